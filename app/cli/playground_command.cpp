@@ -50,7 +50,7 @@ public:
             applyArguments();
             compileAndCheck();
         }
-        gatherFindings();
+        m_file.complete(m_outcome.program, m_outcome.report);
         if (m_outcome.report.history)
             locateInFile(*m_outcome.report.history, m_file);
         m_outcome.totalMilliseconds = m_stopwatch.milliseconds();
@@ -151,15 +151,6 @@ private:
                                                m_trial->value, host, interrupt.token());
         m_trial = std::move(result.trial);
         m_outcome = std::move(result.outcome);
-    }
-
-    void gatherFindings() {
-        std::vector<Finding>& findings = m_outcome.report.findings;
-        findings.insert(findings.begin(), m_outcome.program.findings.begin(), m_outcome.program.findings.end());
-        for (Finding& finding : findings)
-            noteGuesses(setup(), finding);
-        m_file.complete(findings);
-        m_file.complete(m_outcome.report.lines);
     }
 
     void saveBuffers() {
