@@ -126,6 +126,11 @@ public:
         m_stop.request_stop();
     }
 
+    void restart() {
+        dismissWorker();
+        m_spare.reset();
+    }
+
     int processId() const { return m_processId; }
 
 private:
@@ -273,6 +278,8 @@ void WorkerClient::saveAnimation(const std::string& buffer, const std::vector<st
 }
 
 void WorkerClient::stop() { m_connection->stop(); }
+
+void WorkerClient::restart() { m_connection->restart(); }
 
 int WorkerClient::processId() const { return m_connection->processId(); }
 

@@ -55,6 +55,9 @@ public:
     /// returns its report with `stopped` set; otherwise the child is killed within half a second.
     void stop();
 
+    /// Ends the children, so that the next call starts one that loads NVRTC anew. No other call may be under way.
+    void restart();
+
     /// Of the child; 0 while there is none.
     int processId() const;
 

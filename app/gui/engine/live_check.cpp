@@ -41,6 +41,15 @@ void LiveCheck::compileNow() {
     startCompile();
 }
 
+void LiveCheck::restartCompiler() {
+    m_worker.restart();
+    m_answered.reset();
+    // No request equals this one, so the answer that is under way counts as outdated.
+    if (m_underWay)
+        m_underWay.emplace();
+    compileNow();
+}
+
 void LiveCheck::setEager(bool eager) { m_pause.setInterval(eager ? 0 : pauseMilliseconds); }
 
 void LiveCheck::setHeld(bool held) {

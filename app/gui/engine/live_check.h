@@ -27,9 +27,13 @@ public:
     /// Whether the last compile was that of the document as it is now.
     bool isCurrent() const { return !m_isHeld && m_answered == m_wanted; }
     bool hasErrors() const;
+    /// Whether the last compile failed for a reason other than the source, such as a missing NVRTC.
+    bool compilerFailed() const { return m_compilerFailed; }
 
     /// Skips the pause, and tries again where the compiler itself failed.
     void compileNow();
+    /// Compiles again in a new worker, for another NVRTC.
+    void restartCompiler();
     /// Does without the pause from now on.
     void setEager(bool eager);
     /// While the source is about to be replaced, nothing is compiled and a run waits.

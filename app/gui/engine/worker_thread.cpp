@@ -22,6 +22,13 @@ void WorkerThread::dropWaiting(const QObject* receiver) {
     std::erase_if(m_jobs, [receiver](const Job& job) { return job.receiver == receiver; });
 }
 
+void WorkerThread::restart() {
+    enqueue({.work = [](WorkerClient& client) {
+        client.restart();
+        return Reply();
+    }});
+}
+
 void WorkerThread::enqueue(Job job) {
     const std::lock_guard lock(m_mutex);
     m_jobs.push_back(std::move(job));

@@ -36,6 +36,8 @@ public:
 
     /// Forgets the calls of `receiver` that have not begun.
     void dropWaiting(const QObject* receiver);
+    /// Queues WorkerClient::restart().
+    void restart();
     /// Ends the call under way, if there is one.
     void stop() { m_client.stop(); }
     int processId() const { return m_client.processId(); }

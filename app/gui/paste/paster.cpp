@@ -39,6 +39,12 @@ void Paster::choose(int choice) {
     ask(request);
 }
 
+void Paster::restartWorker() {
+    m_worker.restart();
+    if (!m_failure.empty() && m_readings.empty())
+        ask({.text = m_document.source(), .folder = m_document.folder()});
+}
+
 void Paster::ask(const PasteRequest& request) {
     m_awaitedSource = m_document.source();
     m_failure.clear();

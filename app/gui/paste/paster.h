@@ -20,6 +20,8 @@ public:
     /// Declines a repair or takes an offer, or takes that back.
     void reverse(const Repair& repair);
     void choose(int choice);
+    /// Takes a new worker, for another NVRTC, and reads again what the old one could not.
+    void restartWorker();
 
     bool isBusy() const { return m_awaitedSource.has_value(); }
     /// Null where the document is no paste.
