@@ -2,9 +2,9 @@
 # The set-up that the scripts of this folder share. Source it; it runs nothing.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-data_folder=${XDG_DATA_HOME:-$HOME/.local/share}/kernelpad
 
 # Each is a package and what it is for.
+# shellcheck disable=SC2034 # The scripts use it.
 build_packages=(
     "g++: the C++ compiler"
     "cmake: configures the build"
@@ -56,49 +56,11 @@ install_packages() {
         "${missing[@]%%:*}" || fail "apt-get could not install them. Kernelpad needs Debian 12, Ubuntu 24.04 or later."
 }
 
-holds_nvrtc() {
-    local library
-    for library in "$1"/{lib64,lib}/libnvrtc.so.{13,12}; do
-        [[ -e $library ]] && return
-    done
-    return 1
-}
-
-# Looks where core/compile/nvrtc.cpp does.
-ensure_nvrtc() {
-    if [[ -n ${KERNELPAD_CUDA_HOME:-} ]]; then
-        holds_nvrtc "$KERNELPAD_CUDA_HOME" || fail "KERNELPAD_CUDA_HOME names a folder without NVRTC 12 or 13; unset it"
-        return
-    fi
-    local place
-    for place in "$data_folder/cuda" "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda; do
-        [[ -n $place ]] && holds_nvrtc "$place" && return
-    done
-    # The system's list can outlive the files.
-    while read -r place; do
-        [[ -e $place ]] && return
-    done < <(PATH=$PATH:/sbin ldconfig -p | sed -n 's/^\s*libnvrtc\.so\.1[23] .*=> //p')
-    say "No CUDA toolkit was found."
-    "$root/packaging/fetch-nvrtc"
-}
-
-# Looks where core/compile/listing.cpp does. Only SASS needs it, so a failure ends nothing, and the folder that the
-# attempt leaves keeps it from being made at every start.
-ensure_nvdisasm() {
-    local place toolkits=("${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda)
-    [[ -z ${KERNELPAD_CUDA_HOME:-} ]] || toolkits=("$KERNELPAD_CUDA_HOME")
-    for place in "${toolkits[@]}"; do
-        [[ -n $place && -x $place/bin/nvdisasm ]] && return
-    done
-    [[ -d $data_folder/nvdisasm ]] || command -v nvdisasm >/dev/null && return
-    mkdir -p "$data_folder/nvdisasm"
-    "$root/packaging/fetch-nvdisasm" || say "Going on without SASS. Run packaging/fetch-nvdisasm to try again."
-}
-
-# Its arguments are further entries for install_packages.
-prepare_machine() {
-    install_packages "${build_packages[@]}" "$@"
-    ensure_nvrtc
+# Has the built kpad fetch whatever it lacks of NVIDIA's.
+fetch_missing() {
+    [[ $("$root/build/bin/kpad" doctor --json) == *'"offers": []'* ]] && return
+    python3 -m pip --version >/dev/null 2>&1 || install_packages "python3-pip: downloads NVIDIA's wheels"
+    "$root/build/bin/kpad" doctor --fetch >&2 || say "Going on as it is. To try again, run build/bin/kpad doctor."
 }
 
 configure() { (cd "$root" && cmake --preset default --log-level=WARNING -DKERNELPAD_GUI=ON "$@" >/dev/null); }

@@ -117,6 +117,18 @@ void addTuningCommands(CLI::App& app, Arguments& arguments) {
     code.add_flag("--sass", arguments.sass, "Print the machine code instead, which needs nvdisasm");
 }
 
+void addDoctorCommand(CLI::App& app, Arguments& arguments) {
+    CLI::App& doctor = addCommand(app, arguments, Command::Doctor, "doctor",
+                                  "Say what was found of NVRTC, the driver and GPUs, and what to do");
+    doctor
+        .add_option_function<std::string>(
+            "--fetch", [&arguments](const std::string& name) { arguments.fetch = name; },
+            "Download this from NVIDIA's wheels without asking; by default whatever is missing")
+        ->expected(0, 1)
+        ->type_name("[13.0|12.9|nvdisasm]");
+    addJsonFlag(doctor, arguments);
+}
+
 } // namespace
 
 Arguments parseArguments(int count, const char* const* words) {
@@ -152,6 +164,7 @@ Arguments parseArguments(int count, const char* const* words) {
     addTuningCommands(app, arguments);
     addJsonFlag(addCommand(app, arguments, Command::Devices, "devices", "List the GPUs and simulator profiles"),
                 arguments);
+    addDoctorCommand(app, arguments);
     addCommand(app, arguments, Command::Serve, "serve", "Work for the kernelpad window, which starts this itself");
 
     try {
@@ -164,8 +177,8 @@ Arguments parseArguments(int count, const char* const* words) {
         throw UsageError(formatted("{}; see kpad --help", error.what()));
     }
     if (arguments.command == Command::Help)
-        throw UsageError("name a command: run, check, compare, time, sweep, code, paste, export, post, trace or "
-                         "devices; see kpad --help");
+        throw UsageError("name a command: run, check, compare, time, sweep, code, paste, export, post, trace, "
+                         "devices or doctor; see kpad --help");
     return arguments;
 }
 

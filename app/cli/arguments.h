@@ -11,7 +11,22 @@ struct UsageError : std::runtime_error {
 };
 
 struct Arguments {
-    enum class Command { Help, Run, Check, Compare, Paste, Export, Post, Trace, Time, Sweep, Code, Devices, Serve };
+    enum class Command {
+        Help,
+        Run,
+        Check,
+        Compare,
+        Paste,
+        Export,
+        Post,
+        Trace,
+        Time,
+        Sweep,
+        Code,
+        Devices,
+        Doctor,
+        Serve
+    };
 
     Command command = Command::Help;
     std::string helpText;
@@ -27,6 +42,7 @@ struct Arguments {
     std::string cell;                   ///< The one to trace.
     std::vector<NamedExpr> sweptValues; ///< Each with its list, from --over.
     bool sass = false;
+    std::optional<std::string> fetch; ///< Empty for whatever the doctor finds missing.
     bool json = false;
     int choice = 1; ///< Among the programs of a paste.
     bool takesOffers = false;

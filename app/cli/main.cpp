@@ -1,5 +1,6 @@
 #include "arguments.h"
 #include "compare_command.h"
+#include "doctor_command.h"
 #include "exit_status.h"
 #include "formats/report_json.h"
 #include "paste_command.h"
@@ -31,6 +32,7 @@ ExitStatus perform(const Arguments& arguments) {
     case Arguments::Command::Time: return runTimeCommand(arguments);
     case Arguments::Command::Sweep: return runSweepCommand(arguments);
     case Arguments::Command::Code: return runCodeCommand(arguments);
+    case Arguments::Command::Doctor: return runDoctorCommand(arguments);
     case Arguments::Command::Serve: serve(takeStandardStreams());
     case Arguments::Command::Devices:
         writeOutput((arguments.json ? devicesJson : describeDevices)(listDevices()));

@@ -22,22 +22,18 @@ namespace kp {
 
 namespace {
 
-std::string dotted(int computeCapability) { return formatted("{}.{}", computeCapability / 10, computeCapability % 10); }
-
-int chooseArchitecture(const CompileRequest& request, const Nvrtc& nvrtc) {
-    const std::vector<int>& known = nvrtc.architectures();
+int chooseArchitecture(const CompileRequest& request, const NvrtcReach& reach) {
     const int wanted = request.computeCapability;
-    const auto above = std::ranges::upper_bound(known, wanted);
-    const int nearest = above == known.begin() ? known.front() : *std::prev(above);
-    // Code runs on later cards of its own generation.
-    if (!request.forGpu || (nearest <= wanted && nearest / 10 == wanted / 10))
+    const int nearest = reach.nearestTo(wanted);
+    if (!request.forGpu || reach.suitsCard(wanted))
         return nearest;
-    const std::string_view advice = wanted > nearest ? "Install a newer CUDA toolkit, or run packaging/fetch-nvrtc"
-                                    : wanted >= 50   ? "Run packaging/fetch-nvrtc 12.9, which reaches back to 5.0"
-                                                     : "No NVRTC that Kernelpad can use is that old";
+    const std::string advice = wanted > nearest ? "Install a newer CUDA toolkit, or run kpad doctor"
+                               : wanted >= 50   ? formatted("Run {}, which reaches back to 5.0", fetchOlderNvrtc)
+                                                : "No NVRTC that Kernelpad can use is that old";
     throw Unavailable(formatted(
         "This GPU has compute capability {}, but NVRTC {} compiles for {} to {}. {}. The simulator works meanwhile.",
-        dotted(wanted), nvrtc.versionText(), dotted(known.front()), dotted(known.back()), advice));
+        capabilityText(wanted), reach.versionText(), capabilityText(reach.architectures.front()),
+        capabilityText(reach.architectures.back()), advice));
 }
 
 NvrtcInput inputFor(const CompileRequest& request, const Nvrtc& nvrtc) {
@@ -50,7 +46,7 @@ NvrtcInput inputFor(const CompileRequest& request, const Nvrtc& nvrtc) {
     for (const std::string& folder : nvrtc.includeFolders())
         input.options.push_back("-I" + folder);
     // A cached result comes without the assembler's log, which holds the register counts.
-    if (nvrtc.version() >= 1209)
+    if (nvrtc.reach().version >= 1209)
         input.options.emplace_back("--no-cache");
     // NVRTC's built-in header defines assert(), before the prelude brings the set-up's defines.
     if (findNamed(request.defines, "NDEBUG"))
@@ -188,11 +184,12 @@ bool separateHost(CompileRequest& request, const Nvrtc& nvrtc, Program& program)
 Program compile(const CompileRequest& request) {
     const Stopwatch stopwatch;
     const Nvrtc& nvrtc = Nvrtc::instance();
-    Program program{.architecture = chooseArchitecture(request, nvrtc)};
+    Program program{.architecture = chooseArchitecture(request, nvrtc.reach())};
     if (!request.forGpu && program.architecture != request.computeCapability) {
         program.note = formatted(
             "NVRTC {} cannot target compute capability {}, so register counts are those of {}, its nearest target.",
-            nvrtc.versionText(), dotted(request.computeCapability), dotted(program.architecture));
+            nvrtc.reach().versionText(), capabilityText(request.computeCapability),
+            capabilityText(program.architecture));
     }
     try {
         if (CompileRequest forDevice = request; separateHost(forDevice, nvrtc, program))

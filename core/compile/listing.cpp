@@ -1,16 +1,15 @@
 #include "compile/listing.h"
 
-#include "compile/nvrtc.h"
+#include "compile/disassembler.h"
 #include "model/finding.h"
 #include "platform/child_process.h"
 #include "platform/format.h"
-#include "platform/system.h"
+#include "platform/programs.h"
 #include "platform/temporary_file.h"
 #include "ptx/module.h"
 #include "source/text.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace kp {
 
@@ -31,32 +30,6 @@ std::string withSingleBlanks(std::string_view text) {
             result += ' ';
     }
     return result;
-}
-
-/// packaging/common.sh looks in the same places.
-fs::path findDisassembler() {
-    std::vector<fs::path> folders = toolkitFolders(environmentVariable("KERNELPAD_CUDA_HOME"));
-    for (fs::path& folder : folders)
-        folder /= "bin";
-    folders.push_back(userDataFolder() / "nvdisasm");
-    std::istringstream searchPath(environmentVariable("PATH"));
-    for (std::string folder; std::getline(searchPath, folder, ':');)
-        folders.emplace_back(folder);
-    for (const fs::path& folder : folders) {
-        // A relative folder could be that of a stranger's playground.
-        if (std::error_code error; folder.is_absolute() && fs::is_regular_file(folder / "nvdisasm", error))
-            return folder / "nvdisasm";
-    }
-    throw Unavailable("SASS needs nvdisasm, NVIDIA's disassembler, which was not found. "
-                      "Run packaging/fetch-nvdisasm, which needs no GPU and no root.");
-}
-
-std::string outputOf(const ChildProcess& child) {
-    std::string text;
-    std::string piece(1 << 16, '\0');
-    while (const std::size_t count = child.channel().read(std::as_writable_bytes(std::span(piece))))
-        text.append(piece, 0, count);
-    return text;
 }
 
 /// From `//## File "a.h", line 84 inlined at "playground.cu", line 5`; 0 where that file is not named.
@@ -153,8 +126,7 @@ Listing listSass(std::string_view cubin, const std::stop_token& stop) {
     const TemporaryFile input(cubin);
     try {
         const ChildProcess child(disassembler, {"--print-code", "--print-line-info-inline", input.path()});
-        const std::stop_callback onStop(stop, [&child] { child.kill(); });
-        const std::string disassembly = outputOf(child);
+        const std::string disassembly = outputOf(child, stop);
         if (trimmed(disassembly).empty())
             throw Unavailable(formatted("{} could not read the compiled code, and {}. It may not know this "
                                         "architecture: use the one of the toolkit that NVRTC came from.",

@@ -63,7 +63,6 @@ std::vector<const char*> pointersTo(const auto& items, auto member) {
 
 } // namespace
 
-/// packaging/start looks in the same places.
 std::vector<fs::path> toolkitFolders(const std::string& chosen) {
     if (!chosen.empty())
         return {chosen};
@@ -86,7 +85,7 @@ const Nvrtc& Nvrtc::instance() {
             }
         }
         throw Unavailable(formatted("NVRTC, NVIDIA's compiler library (version 12 or 13), was not found{}.{} "
-                                    "Run packaging/fetch-nvrtc, which needs no GPU and no root, or set "
+                                    "Run kpad doctor --fetch, which needs no GPU and no root, or set "
                                     "KERNELPAD_CUDA_HOME to the folder of a CUDA toolkit.",
                                     chosen.empty() ? "" : formatted(" in {}, which KERNELPAD_CUDA_HOME names", chosen),
                                     broken));
@@ -119,17 +118,16 @@ Nvrtc::Nvrtc(const std::string& library) {
     opened.bind(getVersion, "nvrtcVersion");
     opened.bind(countArchitectures, "nvrtcGetNumSupportedArchs");
     opened.bind(getArchitectures, "nvrtcGetSupportedArchs");
+    int major = 0;
     int minor = 0;
-    getVersion(&m_version, &minor);
-    m_version = 100 * m_version + minor;
+    getVersion(&major, &minor);
+    m_reach.version = 100 * major + minor;
     int count = 0;
     countArchitectures(&count);
-    m_architectures.resize(count);
-    getArchitectures(m_architectures.data());
-    std::ranges::sort(m_architectures);
+    m_reach.architectures.resize(count);
+    getArchitectures(m_reach.architectures.data());
+    std::ranges::sort(m_reach.architectures);
 }
-
-std::string Nvrtc::versionText() const { return formatted("{}.{}", m_version / 100, m_version % 100); }
 
 std::string Nvrtc::Product::of(Handle program) const {
     std::size_t bytes = 0;

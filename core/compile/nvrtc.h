@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/nvrtc_reach.h"
 #include "model/setup.h"
 
 #include <filesystem>
@@ -35,12 +36,8 @@ public:
 
     NvrtcOutput compile(const NvrtcInput& input) const;
 
-    /// 1300 for 13.0.
-    int version() const { return m_version; }
-    std::string versionText() const;
+    const NvrtcReach& reach() const { return m_reach; }
     const std::string& path() const { return m_path; }
-    /// Ascending; 75 for sm_75.
-    const std::vector<int>& architectures() const { return m_architectures; }
     /// Where the toolkit's headers are; empty where only the library was found.
     const std::vector<std::string>& includeFolders() const { return m_includeFolders; }
 
@@ -60,9 +57,8 @@ private:
         std::string of(Handle program) const;
     } m_log, m_ptx, m_cubin;
 
-    int m_version = 0;
+    NvrtcReach m_reach;
     std::string m_path;
-    std::vector<int> m_architectures;
     std::vector<std::string> m_includeFolders;
 };
 

@@ -182,7 +182,7 @@ TEST_F(Kpad, WrongUsageIsStatusTwoAndNamesTheCause) {
 TEST_F(Kpad, AMissingNvrtcOrGpuIsStatusThreeAndSaysWhatToDo) {
     const KpadResult result = runKpad(folder, "run a.cu", "KERNELPAD_CUDA_HOME=.");
     EXPECT_EQ(result.status, 3);
-    EXPECT_THAT(result.diagnostics, AllOf(HasSubstr("NVRTC"), HasSubstr("packaging/fetch-nvrtc")));
+    EXPECT_THAT(result.diagnostics, AllOf(HasSubstr("NVRTC"), HasSubstr("kpad doctor --fetch")));
     EXPECT_EQ(runKpad(folder, "run a.cu --device gpu", "CUDA_VISIBLE_DEVICES=").status, 3);
 }
 

@@ -118,7 +118,7 @@ TEST_P(Tuning, CodeStandsUnderItsLines) {
     EXPECT_THAT(ptx, testing::Not(HasSubstr(".loc")));
     const KpadResult sass = kpad("code --sass");
     if (sass.status == 3)
-        EXPECT_THAT(sass.diagnostics, HasSubstr("packaging/fetch-nvdisasm"));
+        EXPECT_THAT(sass.diagnostics, HasSubstr("kpad doctor --fetch nvdisasm"));
     else
         EXPECT_THAT(sass.output, testing::ContainsRegex("// 4: [^\n]*\n([0-9a-f]{4}  [^\n]*\n)*[0-9a-f]{4}  FMUL"));
 }

@@ -1,0 +1,106 @@
+#include "doctor_command.h"
+
+#include "doctor/diagnosis_json.h"
+#include "platform/format.h"
+#include "platform/interrupt.h"
+#include "platform/programs.h"
+#include "platform/system.h"
+#include "source/text.h"
+#include "terminal.h"
+
+#include <iostream>
+
+namespace kp {
+
+namespace {
+
+std::string describe(const Diagnosis& found) {
+    std::string text;
+    const auto row = [&text](std::string_view name, std::string_view what) {
+        text += formatted("{:<9} {}\n", name, what.empty() ? "not found" : what);
+    };
+    row("kpad", KERNELPAD_VERSION);
+    if (found.nvrtc) {
+        row("NVRTC", formatted("{}, for compute capability {} to {}", found.nvrtc->versionText(),
+                               capabilityText(found.nvrtc->architectures.front()),
+                               capabilityText(found.nvrtc->architectures.back())));
+        row("", found.nvrtcPath);
+        row("headers", found.headersPath);
+    } else {
+        row("NVRTC", found.whyNoNvrtc);
+    }
+    row("nvdisasm", found.disassemblerPath);
+    if (found.driverVersion > 0)
+        row("driver", "for CUDA " + found.driverText());
+    if (found.gpus.empty())
+        row("GPU", found.whyNoGpu);
+    for (const Diagnosis::Gpu& gpu : found.gpus) {
+        const std::string reason = found.nvrtc ? whyUnsuited(*found.nvrtc, gpu, found.driverVersion) : "";
+        row(gpu.id, formatted("{}, compute capability {}{}", gpu.name, capabilityText(gpu.computeCapability),
+                              found.nvrtc && reason.empty() ? ": suits this NVRTC" : ""));
+        if (!reason.empty())
+            row("", reason);
+    }
+    const Advice advice = adviceFor(found);
+    text += !found.nvrtc              ? "\nNo kernel can be compiled.\n"
+            : !advice.trouble.empty() ? "\nKernels run on the simulator, but this NVRTC does not suit every GPU.\n"
+            : found.gpus.empty()      ? "\nReady: kernels run on the simulator.\n"
+                                      : "\nReady: kernels run on the GPU and on the simulator.\n";
+    for (const std::string& step : advice.steps)
+        text += formatted("- {}\n", step);
+    return printable(text);
+}
+
+bool userWants(const Download& download) {
+    writeDiagnostic(printable(formatted("\n{}\nFetch {} now? [y/N] ", download.terms(), download.title)));
+    std::string answer;
+    std::getline(std::cin, answer);
+    return trimmed(answer).starts_with('y') || trimmed(answer).starts_with('Y');
+}
+
+/// False after Ctrl+C.
+bool fetchWithProgress(const Download& download) {
+    const InterruptWatcher interrupt;
+    const auto show = [](double share) {
+        showStatusLine(share < 1 ? formatted("downloading: {:.0f}%", 100 * share) : "unpacking");
+    };
+    try {
+        const bool isDone = fetch(download, show, interrupt.token());
+        showStatusLine("");
+        writeDiagnostic(formatted("{} {}.\n\n", download.title, isDone ? "is fetched" : "was not fetched"));
+        return isDone;
+    } catch (...) {
+        showStatusLine("");
+        throw;
+    }
+}
+
+} // namespace
+
+ExitStatus runDoctorCommand(const Arguments& arguments) {
+    const bool isNamed = arguments.fetch && !arguments.fetch->empty();
+    Diagnosis found = isNamed ? Diagnosis{} : diagnose();
+    const std::vector<const Download*> offers =
+        isNamed ? std::vector{&downloadNamed(*arguments.fetch)} : adviceFor(found).offers;
+    const auto print = [&] { writeOutput((arguments.json ? diagnosisJson : describe)(found)); };
+    if (!arguments.fetch)
+        print();
+
+    bool hasFetched = false;
+    for (const Download* offer : offers) {
+        if (arguments.fetch)
+            writeDiagnostic(printable(formatted("Fetching {}. {}\n", offer->title, offer->terms())));
+        else if (arguments.json || !canAskUser() || !userWants(*offer))
+            continue;
+        if (!fetchWithProgress(*offer))
+            return ExitStatus::Interrupted;
+        hasFetched = true;
+    }
+    if (hasFetched)
+        found = diagnoseThrough(runningProgram());
+    if (hasFetched || arguments.fetch)
+        print();
+    return adviceFor(found).trouble.empty() ? ExitStatus::Clean : ExitStatus::Unavailable;
+}
+
+} // namespace kp

@@ -1,0 +1,120 @@
+#include "doctor/diagnosis.h"
+
+#include "compile/disassembler.h"
+#include "compile/nvrtc.h"
+#include "gpu/driver.h"
+#include "gpu/gpu.h"
+#include "platform/format.h"
+#include "platform/system.h"
+
+#include <algorithm>
+
+namespace kp {
+
+namespace {
+
+/// Returns the reason where `look` finds nothing.
+std::string whyNot(const std::function<void()>& look) {
+    try {
+        look();
+        return {};
+    } catch (const Unavailable& reason) {
+        return reason.what();
+    }
+}
+
+std::int64_t suitedGpus(const NvrtcReach& nvrtc, const Diagnosis& diagnosis) {
+    return std::ranges::count_if(diagnosis.gpus, [&](const Diagnosis::Gpu& gpu) {
+        return whyUnsuited(nvrtc, gpu, diagnosis.driverVersion).empty();
+    });
+}
+
+/// The first of those that suit the most GPUs.
+const Download& bestNvrtcFor(const Diagnosis& diagnosis) {
+    return *std::ranges::max_element(downloads(), {}, [&](const Download& download) {
+        return download.reach ? suitedGpus(*download.reach, diagnosis) : -1;
+    });
+}
+
+/// KERNELPAD_CUDA_HOME, where it would keep a fetched NVRTC from being found.
+std::string folderThatHides(const Download& nvrtc) {
+    const std::string chosen = environmentVariable("KERNELPAD_CUDA_HOME");
+    return (std::filesystem::path(chosen) / "").lexically_normal() == (nvrtc.folder() / "").lexically_normal() ? ""
+                                                                                                               : chosen;
+}
+
+std::string troubleOf(const Diagnosis& diagnosis) {
+    if (!diagnosis.nvrtc)
+        return "Kernelpad compiles with NVIDIA's NVRTC, which was not found.";
+    for (const Diagnosis::Gpu& gpu : diagnosis.gpus) {
+        if (std::string reason = whyUnsuited(*diagnosis.nvrtc, gpu, diagnosis.driverVersion); !reason.empty())
+            return reason;
+    }
+    return {};
+}
+
+} // namespace
+
+std::string Diagnosis::driverText() const {
+    return formatted("{}.{}", driverVersion / 1000, driverVersion % 1000 / 10);
+}
+
+Diagnosis diagnose() {
+    Diagnosis found;
+    found.whyNoNvrtc = whyNot([&] {
+        const Nvrtc& nvrtc = Nvrtc::instance();
+        found.nvrtc = nvrtc.reach();
+        found.nvrtcPath = nvrtc.path();
+        found.headersPath = nvrtc.includeFolders().empty() ? "" : nvrtc.includeFolders().front();
+    });
+    whyNot([&] { found.disassemblerPath = findDisassembler(); });
+    found.whyNoGpu = whyNot([&] {
+        found.driverVersion = gpu::driver().version;
+        for (const DeviceInfo& gpu : findGpus())
+            found.gpus.push_back({gpu.id, gpu.name, gpu.computeCapability});
+    });
+    return found;
+}
+
+std::string whyUnsuited(const NvrtcReach& nvrtc, const Diagnosis::Gpu& gpu, int driverVersion) {
+    if (!nvrtc.suitsCard(gpu.computeCapability))
+        return formatted("{} has compute capability {}, but NVRTC {} compiles for {} to {}.", gpu.name,
+                         capabilityText(gpu.computeCapability), nvrtc.versionText(),
+                         capabilityText(nvrtc.architectures.front()), capabilityText(nvrtc.architectures.back()));
+    if (driverVersion > 0 && !nvrtc.suitsDriver(driverVersion))
+        return formatted("The driver of {} is too old for NVRTC {}, which needs driver 580.", gpu.name,
+                         nvrtc.versionText());
+    return {};
+}
+
+Advice adviceFor(const Diagnosis& diagnosis) {
+    Advice advice{.trouble = troubleOf(diagnosis)};
+    const auto offer = [&advice](const Download& download, std::string_view purpose) {
+        advice.offers.push_back(&download);
+        advice.steps.push_back(
+            formatted("Fetch {} {}: kpad doctor --fetch {}", download.title, purpose, download.name));
+    };
+    const Download& best = bestNvrtcFor(diagnosis);
+    const bool helps = !diagnosis.nvrtc || suitedGpus(*best.reach, diagnosis) > suitedGpus(*diagnosis.nvrtc, diagnosis);
+    const std::string hiding = folderThatHides(best);
+    if (helps && !hiding.empty()) {
+        advice.steps.push_back(formatted(
+            "KERNELPAD_CUDA_HOME names {}, so no other NVRTC is looked for. Unset it, or name a toolkit with {}.",
+            hiding, best.title));
+    } else if (helps) {
+        advice.nvrtc = &best;
+        offer(best, diagnosis.nvrtc ? "for the GPU" : "to compile with");
+    } else if (diagnosis.headersPath.empty() && hiding.empty()) {
+        offer(best, "with headers such as cuda_fp16.h");
+    }
+    for (const Diagnosis::Gpu& gpu : diagnosis.gpus) {
+        if (!whyUnsuited(helps ? *best.reach : *diagnosis.nvrtc, gpu, diagnosis.driverVersion).empty())
+            advice.steps.push_back(formatted(
+                "No NVRTC that can be fetched serves {}. Use the simulator in its place: --device sim", gpu.id));
+    }
+    if (diagnosis.disassemblerPath.empty())
+        offer(downloadNamed("nvdisasm"), "if you want to see SASS");
+    return advice;
+}
+
+} // namespace kp

@@ -1,0 +1,93 @@
+#include "doctor/diagnosis_json.h"
+
+#include "model/finding.h"
+#include "platform/child_process.h"
+#include "platform/format.h"
+#include "platform/programs.h"
+#include "source/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace kp {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Reads a version such as "12.9", with a weight for each of its two numbers.
+int numberOf(const Json& version, int major, int minor) {
+    const std::string text = version.get<std::string>();
+    const std::size_t dot = text.find('.');
+    return static_cast<int>(major * parseInteger(text.substr(0, dot)).value_or(0) +
+                            minor * parseInteger(text.substr(dot + 1)).value_or(0));
+}
+
+Json jsonOf(const Diagnosis::Gpu& gpu, const Diagnosis& diagnosis) {
+    Json json{{"id", gpu.id}, {"name", gpu.name}, {"compute_capability", capabilityText(gpu.computeCapability)}};
+    const std::string reason =
+        diagnosis.nvrtc ? whyUnsuited(*diagnosis.nvrtc, gpu, diagnosis.driverVersion) : "There is no NVRTC.";
+    json["usable"] = reason.empty();
+    if (!reason.empty())
+        json["why_not"] = reason;
+    return json;
+}
+
+Diagnosis diagnosisOf(const Json& json) {
+    Diagnosis found{.whyNoNvrtc = json.value("why_no_nvrtc", ""), .whyNoGpu = json.value("why_no_gpu", "")};
+    if (json.contains("nvrtc")) {
+        const Json& nvrtc = json.at("nvrtc");
+        found.nvrtc = NvrtcReach{numberOf(nvrtc.at("version"), 100, 1)};
+        for (const Json& capability : nvrtc.at("compute_capabilities"))
+            found.nvrtc->architectures.push_back(numberOf(capability, 10, 1));
+        found.nvrtcPath = nvrtc.value("path", "");
+        found.headersPath = nvrtc.value("headers", "");
+    }
+    if (json.contains("nvdisasm"))
+        found.disassemblerPath = json.at("nvdisasm").value("path", "");
+    if (json.contains("driver"))
+        found.driverVersion = numberOf(json.at("driver").at("cuda"), 1000, 10);
+    for (const Json& gpu : json.at("gpus"))
+        found.gpus.push_back(
+            {gpu.value("id", ""), gpu.value("name", ""), numberOf(gpu.at("compute_capability"), 10, 1)});
+    return found;
+}
+
+} // namespace
+
+std::string diagnosisJson(const Diagnosis& diagnosis) {
+    const Advice advice = adviceFor(diagnosis);
+    Json json{{"version", KERNELPAD_VERSION}, {"ready", advice.trouble.empty()}};
+    if (diagnosis.nvrtc) {
+        Json& nvrtc = json["nvrtc"] = {{"version", diagnosis.nvrtc->versionText()}, {"path", diagnosis.nvrtcPath}};
+        if (!diagnosis.headersPath.empty())
+            nvrtc["headers"] = diagnosis.headersPath;
+        for (const int architecture : diagnosis.nvrtc->architectures)
+            nvrtc["compute_capabilities"].push_back(capabilityText(architecture));
+    } else {
+        json["why_no_nvrtc"] = diagnosis.whyNoNvrtc;
+    }
+    if (!diagnosis.disassemblerPath.empty())
+        json["nvdisasm"]["path"] = diagnosis.disassemblerPath;
+    if (diagnosis.driverVersion > 0)
+        json["driver"]["cuda"] = diagnosis.driverText();
+    json["gpus"] = Json::array();
+    for (const Diagnosis::Gpu& gpu : diagnosis.gpus)
+        json["gpus"].push_back(jsonOf(gpu, diagnosis));
+    if (diagnosis.gpus.empty())
+        json["why_no_gpu"] = diagnosis.whyNoGpu;
+    json["advice"] = advice.steps;
+    json["offers"] = Json::array();
+    for (const Download* offer : advice.offers)
+        json["offers"].push_back(offer->name);
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+Diagnosis diagnoseThrough(const std::filesystem::path& kpad, const std::stop_token& stop) {
+    try {
+        return diagnosisOf(Json::parse(outputOf(ChildProcess(kpad, {"doctor", "--json"}), stop)));
+    } catch (const std::exception& error) {
+        throw Unavailable(formatted("{} doctor gave no answer: {}", kpad.string(), error.what()));
+    }
+}
+
+} // namespace kp

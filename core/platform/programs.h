@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+// Finding other programs, and hearing what they say.
+namespace kp {
+
+class ChildProcess;
+
+/// Looks in `folders`, and then along the PATH.
+std::optional<std::filesystem::path> findProgram(std::string_view name,
+                                                 std::vector<std::filesystem::path> folders = {});
+
+/// All that it writes until it ends. A stop kills it.
+std::string outputOf(const ChildProcess& child, const std::stop_token& stop);
+
+/// Waits for its next line, which comes without the newline. Nothing after the last.
+std::optional<std::string> nextLineOf(const ChildProcess& child);
+
+/// Whether somebody can read a question on standard error, and answer it on standard input.
+bool canAskUser();
+
+} // namespace kp
