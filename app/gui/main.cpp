@@ -1,9 +1,11 @@
 #include "engine/workbench.h"
+#include "platform/termination.h"
 #include "window/file_commands.h"
 #include "window/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QSocketNotifier>
 #include <algorithm>
 #include <cstdio>
 
@@ -44,7 +46,12 @@ int main(int argc, char** argv) {
     kp::gui::Workbench bench(kp::WorkerClient::defaultProgram());
     kp::gui::MainWindow window(bench);
     window.show();
-    if (files.isEmpty() || !window.files().open(files.front()))
-        window.files().openFirstDocument();
+    window.files().openFirstDocument(files.value(0));
+    QSocketNotifier termination(kp::watchForTermination(), QSocketNotifier::Read);
+    QObject::connect(&termination, &QSocketNotifier::activated, &window, [&] {
+        termination.setEnabled(false);
+        window.prepareForEnd();
+        QApplication::exit();
+    });
     return QApplication::exec();
 }

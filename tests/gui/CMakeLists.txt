@@ -7,5 +7,7 @@ target_compile_options(gui_tests PRIVATE -O0)
 target_precompile_headers(gui_tests PRIVATE <QApplication> <QMainWindow> <Qsci/qsciscintilla.h> <gtest/gtest.h>
                           <condition_variable> <filesystem> <thread>)
 target_link_libraries(gui_tests PRIVATE kernelpad_gui Qt6::Test GTest::gtest)
-add_dependencies(gui_tests kpad)
+set_source_files_properties(lost_work_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+                            "KERNELPAD_PATH=\"$<TARGET_FILE:kernelpad>\";KEPT_FOLDER=\"${PROJECT_SOURCE_DIR}/tests/kept\"")
+add_dependencies(gui_tests kpad kernelpad)
 gtest_discover_tests(gui_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)

@@ -1,43 +1,17 @@
+#include "files_test.h"
+
 #include "platform/resources.h"
-#include "window/file_commands.h"
-#include "window_test.h"
 
 #include <QCoreApplication>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QMessageBox>
 #include <QMimeData>
+#include <QStringEncoder>
 #include <QWindow>
 
 namespace kp::gui {
 namespace {
 
-class Files : public WindowTest {
-protected:
-    QString write(const QString& name, std::string_view bytes) const {
-        QFile file(folder.filePath(name));
-        EXPECT_TRUE(file.open(QIODevice::WriteOnly));
-        file.write(QByteArray::fromStdString(std::string(bytes)));
-        return file.fileName();
-    }
-
-    static QString read(const QString& path) {
-        QFile file(path);
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : "";
-    }
-
-    void saveAs(const QString& path) {
-        QTimer::singleShot(0, window.get(), [this, path] {
-            auto* dialog = window->findChild<QFileDialog*>();
-            dialog->setOption(QFileDialog::DontConfirmOverwrite);
-            dialog->findChild<QWidget*>("fileNameEdit")->setProperty("text", path);
-            static_cast<QDialog*>(dialog)->accept();
-        });
-        choose("Save as…");
-    }
-
-    static constexpr std::string_view newerFile = "__global__ void k() {}\n\n//| format = 2\n";
-};
+constexpr std::string_view newerFile = "__global__ void k() {}\n\n//| format = 2\n";
 
 TEST_F(Files, SavesAndReopens) {
     loadSample("Vector add");
@@ -65,7 +39,86 @@ TEST_F(Files, ASetUpThatThePanelHasNotEditedIsSavedAsItCame) {
     retype(source(), "{}", "{ }");
     waitForCompile();
     press("Ctrl+S");
-    EXPECT_EQ(read(path), QString(text).replace("{}", "{ }"));
+    EXPECT_EQ(QString(read(path)), QString(text).replace("{}", "{ }"));
+}
+
+TEST_F(Files, EncodingAndLineEndsAreKeptWithAndWithoutAnEdit) {
+    const QString text = "// Wärme €\n__global__ void k(int old) {}\n\n//| format = 1\n//| [[launch]]\n"
+                         "//| kernel = 'k'\n//| grid = 1\n//| block = 1\n//| args = [1]\n";
+    using Style = std::function<QByteArray(QString)>;
+    const auto utf16 = [](QStringEncoder::Encoding encoding) -> Style {
+        return [encoding](const QString& it) -> QByteArray { return QStringEncoder(encoding)(u'\uFEFF' + it); };
+    };
+    const std::vector<Style> styles{
+        [](QString it) { return it.replace("\n", "\r\n").toUtf8(); },
+        [](QString it) { return it.replace("\n", "\r").toUtf8(); },
+        [](QString it) { return it.replace("1\n", "1\r\n").replace("{}\n", "{}\r\n").toUtf8(); },
+        [](const QString& it) { return it.trimmed().toUtf8(); },
+        [](const QString& it) { return "\xEF\xBB\xBF" + it.toUtf8() + '\x1A'; },
+        [](QString it) { return it.replace("€", "\u0080").toLatin1(); },
+        [](const QString& it) { return it.toUtf8().replace("€", "\xFF\x81"); },
+        [](const QString& it) { return it.section("\n\n", 0, 0).toUtf8(); },
+        utf16(QStringEncoder::Utf16LE),
+        utf16(QStringEncoder::Utf16BE)};
+    for (const Style& style : styles) {
+        const QString path = write("styled.cu", style(text).toStdString());
+        ASSERT_TRUE(window->files().open(path));
+        press("Ctrl+S");
+        EXPECT_EQ(read(path).toStdString(), style(text).toStdString());
+        retype(source(), "old", "young");
+        press("Ctrl+S");
+        const std::string wanted = style(QString(text).replace("old", "young")).toStdString();
+        // A file that had no set-up may have gained one.
+        EXPECT_EQ(read(path).left(wanted.size()).toStdString(), wanted);
+        EXPECT_TRUE(read(path).size() == std::ssize(wanted) || !style(text).contains("format"));
+    }
+}
+
+TEST_F(Files, ALetterThatTheOldEncodingLacksMakesTheFileUtf8) {
+    const QString path = write("latin.cu", "// W\xE4rme\r\n\r\n//| format = 1\r\n");
+    ASSERT_TRUE(window->files().open(path));
+    source().append("// ω\n");
+    press("Ctrl+S");
+    EXPECT_EQ(read(path).toStdString(), "// Wärme\r\n// ω\r\n\r\n//| format = 1\r\n");
+}
+
+TEST_F(Files, ThePanelLeavesCommentsAndUnknownKeysWhereTheyWere) {
+    const QString text = R"(__global__ void k(float* a, int n) {}
+
+//| format = 1
+//| # Größe
+//| values = { n = 5 }  # odd on purpose
+//| author = "Zoë # 1"
+//|
+//| [buffers]
+//| # the only one
+//| a = { type = "float", shape = "n", unit = "K" }
+//|
+//| [[launch]]
+//| kernel = "k"
+//| grid = 1  # one block
+//| block = 32
+//| args = ["a", "n"]
+//| # the end
+)";
+    const QString path = write("notes.cu", text.toStdString());
+    ASSERT_TRUE(window->files().open(path));
+    waitForCompile();
+    type("values.n", "77");
+    press("Ctrl+S");
+    EXPECT_EQ(QString(read(path)), QString(text).replace("n = 5", "n = 77"));
+}
+
+TEST_F(Files, ASetUpThatDoesNotParseOpensAsTextAndSavesUnharmed) {
+    const QString text = "__global__ void k() {}\n\n//| format = 1\n//| # mine\n//| values = { n = (3 }\n";
+    const QString path = write("broken.cu", text.toStdString());
+    ASSERT_TRUE(window->files().open(path));
+    waitForCompile();
+    waitUntil([this] { return setupText().annotation(2).contains("not valid TOML"); }, "the mark");
+    retype(source(), "{}", "{ }");
+    waitForCompile();
+    press("Ctrl+S");
+    EXPECT_EQ(QString(read(path)), QString(text).replace("{}", "{ }"));
 }
 
 TEST_F(Files, AsksBeforeDiscardingEdits) {

@@ -1,11 +1,13 @@
 #include "window_test.h"
 
+#include "document/recovery.h"
 #include "results/buffer_model.h"
 #include "window/file_commands.h"
 
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
+#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
@@ -34,12 +36,13 @@ testing::AssertionResult contains(const QString& text, const QString& part) {
 
 WindowTest::WindowTest() {
     QSettings().clear();
+    QDir(Recovery::folder()).removeRecursively();
     restart();
 }
 
 WindowTest::~WindowTest() = default;
 
-void WindowTest::restart() {
+void WindowTest::restart(const QString& path) {
     if (window)
         window->close();
     window.reset();
@@ -49,7 +52,7 @@ void WindowTest::restart() {
     window = std::make_unique<MainWindow>(*bench);
     window->resize(1366, 768);
     window->show();
-    window->files().openFirstDocument();
+    window->files().openFirstDocument(path);
     waitUntil([this] { return window->isActiveWindow(); }, "the window");
 }
 

@@ -21,8 +21,8 @@ protected:
     WindowTest();
     ~WindowTest() override;
 
-    /// Closes the window and opens another, with the same settings.
-    void restart();
+    /// Closes the window and opens another, with the same settings and perhaps a FILE.
+    void restart(const QString& path = {});
 
     /// Processes events until the condition holds. The limit only keeps a failure from hanging.
     static void waitUntil(const std::function<bool()>& condition, const char* what);

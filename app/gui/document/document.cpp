@@ -1,42 +1,21 @@
 #include "document/document.h"
 
+#include "formats/setup_comments.h"
 #include "model/guesses.h"
-#include "paste/paste.h"
 #include "source/device_code.h"
 #include "source/text.h"
 #include "suggest/defaults.h"
 #include "suggest/follow_edits.h"
 
 #include <QFileInfo>
-#include <QSaveFile>
 #include <QUndoStack>
 
 namespace kp::gui {
 namespace {
 
 constexpr int historySteps = 1000;
-/// More than splitPlayground() takes, so that it is the one to refuse.
-constexpr qint64 mostBytesRead = 64 << 20;
 
-std::string readFile(const QString& path) {
-    if (const QFileInfo info(path); info.exists() && !info.isFile())
-        throw InputError("it is not a file");
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        throw InputError(file.errorString().toStdString());
-    return file.read(std::min(file.size(), mostBytesRead)).toStdString();
-}
-
-bool holdsNewerFormat(const QString& path) {
-    try {
-        const PlaygroundText text = splitPlayground(readFile(path));
-        return text.setup && parseSetup(*text.setup).newerFormat;
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
-bool isBlank(const std::string& text) { return text.find_first_not_of(" \t\n") == std::string::npos; }
+bool isBlank(const std::string& text) { return trimmed(text).empty(); }
 
 } // namespace
 
@@ -64,49 +43,6 @@ private:
 
 Document::Document() : m_history(new QUndoStack(this)) { m_history->setUndoLimit(historySteps); }
 
-void Document::load(std::string_view bytes, const QString& path) {
-    PlaygroundText text = splitPlayground(bytes);
-    ParsedSetup parsed = text.setup ? parseSetup(*text.setup) : ParsedSetup{};
-    if (parsed.newerFormat)
-        throw InputError("it was written by a newer Kernelpad. Update Kernelpad to open it");
-    // A post that quotes a playground is a paste like any other.
-    if (text.setup && isPaste(decodeText(bytes))) {
-        text.source.clear();
-        const std::string post = decodeText(bytes);
-        for (const std::string_view line : splitLines(post))
-            text.source.append(line) += '\n';
-        text.setup.reset();
-        parsed = {};
-    }
-    m_state = {.source = std::move(text.source), .setupText = text.setup.value_or("")};
-    m_savedState = m_state;
-    m_parsed = std::move(parsed);
-    m_path = path;
-    m_crlf = text.crlf;
-    m_history->clear();
-    Q_EMIT replaced();
-    Q_EMIT changed();
-}
-
-void Document::open(const QString& path) { load(readFile(path), QFileInfo(path).absoluteFilePath()); }
-
-void Document::saveAs(const QString& path) {
-    if (holdsNewerFormat(path))
-        throw InputError("it was written by a newer Kernelpad, and saving over it would lose what that added");
-    QByteArray bytes;
-    if (isBlank(m_state.setupText))
-        bytes = QByteArray::fromStdString(m_state.source).replace("\n", m_crlf ? "\r\n" : "\n");
-    else
-        bytes = QByteArray::fromStdString(joinPlayground(m_state.source, m_state.setupText, m_crlf));
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit())
-        throw InputError(file.errorString().toStdString());
-    m_path = QFileInfo(path).absoluteFilePath();
-    m_savedState = m_state;
-    m_history->setClean(); // Ends the gesture under way, so that undo can return to what was saved.
-    Q_EMIT saved();
-}
-
 std::string Document::folder() const { return m_path.isEmpty() ? "" : QFileInfo(m_path).path().toStdString(); }
 
 QString Document::displayName() const {
@@ -119,7 +55,7 @@ bool Document::hasOwnSetup() const {
     return !m_state.setupIsSuggested && !m_state.setupIsInferred && !isBlank(m_state.setupText);
 }
 
-bool Document::isModified() const {
+bool Document::isEdited() const {
     const bool onlyGainedDefaults =
         !hasOwnSetup() && m_state.source == m_savedState.source && isBlank(m_savedState.setupText);
     return !m_state.hasTextOf(m_savedState) && !onlyGainedDefaults;
@@ -151,8 +87,10 @@ void Document::editSetup(const QString& label, const std::function<void(Setup&)>
     change(next);
     forgetEditedGuesses(setup(), next);
     if (next != setup())
-        push({.source = m_state.source, .setupText = writeSetup(next), .signatures = m_state.signatures}, label,
-             gesture);
+        push({.source = m_state.source,
+              .setupText = rewriteSetup(setupText(), m_parsed, next),
+              .signatures = m_state.signatures},
+             label, gesture);
 }
 
 void Document::follow(const Program& program) {
@@ -173,7 +111,7 @@ void Document::follow(const Program& program) {
         m_state = std::move(next);
         return;
     }
-    next.setupText = followed == Setup{} ? "" : writeSetup(followed);
+    next.setupText = followed == Setup{} ? "" : rewriteSetup(setupText(), m_parsed, followed);
     exchange(next);
 }
 

@@ -10,6 +10,19 @@ class QUndoStack;
 
 namespace kp::gui {
 
+/// All that it takes to go on with a document in another process.
+struct UnsavedEdits {
+    QString path;
+    std::string savedBytes; ///< What the edits started from.
+    std::string source;
+    std::string setupText;
+    bool setupIsSuggested = false;
+    bool setupIsInferred = false;
+};
+
+/// How the file compares with what the document last read from it or wrote to it.
+enum class FileState { AsSaved, Changed, Gone };
+
 /// The open playground. Source and set-up share one history, so undoing a change of a signature also brings back the
 /// arguments that went with it.
 class Document : public QObject {
@@ -24,6 +37,15 @@ public:
     void open(const QString& path);
     /// Throws InputError, and the file is then as it was.
     void saveAs(const QString& path);
+    /// Takes what the file holds now, as a step that can be undone. Throws as open() does.
+    void reload();
+    /// Reads the file to bring fileState() up to date.
+    FileState lookAtFile();
+    FileState fileState() const { return m_fileState; }
+
+    UnsavedEdits unsavedEdits() const;
+    /// Like load(), with the edits as the one step of the history.
+    void restore(const UnsavedEdits& edits);
 
     const std::string& source() const { return m_state.source; }
     const std::string& setupText() const { return m_state.setupText; }
@@ -37,7 +59,10 @@ public:
     const QString& path() const { return m_path; }
     std::string folder() const;
     QString displayName() const;
-    bool isModified() const;
+    /// Since it was loaded or saved.
+    bool isEdited() const;
+    /// Whether closing it would lose anything.
+    bool isModified() const { return isEdited() || m_fileState != FileState::AsSaved; }
     QUndoStack& history() const { return *m_history; }
 
     // Edits in a row with the same non-empty `gesture` are one step of the history.
@@ -47,7 +72,7 @@ public:
     void editBoth(std::string source, std::string setupText, const QString& label);
     /// Gives a file that came without a set-up one that was inferred. That is no edit.
     void adoptSetup(std::string setupText);
-    /// Writes the set-up's text anew. Does nothing while that text does not parse.
+    /// Writes the set-up's text anew, with its comments. Does nothing while that text does not parse.
     void editSetup(const QString& label, const std::function<void(Setup&)>& change, const QString& gesture = {});
 
     /// Brings the set-up in line with `program`, which was compiled from the present source. It adds no step to the
@@ -59,6 +84,7 @@ Q_SIGNALS:
     void replaced();
     void changed();
     void saved();
+    void fileStateChanged();
 
 private:
     struct State {
@@ -72,6 +98,10 @@ private:
     };
     class Edit;
 
+    static State stateOf(std::string_view bytes);
+    std::string bytesToSave() const;
+    void setSaved(std::string bytes, State state);
+    void setFileState(FileState state);
     void push(State next, const QString& label, const QString& gesture);
     void exchange(State& other);
 
@@ -79,7 +109,8 @@ private:
     State m_savedState;
     ParsedSetup m_parsed;
     QString m_path;
-    bool m_crlf = false;
+    std::string m_savedBytes;
+    FileState m_fileState = FileState::AsSaved;
     QUndoStack* m_history;
 };
 

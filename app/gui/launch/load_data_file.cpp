@@ -4,7 +4,7 @@
 #include "engine/workbench.h"
 #include "platform/files.h"
 #include "suggest/fit_to_file.h"
-#include "window/file_commands.h"
+#include "window/saving.h"
 
 #include <QFileDialog>
 #include <QLabel>

@@ -3,8 +3,13 @@
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "document/document.h"
+#include "document/recovery.h"
 #include "platform/resources.h"
+#include "window/file_watch.h"
+#include "window/notice.h"
+#include "window/saving.h"
 
+#include <QBoxLayout>
 #include <QFileDialog>
 #include <QMenu>
 #include <QMessageBox>
@@ -17,7 +22,6 @@ namespace {
 constexpr const char* recentKey = "files/recent";
 constexpr const char* lastKey = "files/last";
 constexpr int mostRecentFiles = 10;
-constexpr const char* fileFilters = "CUDA playgrounds (*.cu);;All files (*)";
 constexpr std::string_view firstSample = "samples/laplace_sor.cu";
 
 QStringList recentFiles() { return QSettings().value(recentKey).toStringList(); }
@@ -27,30 +31,30 @@ QString folderOf(const Resource& sample) { return qt(sample.path).section('/', 1
 
 QString titleOfFolder(const QString& folder) { return folder.front().toUpper() + folder.mid(1).replace('_', ' '); }
 
-bool saveTo(Document& document, QWidget* window, const QString& path) {
-    try {
-        document.saveAs(path);
-        return true;
-    } catch (const InputError& error) {
-        showError(window, path + " was not saved: " + error.what());
-        return false;
-    }
+QString describe(const LeftWork& work) {
+    return work.name + ", " + QLocale().toString(work.time.toLocalTime(), "d MMM HH:mm");
 }
 
 } // namespace
 
-bool askWhereToSave(Document& document, QWidget* window, const QString& folder) {
-    QFileDialog dialog(window, "Save the playground", folder, fileFilters);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("cu");
-    dialog.selectFile(document.path().isEmpty() ? "playground.cu" : document.path());
-    return dialog.exec() == QDialog::Accepted && saveTo(document, window, dialog.selectedFiles().front());
-}
-
 FileCommands::FileCommands(Document& document, QWidget* window)
     : QObject(window), m_document(document), m_window(window), m_newMenu(new QMenu("&New", window)),
       m_samplesMenu(new QMenu("&Samples", window)), m_open(new QAction(themedIcon("open"), "&Open…", this)),
-      m_save(new QAction(themedIcon("save"), "&Save", this)) {
+      m_save(new QAction(themedIcon("save"), "&Save", this)), m_recovery(new Recovery(document, this)),
+      m_notices(new QWidget(window)), m_recovered(new Notice("recoveryNotice")) {
+    auto* unsafe = new Notice("unsafeNotice");
+    m_watch = new FileWatch(document, window, [this] { saveAs(); });
+    auto* column = new QVBoxLayout(m_notices);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    for (Notice* notice : {unsafe, m_recovered, m_watch->notice()})
+        column->addWidget(notice);
+    connect(m_recovery, &Recovery::failed, unsafe, [unsafe](const QString& cause) {
+        unsafe->warn("Unsaved edits would not survive a crash: " + cause + ". Save often.");
+    });
+    connect(&document, &Document::replaced, m_recovered, &QWidget::hide);
+    connect(&document, &Document::saved, m_recovered, &QWidget::hide);
+
     for (const Resource& skeleton : resourcesUnder("resources/skeletons/"))
         addResource(*m_newMenu, skeleton);
     m_newMenu->actions().front()->setShortcut(QKeySequence::New);
@@ -73,6 +77,9 @@ void FileCommands::fillFileMenu(QMenu& menu) {
     QMenu* recent = menu.addMenu("Open &recent");
     recent->setObjectName("recentFiles");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
+    QMenu* unsaved = menu.addMenu("Recover &unsaved work");
+    connect(unsaved, &QMenu::aboutToShow, this, [this, unsaved] { fillUnsavedMenu(*unsaved); });
+    menu.addAction(m_watch->reloadAction());
     menu.addSeparator();
     menu.addAction(m_save);
     menu.addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), this, [this] { saveAs(); });
@@ -110,7 +117,43 @@ void FileCommands::fillRecentMenu(QMenu& menu) {
         menu.addAction("No recent files")->setEnabled(false);
 }
 
-void FileCommands::openFirstDocument() {
+void FileCommands::fillUnsavedMenu(QMenu& menu) {
+    menu.clear();
+    for (const LeftWork& work : Recovery::leftWork())
+        menu.addAction(withoutMnemonics(describe(work)), this, [this, work] { askToRecover(work); });
+    if (menu.isEmpty())
+        menu.addAction("Nothing was left unsaved")->setEnabled(false);
+}
+
+void FileCommands::askToRecover(const LeftWork& work) {
+    if (mayDiscard() && !recover(work))
+        showError(m_window, "That work has been opened in another window, or is gone.");
+}
+
+bool FileCommands::recover(const LeftWork& work) {
+    if (!m_recovery->take(work))
+        return false;
+    const std::size_t more = Recovery::leftWork().size();
+    m_recovered->tell("Recovered your unsaved edits: " + describe(work) + "." +
+                      (more > 0 ? QString(" File → Recover unsaved work has %1 more.").arg(more) : ""));
+    return true;
+}
+
+void FileCommands::offerLeftWork() {
+    const std::vector<LeftWork> left = Recovery::leftWork();
+    if (!left.empty() && m_recovered->isHidden()) {
+        m_recovered->tell("Earlier work was left unsaved: " + describe(left.front()) + ".",
+                          {{"Recover it", [this, work = left.front()] { askToRecover(work); }}});
+    }
+}
+
+void FileCommands::openFirstDocument(const QString& path) {
+    if (!path.isEmpty() && open(path)) {
+        offerLeftWork();
+        return;
+    }
+    if (std::ranges::any_of(Recovery::leftWork(), [this](const LeftWork& work) { return recover(work); }))
+        return;
     try {
         if (const QString last = QSettings().value(lastKey).toString(); !last.isEmpty()) {
             m_document.open(last);
@@ -124,6 +167,10 @@ void FileCommands::openFirstDocument() {
 bool FileCommands::open(const QString& path) {
     if (!mayDiscard())
         return false;
+    for (const LeftWork& work : Recovery::leftWork()) {
+        if (isSameFile(work.path, path) && recover(work))
+            return true;
+    }
     try {
         m_document.open(path);
         return true;
@@ -132,6 +179,16 @@ bool FileCommands::open(const QString& path) {
         return false;
     }
 }
+
+bool FileCommands::mayClose() {
+    if (!mayDiscard())
+        return false;
+    m_document.disconnect(m_recovery);
+    m_recovery->forget();
+    return true;
+}
+
+void FileCommands::keepUnsavedEdits() { m_recovery->flush(); }
 
 bool FileCommands::mayDiscard() {
     if (!m_document.isModified())
@@ -144,7 +201,7 @@ bool FileCommands::mayDiscard() {
 }
 
 void FileCommands::askWhatToOpen() {
-    const QString path = QFileDialog::getOpenFileName(m_window, "Open a playground", startFolder(), fileFilters);
+    const QString path = QFileDialog::getOpenFileName(m_window, "Open a playground", startFolder(), playgroundFilters);
     if (!path.isEmpty())
         open(path);
 }

@@ -13,11 +13,12 @@ struct Resource;
 namespace kp::gui {
 
 class Document;
+class FileWatch;
+class Notice;
+class Recovery;
+struct LeftWork;
 
-/// Asks for a name, starting in `folder`, and saves the playground. Returns whether that was done.
-bool askWhereToSave(Document& document, QWidget* window, const QString& folder);
-
-/// New, open, save, recent files and samples, with the questions and messages that go with them.
+/// New, open, save, recent files, unsaved work and samples, with the questions and messages that go with them.
 class FileCommands : public QObject {
 public:
     FileCommands(Document& document, QWidget* window);
@@ -27,18 +28,28 @@ public:
     QMenu* samplesMenu() const { return m_samplesMenu; }
     QAction* openAction() const { return m_open; }
     QAction* saveAction() const { return m_save; }
+    /// Messages about the file, to stand above the editor.
+    QWidget* notices() const { return m_notices; }
 
-    /// The file that was open at the last exit, else a sample.
-    void openFirstDocument();
+    /// The first of these that there is: `path`, work that was left unsaved, the file that was open last, a sample.
+    void openFirstDocument(const QString& path = {});
     /// Asks about unsaved edits first. Returns whether the file is now open.
     bool open(const QString& path);
     /// Offers to save any edits. Returns false where the user wants to go on with them.
     bool mayDiscard();
+    /// The same, and edits that the user discards will not come back.
+    bool mayClose();
+    /// For an end with no time for questions: the edits come back at the next start.
+    void keepUnsavedEdits();
 
 private:
     void addResource(QMenu& menu, const Resource& file);
     void fillSamplesMenu();
     void fillRecentMenu(QMenu& menu);
+    void fillUnsavedMenu(QMenu& menu);
+    void offerLeftWork();
+    void askToRecover(const LeftWork& work);
+    bool recover(const LeftWork& work);
     void askWhatToOpen();
     bool save();
     bool saveAs();
@@ -51,6 +62,10 @@ private:
     QMenu* m_samplesMenu;
     QAction* m_open;
     QAction* m_save;
+    Recovery* m_recovery;
+    QWidget* m_notices;
+    Notice* m_recovered;
+    FileWatch* m_watch = nullptr;
 };
 
 } // namespace kp::gui

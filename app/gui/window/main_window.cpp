@@ -21,12 +21,11 @@
 #include "window/share_commands.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QCloseEvent>
-#include <QCoreApplication>
 #include <QDockWidget>
-#include <QGuiApplication>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -63,14 +62,23 @@ void addMenuButton(QToolBar& toolBar, const QString& icon, QMenu* menu) {
     QObject::connect(menu, &QMenu::aboutToHide, button, [button] { button->setAttribute(Qt::WA_UnderMouse, false); });
 }
 
-QWidget* stacked(QWidget* pane, QWidget* bar) {
+/// One above the other. The first takes the spare height, unless it is a bar.
+QWidget* stacked(QWidget* upper, QWidget* lower, bool upperIsBar = false) {
     auto* both = new QWidget;
     auto* column = new QVBoxLayout(both);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(pane, 1);
-    column->addWidget(bar);
+    column->addWidget(upper, upperIsBar ? 0 : 1);
+    column->addWidget(lower, upperIsBar ? 1 : 0);
     return both;
+}
+
+/// A name in the launch panel takes effect only when its field is left.
+void commitFocusedField() {
+    if (QWidget* focused = QApplication::focusWidget()) {
+        focused->clearFocus();
+        focused->setFocus();
+    }
 }
 
 void bringUp(QDockWidget& dock) {
@@ -96,13 +104,16 @@ MainWindow::MainWindow(Workbench& bench)
       m_comparisonDock(makeDock(*this, "Comparison", m_comparison, m_comparison->verdict())) {
     setWindowIcon(themedIcon("kernelpad"));
     setAcceptDrops(true);
-    setCentralWidget(besideEachOther(m_editor, new AssemblyPane(bench, m_editor->source())));
+    setCentralWidget(
+        stacked(m_files->notices(), besideEachOther(m_editor, new AssemblyPane(bench, m_editor->source())), true));
     makeMenus();
     restoreLayout();
     showComparison();
 
     connect(&bench.document, &Document::changed, this, &MainWindow::showTitle);
     connect(&bench.document, &Document::saved, this, &MainWindow::showTitle);
+    connect(&bench.document, &Document::fileStateChanged, this, &MainWindow::showTitle);
+    connect(qGuiApp, &QGuiApplication::commitDataRequest, this, &MainWindow::prepareForEnd);
     connect(m_messages, &MessagesPane::activated, this, &MainWindow::reveal);
     connect(&bench.runner, &Runner::refused, this, [this] {
         bringUp(*m_messagesDock);
@@ -242,7 +253,18 @@ void MainWindow::restoreLayout() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(m_files->mayDiscard());
+    commitFocusedField();
+    event->setAccepted(m_files->mayClose());
+    saveLayout();
+}
+
+void MainWindow::prepareForEnd() {
+    commitFocusedField();
+    m_files->keepUnsavedEdits();
+    saveLayout();
+}
+
+void MainWindow::saveLayout() {
     m_debugger->giveRoomBack();
     QSettings settings;
     settings.setValue(geometryKey, saveGeometry());

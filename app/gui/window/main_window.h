@@ -22,6 +22,8 @@ public:
     explicit MainWindow(Workbench& bench);
 
     FileCommands& files() const { return *m_files; }
+    /// Keeps the layout and any unsaved edits, with no question: the program is being told to end.
+    void prepareForEnd();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -35,6 +37,7 @@ private:
     void fillViewMenu(QMenu& menu);
     void pastePost();
     void restoreLayout();
+    void saveLayout();
     void showTitle();
     void showComparison();
     void reveal(const Problem& problem);
