@@ -35,7 +35,8 @@ foreach(layer IN LISTS layers)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
     target_sources(kernelpad_core PRIVATE ${sources})
 endforeach()
-set(KERNELPAD_LAYERS ${layers} PARENT_SCOPE)
+add_subdirectory(api)
+set(KERNELPAD_LAYERS ${layers} api PARENT_SCOPE)
 
 set_source_files_properties(inspect/canvas.cpp PROPERTIES COMPILE_DEFINITIONS KERNELPAD_FONT="${PLOT_FONT}")
 

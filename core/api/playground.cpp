@@ -1,0 +1,115 @@
+#include "api/result_state.h"
+#include "compile/compile.h"
+#include "device/profiles.h"
+#include "model/guesses.h"
+#include "paste/input_file.h"
+#include "platform/format.h"
+#include "platform/system.h"
+#include "run/devices.h"
+#include "run/plan_check.h"
+#include "source/text.h"
+
+namespace kernelpad {
+
+struct Playground::State {
+    kp::InputFile file;
+    bool checks = true;
+    std::optional<double> timeoutSeconds;
+};
+
+namespace {
+
+/// Returns the session that holds the buffers, or null where nothing ran.
+std::shared_ptr<kp::Session> compileAndRun(const kp::LoadedPlayground& playground, kp::RunRequest request,
+                                           kp::Outcome& outcome) {
+    outcome.program =
+        compile(compileRequestFor(playground.text.sourceInPlace, request.setup, outcome.device, request.folder));
+    kp::SetupCheck check = checkSetup(request.setup, &outcome.program, outcome.device);
+    outcome.ran = outcome.program.compiled && !hasErrors(check.findings);
+    if (!outcome.ran) {
+        outcome.report = {.findings = std::move(check.findings), .launches = std::move(check.launches)};
+        return nullptr;
+    }
+    request.program = outcome.program;
+    auto session = std::make_unique<kp::Session>(std::move(request));
+    outcome.report = session->run();
+    // A kernel may still be running, and freeing its memory would wait for it.
+    if (outcome.report.deviceLost)
+        return {session.release(), [](kp::Session*) {}};
+    return session;
+}
+
+} // namespace
+
+Playground::Playground(std::shared_ptr<const State> state) : m_state(std::move(state)) {}
+
+Playground::State& Playground::edit() {
+    const auto copy = std::make_shared<State>(*m_state);
+    m_state = copy;
+    return *copy;
+}
+
+Playground Playground::fromFile(const std::filesystem::path& path) {
+    return withPublicErrors([&] {
+        return Playground(std::make_shared<State>(State{kp::inputFileOf(kp::readTextFile(path), path, 0, false)}));
+    });
+}
+
+Playground Playground::fromText(const std::string& text, const std::filesystem::path& folder) {
+    if (text.size() > kp::maxPlaygroundBytes)
+        throw Error(kp::formatted("a playground has at most {} bytes, and this text has {}", kp::maxPlaygroundBytes,
+                                  text.size()));
+    return withPublicErrors([&] {
+        const std::filesystem::path path = folder.empty() ? "-" : folder / "playground.cu";
+        return Playground(std::make_shared<State>(State{kp::inputFileOf(kp::decodeText(text), path, 0, false)}));
+    });
+}
+
+void Playground::set(const std::string& name, const std::string& expression) {
+    // The findings of the run say more than a complaint about the name would.
+    if (!m_state->file.isSound())
+        return;
+    kp::Setup& setup = edit().file.playground.parsed.setup;
+    kp::NamedExpr* value = findNamed(setup.values, name);
+    if (!value)
+        throw Error("the set-up has no value called " + name);
+    value->value = expression;
+    forgetGuess(setup, "values." + name);
+}
+
+void Playground::setChecks(bool on) { edit().checks = on; }
+
+void Playground::setTimeout(double seconds) {
+    if (!std::isfinite(seconds) || seconds < 0)
+        throw Error(kp::formatted("a timeout is in seconds, or 0 for no limit, but this one is {}", seconds));
+    edit().timeoutSeconds = seconds;
+}
+
+Result Playground::run(const std::string& device) const {
+    return withPublicErrors([&] {
+        const kp::Stopwatch stopwatch;
+        const kp::InputFile& file = m_state->file;
+        const kp::Setup& setup = file.playground.parsed.setup;
+        const auto result = std::make_shared<Result::State>();
+        kp::Outcome& outcome = result->outcome;
+        // A file can choose only among the simulator's profiles.
+        outcome.device = kp::chooseDevice(!device.empty()                          ? device
+                                          : kp::findSimulatorProfile(setup.device) ? setup.device
+                                                                                   : "auto");
+        if (file.isSound()) {
+            result->session = compileAndRun(file.playground,
+                                            {.setup = setup,
+                                             .device = outcome.device.id,
+                                             .folder = file.playground.folder,
+                                             .checks = m_state->checks,
+                                             .timeoutSeconds = m_state->timeoutSeconds},
+                                            outcome);
+        }
+        file.complete(outcome.program, outcome.report);
+        result->repairs.assign(file.repairs().begin(), file.repairs().end());
+        outcome.totalMilliseconds = stopwatch.milliseconds();
+        return Result(result);
+    });
+}
+
+} // namespace kernelpad
