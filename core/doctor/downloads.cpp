@@ -57,7 +57,7 @@ std::span<const Download> downloads() {
                     "nvidia-cuda-crt==13.0.88", "nvidia-curand==10.4.0.35"},
          .folderName = "cuda",
          .mainFile = "lib/libnvrtc.so.13",
-         .megabytes = 156,
+         .megabytes = 155,
          .megabytesOnDisk = 140},
         {.name = "12.9",
          .title = "NVRTC 12.9",

@@ -17,7 +17,7 @@ extern "C" {
 int cuInit(unsigned) { return behaves("no-gpu") ? 100 : 0; }
 
 int cuDriverGetVersion(int* version) {
-    *version = behaves("ancient") ? 11040 : 13000;
+    *version = behaves("ancient") ? 11040 : behaves("driver-535") ? 12020 : 13000;
     return 0;
 }
 
@@ -41,7 +41,9 @@ int cuDeviceGetAttribute(int* value, int attribute, int) {
     constexpr int minor = 76;
     constexpr int multiprocessors = 16;
     constexpr int watchdog = 17;
-    *value = attribute == major             ? (behaves("kepler") ? 3 : 9)
+    *value = attribute == major             ? (behaves("kepler")   ? 3
+                                               : behaves("pascal") ? 6
+                                                                   : 9)
              : attribute == minor           ? 0
              : attribute == watchdog        ? behaves("display")
              : attribute == multiprocessors ? 2

@@ -17,6 +17,7 @@
 #include "sweep/tuning_commands.h"
 #include "window/dock.h"
 #include "window/file_commands.h"
+#include "window/nvrtc_offer.h"
 #include "window/run_controls.h"
 #include "window/share_commands.h"
 
@@ -104,8 +105,8 @@ MainWindow::MainWindow(Workbench& bench)
       m_comparisonDock(makeDock(*this, "Comparison", m_comparison, m_comparison->verdict())) {
     setWindowIcon(themedIcon("kernelpad"));
     setAcceptDrops(true);
-    setCentralWidget(
-        stacked(m_files->notices(), besideEachOther(m_editor, new AssemblyPane(bench, m_editor->source())), true));
+    QWidget* code = besideEachOther(m_editor, new AssemblyPane(bench, m_editor->source()));
+    setCentralWidget(stacked(new NvrtcOffer(bench), stacked(m_files->notices(), code, true), true));
     makeMenus();
     restoreLayout();
     showComparison();

@@ -1,0 +1,183 @@
+#include "window/nvrtc_offer.h"
+
+#include "appearance/widgets.h"
+#include "doctor/diagnosis_json.h"
+#include "engine/workbench.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <algorithm>
+
+namespace kp::gui {
+namespace {
+
+constexpr int driverForCuda12 = 12000;
+
+bool blamesTheDriver(const Finding& finding) {
+    return finding.kind == FindingKind::DeviceError && finding.message.find(fetchOlderNvrtc) != std::string::npos;
+}
+
+} // namespace
+
+NvrtcOffer::NvrtcOffer(Workbench& bench)
+    : m_bench(bench), m_headline(wrappingLabel()), m_details(wrappingLabel()), m_progress(new QProgressBar),
+      m_fetch(new QPushButton), m_decline(new QPushButton) {
+    setObjectName("nvrtcOffer");
+    setProperty("role", "notice");
+    m_headline->setObjectName("nvrtcTrouble");
+    m_details->setObjectName("nvrtcDetails");
+    m_progress->setObjectName("nvrtcProgress");
+    m_progress->setAccessibleName("Progress of the download");
+    m_progress->setTextVisible(false);
+    m_fetch->setObjectName("fetchNvrtc");
+    m_decline->setObjectName("declineNvrtc");
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(12, 8, 8, 8);
+    grid->setVerticalSpacing(4);
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(m_headline, 0, 0);
+    grid->addWidget(m_details, 1, 0);
+    grid->addWidget(m_progress, 2, 0);
+    grid->addWidget(m_fetch, 0, 1, 3, 1);
+    grid->addWidget(m_decline, 0, 2, 3, 1);
+    hide();
+
+    connect(m_fetch, &QPushButton::clicked, this, &NvrtcOffer::startFetch);
+    connect(m_decline, &QPushButton::clicked, this, &NvrtcOffer::decline);
+    connect(&bench.liveCheck, &LiveCheck::compiled, this, &NvrtcOffer::consider);
+    connect(&bench.devices, &DeviceChoice::changed, this, &NvrtcOffer::consider);
+    // Whoever tries to run wants the offer back.
+    connect(&bench.runner, &Runner::refused, this, [this] {
+        if (m_bench.liveCheck.compilerFailed()) {
+            m_declinedTrouble.clear();
+            consider();
+        }
+    });
+    connect(&bench.runner, &Runner::outcomeChanged, this, [this] {
+        const EndedRun* outcome = m_bench.runner.outcome();
+        if (outcome && std::ranges::any_of(outcome->report.findings, blamesTheDriver)) {
+            m_gpuWithOldDriver = outcome->device.id;
+            m_declinedTrouble.clear();
+            consider();
+        }
+    });
+}
+
+void NvrtcOffer::consider() {
+    const bool failed = m_bench.liveCheck.compilerFailed();
+    // The simulator takes any NVRTC, so while it compiles there is no need to start a process.
+    const bool isUnknown = !m_diagnosis && (failed || m_bench.devices.current().kind == DeviceKind::Gpu);
+    const bool hasAppeared = m_diagnosis && !m_diagnosis->nvrtc && !failed;
+    if ((isUnknown || hasAppeared) && !m_isDiagnosing && !m_fetching)
+        diagnose();
+    refresh();
+}
+
+void NvrtcOffer::diagnose() {
+    m_diagnosis.reset();
+    m_isDiagnosing = true;
+    m_thread = std::jthread([this](const std::stop_token& stop) {
+        std::optional<Diagnosis> found;
+        try {
+            found = diagnoseThrough(WorkerClient::defaultProgram(), stop);
+        } catch (const Unavailable&) {
+            found.reset(); // Then kpad does not work at all, which the compiler's worker reports.
+        }
+        const auto take = [this, found] {
+            m_isDiagnosing = false;
+            m_diagnosis = found;
+            refresh();
+        };
+        QMetaObject::invokeMethod(this, take, Qt::QueuedConnection);
+    });
+}
+
+Advice NvrtcOffer::adviceForDevice() const {
+    const DeviceInfo& device = m_bench.devices.current();
+    if (!m_diagnosis || (m_diagnosis->nvrtc && device.kind != DeviceKind::Gpu))
+        return {};
+    Diagnosis asked = *m_diagnosis;
+    if (device.kind == DeviceKind::Gpu) {
+        if (std::ranges::count(asked.gpus, device.id, &Diagnosis::Gpu::id) == 0)
+            asked.driverVersion = device.id == m_gpuWithOldDriver ? driverForCuda12 : 0;
+        asked.gpus = {{device.id, device.name, device.computeCapability}};
+    }
+    return adviceFor(asked);
+}
+
+void NvrtcOffer::startFetch() {
+    m_fetching = adviceForDevice().nvrtc;
+    m_failure.clear();
+    m_progress->setRange(0, 100);
+    m_progress->setValue(0);
+    m_thread = std::jthread([this, download = m_fetching](const std::stop_token& stop) {
+        const auto relay = [this](double share) {
+            const auto show = [this, share] {
+                m_progress->setValue(static_cast<int>(100 * share));
+                refresh();
+            };
+            QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
+        };
+        bool isDone = false;
+        QString failure;
+        try {
+            isDone = fetch(*download, relay, stop);
+        } catch (const std::exception& error) {
+            failure = qt(error.what());
+        }
+        QMetaObject::invokeMethod(this, [this, isDone, failure] { endFetch(isDone, failure); }, Qt::QueuedConnection);
+    });
+    m_decline->setFocus();
+    refresh();
+}
+
+void NvrtcOffer::endFetch(bool isDone, const QString& failure) {
+    m_fetching = nullptr;
+    m_failure = failure;
+    if (isDone) {
+        m_diagnosis.reset();
+        m_bench.paster.restartWorker();
+        m_bench.liveCheck.restartCompiler();
+    }
+    refresh();
+}
+
+void NvrtcOffer::decline() {
+    if (m_fetching) {
+        m_thread.request_stop();
+        return;
+    }
+    m_declinedTrouble = adviceForDevice().trouble;
+    m_failure.clear();
+    refresh();
+}
+
+void NvrtcOffer::refresh() {
+    const Advice advice = adviceForDevice();
+    const bool isWanted = m_fetching || (!advice.trouble.empty() && advice.trouble != m_declinedTrouble);
+    setVisible(isWanted);
+    if (!isWanted)
+        return;
+    m_progress->setVisible(m_fetching != nullptr);
+    m_fetch->setVisible(!m_fetching && advice.nvrtc);
+    m_decline->setText(m_fetching ? "Cancel" : advice.nvrtc ? "Not now" : "Close");
+    setStyleProperty(this, "severity", m_failure.isEmpty() ? "" : "error");
+    if (m_fetching) {
+        const int percent = m_progress->value();
+        m_headline->setText(qt("Fetching " + m_fetching->title + "…"));
+        m_details->setText(
+            percent == 100
+                ? "Unpacking"
+                : QString("%1 of %2 MB").arg(percent * m_fetching->megabytes / 100).arg(m_fetching->megabytes));
+    } else {
+        m_headline->setText(qt(advice.trouble));
+        m_details->setText(!m_failure.isEmpty() ? m_failure
+                                                : qt(advice.nvrtc ? advice.nvrtc->terms() : advice.steps.front()));
+        if (advice.nvrtc)
+            m_fetch->setText(m_failure.isEmpty() ? qt("Fe&tch " + advice.nvrtc->title) : "&Try again");
+    }
+}
+
+} // namespace kp::gui

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "doctor/diagnosis.h"
+
+#include <QFrame>
+#include <thread>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace kp::gui {
+
+struct Workbench;
+
+/// A bar that appears where NVRTC is missing or does not suit the chosen GPU, and fetches the one that does.
+class NvrtcOffer : public QFrame {
+public:
+    explicit NvrtcOffer(Workbench& bench);
+
+private:
+    void consider();
+    void diagnose();
+    Advice adviceForDevice() const;
+    void startFetch();
+    void endFetch(bool isDone, const QString& failure);
+    void decline();
+    void refresh();
+
+    Workbench& m_bench;
+    QLabel* m_headline;
+    QLabel* m_details;
+    QProgressBar* m_progress;
+    QPushButton* m_fetch;
+    QPushButton* m_decline;
+    std::optional<Diagnosis> m_diagnosis;
+    std::string m_gpuWithOldDriver; ///< The id of a remote one, whose driver only a run can ask.
+    std::string m_declinedTrouble;
+    QString m_failure;
+    const Download* m_fetching = nullptr;
+    bool m_isDiagnosing = false;
+    std::jthread m_thread; ///< Last, since it posts to this object until it has ended.
+};
+
+} // namespace kp::gui

@@ -1,0 +1,104 @@
+#include "../driver/tiny_wheels.h"
+#include "window_test.h"
+
+#include <QClipboard>
+#include <QDir>
+#include <QGuiApplication>
+#include <sys/stat.h>
+
+namespace kp::gui {
+namespace {
+
+class NvrtcOfferTest : public WindowTest {
+protected:
+    NvrtcOfferTest() {
+        Nvrtc::instance(); // While it can still be found.
+        for (const auto& [name, value] : bareMachine(folder.path().toStdString()))
+            setVariable(name, value);
+    }
+
+    ~NvrtcOfferTest() override {
+        for (const auto& [name, value] : m_before)
+            value.isNull() ? qunsetenv(name.c_str()) : qputenv(name.c_str(), value);
+    }
+
+    void setVariable(const std::string& name, const std::string& value) {
+        m_before.try_emplace(name, qgetenv(name.c_str()));
+        qputenv(name.c_str(), value.c_str());
+    }
+
+    void publish(const char* name) const { makeTinyWheels(folder.filePath("wheels").toStdString(), name); }
+    bool isOffered() const { return widget("nvrtcOffer").isVisible(); }
+    void waitForOffer() {
+        waitUntil([this] { return isOffered(); }, "the offer");
+    }
+    void waitForNvrtc() {
+        waitUntil([this] { return !isOffered() && bench->liveCheck.isCurrent(); }, "the fetched NVRTC");
+    }
+
+private:
+    std::map<std::string, QByteArray> m_before;
+};
+
+TEST_F(NvrtcOfferTest, AFailedFetchCanBeTriedAgainAndThenAPasteRuns) {
+    EXPECT_FALSE(isOffered());
+    restart();
+    waitForOffer();
+    EXPECT_TRUE(contains(textOf("nvrtcDetails"), " MB"));
+    EXPECT_TRUE(contains(textOf("nvrtcDetails"), "licence"));
+    click("declineNvrtc");
+    EXPECT_FALSE(isOffered());
+    press("F5");
+    waitForOffer();
+    click("fetchNvrtc");
+    waitForText("nvrtcDetails", "NVRTC 13.0 was not fetched: pip says");
+
+    QGuiApplication::clipboard()->setText("global void fill(int* out) { out[threadIdx.x] = 7; }");
+    press("Ctrl+Shift+V");
+    waitForText("pasteSummary", "The paste could not be read");
+    publish("13.0");
+    click("fetchNvrtc");
+    waitForNvrtc();
+    run();
+    EXPECT_EQ(cell(0, 0), "7");
+}
+
+TEST_F(NvrtcOfferTest, TheWorkersTakeUpTheNvrtcThatSuitsTheDriver) {
+    if (Nvrtc::instance().reach().version < 1300)
+        GTEST_SKIP() << "this machine's NVRTC suits every driver";
+    setVariable("KERNELPAD_CUDA_HOME", "");
+    setVariable("CUDA_HOME", std::filesystem::path(Nvrtc::instance().path()).parent_path().parent_path());
+    setVariable("KERNELPAD_CUDA_DRIVER", MOCK_DRIVER_PATH);
+    setVariable("MOCK_DRIVER", "driver-535");
+    publish("12.9");
+    restart();
+    waitForCompile();
+    EXPECT_FALSE(isOffered());
+    bench->devices.choose("gpu:0");
+    waitForOffer();
+    EXPECT_TRUE(contains(textOf("nvrtcTrouble"), "driver of Mock GPU is too old"));
+    click("fetchNvrtc");
+    waitForNvrtc();
+    bench->devices.choose("sim:rtx5090");
+    waitForCompile();
+    EXPECT_TRUE(contains(QString::fromStdString(bench->liveCheck.program().note), "12.9"));
+}
+
+TEST_F(NvrtcOfferTest, CancelEndsADownloadThatHangs) {
+    // pip waits for ever to read this page of links.
+    const std::string page = folder.filePath("links.html").toStdString();
+    ASSERT_EQ(::mkfifo(page.c_str(), 0600), 0);
+    setVariable("PIP_FIND_LINKS", "file://" + page);
+    restart();
+    waitForOffer();
+    click("fetchNvrtc");
+    waitUntil([this] { return QDir(folder.filePath("kernelpad/fetching")).exists("log"); }, "pip");
+    EXPECT_TRUE(widget("nvrtcProgress").isVisible());
+    click("declineNvrtc");
+    waitForText("nvrtcDetails", "pip downloads");
+    EXPECT_FALSE(QDir(folder.filePath("kernelpad")).exists("fetching"));
+    EXPECT_FALSE(QDir(folder.filePath("kernelpad")).exists("cuda"));
+}
+
+} // namespace
+} // namespace kp::gui
