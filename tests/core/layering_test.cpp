@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <gtest/gtest.h>
 #include <iterator>
+#include <regex>
 #include <sstream>
 
 namespace kp {
@@ -12,20 +13,21 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Include {
-    fs::path file;    ///< Within core/.
+    fs::path file;    ///< Within the folder that was searched.
     std::string name; ///< With its opening quote or bracket.
 };
 
-std::vector<Include> includesOfCore() {
-    const fs::path core = fs::path(KERNELPAD_SOURCE_DIR) / "core";
+std::vector<Include> includesOf(const char* folderName) {
+    const fs::path folder = fs::path(KERNELPAD_SOURCE_DIR) / folderName;
     std::vector<Include> includes;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(core)) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
         if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp")
             continue;
         const std::string text = readFile(entry.path(), 1 << 20);
         for (const std::string_view line : splitLines(text)) {
             if (constexpr std::string_view directive = "#include "; line.starts_with(directive))
-                includes.push_back({entry.path().lexically_relative(core), std::string(line.substr(directive.size()))});
+                includes.push_back(
+                    {entry.path().lexically_relative(folder), std::string(line.substr(directive.size()))});
         }
     }
     return includes;
@@ -34,7 +36,7 @@ std::vector<Include> includesOfCore() {
 TEST(Layering, AFolderUsesOnlyThoseBeforeIt) {
     std::istringstream list(KERNELPAD_LAYERS);
     const std::vector<std::string> layers(std::istream_iterator<std::string>(list), {});
-    const std::vector<Include> includes = includesOfCore();
+    const std::vector<Include> includes = includesOf("core");
     ASSERT_FALSE(includes.empty());
     for (const auto& [file, name] : includes) {
         const auto own = std::ranges::find(layers, file.begin()->string());
@@ -47,9 +49,22 @@ TEST(Layering, AFolderUsesOnlyThoseBeforeIt) {
 }
 
 TEST(Layering, TheCoreHasNoQt) {
-    for (const auto& [file, name] : includesOfCore())
+    for (const auto& [file, name] : includesOf("core"))
         EXPECT_FALSE(name.starts_with("<Q") || (name.starts_with("<q") && name != "<queue>"))
             << file << " includes " << name;
+}
+
+TEST(Layering, OnlyThePlatformFolderCallsTheSystem) {
+    // A system's headers all end in .h, and any such header counts as one unless it is a known library's.
+    const std::regex portable(R"(<([^.>]+|(CLI|Qsci|fmt|nlohmann|stb|toml\+\+)/.*|(cxxabi|gif_lib|immintrin)\.h)>.*)");
+    for (const char* folder : {"core", "app"}) {
+        for (const auto& [file, name] : includesOf(folder)) {
+            if (name.starts_with('<') && *file.begin() != "platform") {
+                EXPECT_TRUE(std::regex_match(name, portable) && !name.starts_with("<csignal>"))
+                    << folder << '/' << file.string() << " includes " << name;
+            }
+        }
+    }
 }
 
 } // namespace
