@@ -3,6 +3,7 @@
 #include "doctor_command.h"
 #include "exit_status.h"
 #include "formats/report_json.h"
+#include "model/last_words.h"
 #include "paste_command.h"
 #include "platform/files.h"
 #include "platform/format.h"
@@ -21,6 +22,12 @@ namespace kp {
 namespace {
 
 ExitStatus perform(const Arguments& arguments) {
+    setLastWords([&arguments](const Finding& finding) {
+        if (arguments.json)
+            writeOutput(lastFindingJson(finding));
+        else
+            writeDiagnostic(describeFindings({&finding, 1}, arguments.shownFile(), {}));
+    });
     switch (arguments.command) {
     case Arguments::Command::Run:
     case Arguments::Command::Export:

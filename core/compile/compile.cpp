@@ -9,6 +9,7 @@
 #include "compile/prelude.h"
 #include "compile/reflection.h"
 #include "compile/shared_types.h"
+#include "model/finding_limit.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "platform/system.h"
@@ -201,6 +202,7 @@ Program compile(const CompileRequest& request) {
             {.kind = FindingKind::Unsupported,
              .message = formatted("Kernelpad cannot read the compiler's output: {}", error.what())});
     }
+    limitFindings(program.findings);
     program.milliseconds = stopwatch.milliseconds();
     return program;
 }

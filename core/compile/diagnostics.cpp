@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <set>
 #include <utility>
 
 namespace kp {
@@ -78,7 +79,7 @@ std::string quotedName(std::string_view message) {
                : std::string(message.substr(open + 1, message.find('"', open + 1) - open - 1));
 }
 
-std::string hintFor(const Finding& finding, std::string_view source) {
+std::string hintFor(const Finding& finding, std::span<const Token> tokens) {
     const auto says = [&](std::string_view words) { return finding.message.find(words) != std::string::npos; };
     const std::string name = quotedName(finding.message);
     if (says("__host__ function is not allowed") || says("kernel launch could not be processed") ||
@@ -93,9 +94,11 @@ std::string hintFor(const Finding& finding, std::string_view source) {
         return {};
     std::vector<std::string> known{"threadIdx",     "blockIdx",   "blockDim",   "gridDim",  "warpSize",
                                    "__syncthreads", "__syncwarp", "__shared__", "atomicAdd"};
-    for (const Token& token : lex(source)) {
-        if (token.kind == Token::Kind::Name && token.line <= finding.line &&
-            std::ranges::find(known, token.text) == known.end() && known.size() < 2000)
+    std::set<std::string_view> seen;
+    for (const Token& token : tokens) {
+        if (token.line > finding.line || known.size() == 2000)
+            break;
+        if (token.kind == Token::Kind::Name && seen.insert(token.text).second)
             known.emplace_back(token.text);
     }
     const std::string guess = didYouMean(name, known);
@@ -158,6 +161,7 @@ std::vector<Diagnostic> parseDiagnostics(std::string_view log, std::string_view 
     const std::vector<std::string_view> sourceLines = splitLines(source);
     const int lastLine = std::max<int>(1, splitLines(source.substr(0, source.find_last_not_of(" \t\r\n") + 1)).size());
     std::vector<Diagnostic> diagnostics;
+    std::vector<Token> tokens;
     for (std::size_t at = 0; at < lines.size(); ++at) {
         std::optional<Diagnostic> diagnostic = parseHeading(lines[at]);
         if (!diagnostic || diagnostic->finding.message.starts_with("Ptx assembly aborted"))
@@ -182,7 +186,9 @@ std::vector<Diagnostic> parseDiagnostics(std::string_view log, std::string_view 
                 finding.line = userLineIn(next);
             }
         }
-        finding.hint = hintFor(finding, source);
+        if (tokens.empty())
+            tokens = lex(source);
+        finding.hint = hintFor(finding, tokens);
         if (diagnostic->file.empty())
             explainAssemblerError(finding, source);
         diagnostics.push_back(std::move(*diagnostic));

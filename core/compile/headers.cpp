@@ -2,6 +2,7 @@
 
 #include "compile/prelude.h"
 #include "formats/playground_file.h"
+#include "model/wording.h"
 #include "platform/files.h"
 #include "platform/format.h"
 #include "platform/resources.h"
@@ -11,11 +12,15 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <utility>
 
 namespace kp {
 
 namespace {
+
+constexpr std::size_t maxIncludedBytes = 32 << 20;
+constexpr std::size_t maxHeaders = 1000;
 
 struct Include {
     std::string name; ///< Empty where a macro gives it.
@@ -84,6 +89,15 @@ private:
         return std::filesystem::is_regular_file(path, error);
     }
 
+    /// One file counts again under each spelling of its name.
+    std::string read(const std::filesystem::path& path) {
+        std::string text = splitPlayground(readFile(path, maxPlaygroundBytes)).sourceInPlace;
+        m_bytesRead += text.size();
+        if (m_bytesRead > maxIncludedBytes)
+            throw InputError(formatted("a playground's headers can hold {} MiB in all", maxIncludedBytes >> 20));
+        return text;
+    }
+
     /// A header of NVIDIA's samples or a book, under any path. One in the playground's folder comes first.
     bool addStandIn(const std::string& name, int line) {
         const std::string file = name.substr(name.find_last_of("/\\") + 1);
@@ -97,7 +111,7 @@ private:
         }
         if (name != file)
             return false;
-        const std::string text = splitPlayground(readFile(*path, maxPlaygroundBytes)).sourceInPlace;
+        const std::string text = read(*path);
         if (std::exchange(findNamed(m_headers, name)->value, text) != text)
             resolve(text, line);
         return true;
@@ -106,6 +120,8 @@ private:
     void add(const std::string& name, int line) {
         if (name.empty())
             refuse("an #include must name its file in \"…\" or <…>", line);
+        if (m_names.insert(name).second && m_names.size() > maxHeaders)
+            refuse(formatted("a playground can include {} different headers", withCommas(maxHeaders)), line);
         if (addStandIn(name, line))
             return;
         if (name.starts_with('/') || name.find("..") != std::string::npos)
@@ -115,7 +131,7 @@ private:
         if (findNamed(m_headers, name))
             return;
         if (const auto path = m_folder.empty() ? std::nullopt : pathInside(m_folder, name); path && isFile(*path)) {
-            const std::string text = splitPlayground(readFile(*path, maxPlaygroundBytes)).sourceInPlace;
+            const std::string text = read(*path);
             m_headers.push_back({name, text});
             resolve(text, line);
         } else if (std::ranges::none_of(m_toolkit,
@@ -129,6 +145,8 @@ private:
     const std::string& m_folder;
     std::span<const std::string> m_toolkit;
     std::vector<NamedExpr>& m_headers;
+    std::set<std::string> m_names;
+    std::size_t m_bytesRead = 0;
 };
 
 } // namespace

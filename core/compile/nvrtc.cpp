@@ -1,7 +1,11 @@
 #include "compile/nvrtc.h"
 
 #include "model/finding.h"
+#include "model/last_words.h"
+#include "model/wording.h"
+#include "platform/confined_library.h"
 #include "platform/format.h"
+#include "platform/process_guard.h"
 #include "platform/shared_library.h"
 #include "platform/system.h"
 #include "ptx/module.h"
@@ -17,6 +21,8 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* libraryNames[] = {"libnvrtc.so.13", "libnvrtc.so.12"};
+constexpr double maxCompileSeconds = 60;
+constexpr std::int64_t maxCompileBytes = std::int64_t{2} << 30;
 
 std::vector<std::string> candidates(const std::string& chosen) {
     std::vector<std::string> paths;
@@ -59,6 +65,20 @@ std::vector<const char*> pointersTo(const auto& items, auto member) {
     for (const auto& item : items)
         pointers.push_back(std::invoke(member, item).c_str());
     return pointers;
+}
+
+Finding describeTrouble(ProcessGuard::Trouble trouble, const ProcessGuard::Allowance& allowance) {
+    if (trouble == ProcessGuard::Trouble::Crash)
+        return {.kind = FindingKind::Compile,
+                .message = "NVIDIA's compiler crashed on this source",
+                .hint = "look for brackets, statements or templates that are nested thousands deep"};
+    return {.kind = FindingKind::Compile,
+            .message = trouble == ProcessGuard::Trouble::Time
+                           ? formatted("the compiler was stopped after {} s", allowance.seconds)
+                           : formatted("the compiler was stopped when it needed more than {} of memory",
+                                       formatBytes(allowance.bytes)),
+            .hint = "look for macros or templates that multiply each other, a very long unrolled loop, or a huge array "
+                    "with an initialiser"};
 }
 
 } // namespace
@@ -127,6 +147,8 @@ Nvrtc::Nvrtc(const std::string& library) {
     m_reach.architectures.resize(count);
     getArchitectures(m_reach.architectures.data());
     std::ranges::sort(m_reach.architectures);
+    // headersFor() explains what may not be included, but only the preprocessor knows what a source really names.
+    confineLibrary(m_path, m_includeFolders);
 }
 
 std::string Nvrtc::Product::of(Handle program) const {
@@ -148,6 +170,11 @@ NvrtcOutput Nvrtc::compile(const NvrtcInput& input) const {
         throw Unavailable(formatted("NVRTC could not start a compile: {}", m_errorText(status)));
     const std::unique_ptr<Handle, int (*)(Handle*)> destroyAtEnd(&handle, m_destroy);
 
+    const ProcessGuard::Allowance allowance{.seconds = maxCompileSeconds,
+                                            .bytes = std::min(maxCompileBytes, availableMemoryBytes() / 2),
+                                            .coversCrashes = true};
+    const ProcessGuard guard(
+        allowance, [&](ProcessGuard::Trouble trouble) { endProcessWith(describeTrouble(trouble, allowance)); });
     for (const std::string& expression : input.nameExpressions)
         m_addName(handle, expression.c_str());
     status =

@@ -10,14 +10,14 @@ namespace kp {
 
 namespace {
 
-struct Row {
-    int line;
-    std::vector<std::string> cells;
-};
-
 void replaceAll(std::string& text, std::string_view from, std::string_view to) {
-    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-        text.replace(at, from.size(), to);
+    if (text.find(from) == std::string::npos)
+        return;
+    std::string replaced;
+    std::size_t start = 0;
+    for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos; start = at + from.size())
+        replaced.append(text, start, at - start) += to;
+    text = std::move(replaced.append(text, start));
 }
 
 /// Empty cells at the end are dropped: spreadsheets pad rows with them.
@@ -32,8 +32,10 @@ std::vector<std::string> splitCells(std::string_view line, char separator) {
         else if (separator != ' ' || !cells.back().empty())
             cells.emplace_back();
     }
-    for (std::string& cell : cells)
-        cell = std::string(trimmed(cell));
+    for (std::string& cell : cells) {
+        if (const std::string_view inner = trimmed(cell); inner.size() < cell.size())
+            cell = std::string(inner);
+    }
     while (!cells.empty() && cells.back().empty())
         cells.pop_back();
     return cells;
@@ -76,30 +78,46 @@ bool isComment(const std::string& cell) {
     return cell.starts_with('#') && cell != "#N/A" && !cell.ends_with('!') && cell != "#NAME?";
 }
 
-/// The rows from the first that starts with a number; those above it are a title or a header.
-std::vector<Row> dataRows(const std::vector<std::string_view>& lines, char separator) {
-    std::vector<Row> rows;
-    for (std::size_t k = 0; k < lines.size(); ++k) {
-        std::vector<std::string> cells = splitCells(lines[k], separator);
-        const auto first = std::ranges::find_if_not(cells, &std::string::empty);
-        if (first == cells.end() || first->starts_with("```") || isComment(*first))
-            continue;
-        if (!rows.empty() || isNumber(*first))
-            rows.push_back({static_cast<int>(k + 1), std::move(cells)});
+/// The lines that hold data. They are split anew when they are needed: all cells at once would take ten times the text.
+class Rows {
+public:
+    /// From the first row that starts with a number; those above it are a title or a header.
+    Rows(std::span<const std::string_view> lines, char separator) : m_lines(lines), m_separator(separator) {
+        for (std::size_t k = 0; k < lines.size(); ++k) {
+            const std::vector<std::string> cells = splitCells(lines[k], separator);
+            const auto first = std::ranges::find_if_not(cells, &std::string::empty);
+            if (first == cells.end() || first->starts_with("```") || isComment(*first) ||
+                (m_numbers.empty() && !isNumber(*first)))
+                continue;
+            m_numbers.push_back(static_cast<int>(k + 1));
+            m_firstColumn = std::min(m_firstColumn, first - cells.begin()); // A table may start in column B.
+        }
     }
-    // A table that starts in column B.
-    while (!rows.empty() && std::ranges::all_of(rows, [](const Row& row) { return row.cells[0].empty(); })) {
-        for (Row& row : rows)
-            row.cells.erase(row.cells.begin());
+
+    std::int64_t size() const { return std::ssize(m_numbers); }
+    int line(std::int64_t row) const { return m_numbers[row]; }
+
+    std::vector<std::string> cells(std::int64_t row) const {
+        std::vector<std::string> all = splitCells(m_lines[line(row) - 1], m_separator);
+        all.erase(all.begin(), all.begin() + m_firstColumn);
+        return all;
     }
-    return rows;
-}
+
+    void dropFirstColumn() { ++m_firstColumn; }
+    void dropFirstRow() { m_numbers.erase(m_numbers.begin()); }
+
+private:
+    std::span<const std::string_view> m_lines;
+    char m_separator;
+    std::vector<int> m_numbers;
+    std::ptrdiff_t m_firstColumn = PTRDIFF_MAX;
+};
 
 /// '.' or ',', by the cells that can be read in one way only.
-char decimalPoint(const std::vector<Row>& rows, char separator) {
+char decimalPoint(const Rows& rows, char separator) {
     std::string doubt;
-    for (const Row& row : rows) {
-        for (const std::string& cell : row.cells) {
+    for (std::int64_t row = 0; row < rows.size(); ++row) {
+        for (const std::string& cell : rows.cells(row)) {
             if (cell.find_first_of(".,") == std::string::npos)
                 continue;
             const bool withPoint = parseCell(cell, '.').has_value();
@@ -108,7 +126,7 @@ char decimalPoint(const std::vector<Row>& rows, char separator) {
             if (withPoint && doubt.empty() && (separator == ';' || cell.find(',') != std::string::npos))
                 doubt = formatted("line {}: the mark in {} may be a decimal point or set off thousands; "
                                   "save the numbers without marks for thousands, separated by commas",
-                                  row.line, cell);
+                                  rows.line(row), cell);
         }
     }
     if (!doubt.empty())
@@ -116,69 +134,82 @@ char decimalPoint(const std::vector<Row>& rows, char separator) {
     return '.';
 }
 
-NumberTable tableOf(const std::vector<Row>& rows, char separator) {
-    if (rows.empty())
-        throw InputError("it holds no row that starts with a number");
+/// A table holds whole numbers until its first fraction.
+void append(NumberTable& table, Number number) {
+    if (number.kind == Number::Kind::Real && table.leaf.scalar == Scalar::I64) {
+        for (std::size_t k = 0; k < table.count(); ++k)
+            storeLeaf({.scalar = Scalar::F64}, &table.bytes[8 * k], table.at(k));
+        table.leaf.scalar = Scalar::F64;
+    }
+    table.bytes.resize(table.bytes.size() + 8);
+    storeLeaf(table.leaf, &table.bytes[table.bytes.size() - 8], number);
+}
+
+NumberTable tableOf(const Rows& rows, char separator) {
     const char point = decimalPoint(rows, separator);
-    const std::size_t columns = rows[0].cells.size();
-    std::vector<Number> numbers;
-    for (const Row& row : rows) {
-        for (std::size_t column = 0; column < row.cells.size(); ++column) {
-            const std::string& cell = row.cells[column];
+    const std::int64_t columns = std::ssize(rows.cells(0));
+    NumberTable table{.shape = {rows.size(), columns}, .leaf = {.scalar = Scalar::I64}};
+    for (std::int64_t row = 0; row < rows.size(); ++row) {
+        const std::vector<std::string> cells = rows.cells(row);
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            const std::string& cell = cells[column];
             const std::optional<Number> number = parseCell(cell, point);
             if (!number)
-                throw InputError(formatted("line {}, column {}: {}", row.line, column + 1,
+                throw InputError(formatted("line {}, column {}: {}", rows.line(row), column + 1,
                                            cell.empty() ? "the cell is empty" : cell + " is not a number"));
-            numbers.push_back(*number);
+            append(table, *number);
         }
-        if (row.cells.size() != columns)
-            throw InputError(formatted("line {} has {}, but line {} has {}", row.line,
-                                       counted(std::ssize(row.cells), "number"), rows[0].line, columns));
+        if (std::ssize(cells) != columns)
+            throw InputError(formatted("line {} has {}, but line {} has {}", rows.line(row),
+                                       counted(std::ssize(cells), "number"), rows.line(0), columns));
     }
-    const bool whole = std::ranges::all_of(numbers, [](Number number) { return number.kind == Number::Kind::Signed; });
-    NumberTable table{.shape = {std::ssize(rows), static_cast<std::int64_t>(columns)},
-                      .leaf = {.scalar = whole ? Scalar::I64 : Scalar::F64},
-                      .bytes = std::vector<std::byte>(8 * numbers.size())};
-    for (std::size_t k = 0; k < numbers.size(); ++k)
-        storeLeaf(table.leaf, &table.bytes[8 * k], numbers[k]);
     return table;
 }
 
 /// A first row that starts with "N/A" looks like a header. That it is none shows in the buffer lacking just that row.
-void refuseFalseHeader(const std::vector<std::string_view>& lines, const std::vector<Row>& rows, char separator,
+void refuseFalseHeader(const std::vector<std::string_view>& lines, const Rows& rows, char separator,
                        std::int64_t expectedCount) {
-    if (rows.empty() || rows[0].line == 1 || (std::ssize(rows) + 1) * std::ssize(rows[0].cells) != expectedCount)
+    const std::int64_t columns = std::ssize(rows.cells(0));
+    if (rows.line(0) == 1 || (rows.size() + 1) * columns != expectedCount)
         return;
-    const std::vector<std::string> above = splitCells(lines[rows[0].line - 2], separator);
-    if (above.size() == rows[0].cells.size())
+    const std::vector<std::string> above = splitCells(lines[rows.line(0) - 2], separator);
+    if (std::ssize(above) == columns)
         throw InputError(
             formatted("line {} counts as a header, because {} is not a number, and without it the table is "
                       "one row short",
-                      rows[0].line - 1, above[0].empty() ? "an empty cell" : above[0]));
+                      rows.line(0) - 1, above[0].empty() ? "an empty cell" : above[0]));
 }
 
 /// pandas and R number the rows in a first column that has no heading, and pandas may number the columns too.
-void dropRowNumbers(const std::vector<std::string_view>& lines, std::vector<Row>& rows, char separator,
+void dropRowNumbers(const std::vector<std::string_view>& lines, Rows& rows, char separator,
                     std::int64_t expectedCount) {
-    if (rows.empty() || std::ssize(rows) * std::ssize(rows[0].cells) == expectedCount)
+    const std::vector<std::string> top = rows.cells(0);
+    if (rows.size() * std::ssize(top) == expectedCount)
         return;
-    const bool headingsAreNumbers = rows[0].cells[0].empty();
-    if (headingsAreNumbers ? rows.size() < 2 || rows[0].cells[1] != "0" : rows[0].line == 1)
+    const bool headingsAreNumbers = top[0].empty();
+    if (headingsAreNumbers ? rows.size() < 2 || top[1] != "0" : rows.line(0) == 1)
         return;
-    const std::vector<std::string> headings =
-        headingsAreNumbers ? rows[0].cells : splitCells(lines[rows[0].line - 2], separator);
-    const std::span<Row> body = std::span(rows).subspan(headingsAreNumbers ? 1 : 0);
-    if (headings.size() != body[0].cells.size() || !headings[0].empty())
+    const std::vector<std::string> headings = headingsAreNumbers ? top : splitCells(lines[rows.line(0) - 2], separator);
+    const std::int64_t firstRow = headingsAreNumbers ? 1 : 0;
+    if (headings.size() != rows.cells(firstRow).size() || !headings[0].empty())
         return;
-    std::int64_t number = body[0].cells[0] == "1" ? 1 : 0;
-    for (const Row& row : body) {
-        if (row.cells.size() < 2 || row.cells[0] != std::to_string(number++))
+    std::int64_t number = rows.cells(firstRow)[0] == "1" ? 1 : 0;
+    for (std::int64_t row = firstRow; row < rows.size(); ++row) {
+        if (const std::vector<std::string> cells = rows.cells(row);
+            cells.size() < 2 || cells[0] != std::to_string(number++))
             return;
     }
-    for (Row& row : body)
-        row.cells.erase(row.cells.begin());
+    rows.dropFirstColumn();
     if (headingsAreNumbers)
-        rows.erase(rows.begin());
+        rows.dropFirstRow();
+}
+
+bool isOneColumnOfNumbers(const Rows& rows) {
+    for (std::int64_t row = 0; row < rows.size(); ++row) {
+        if (!isNumber(rows.cells(row)[0]))
+            return false;
+    }
+    return true;
 }
 
 /// By the last line that starts like a number, since a title or a footer may hold anything.
@@ -208,12 +239,12 @@ NumberTable readCsv(std::string_view file, std::int64_t expectedCount) {
     replaceAll(text, "\u2212", "-");
     const std::vector<std::string_view> lines = splitLines(text);
     const char separator = separatorOf(lines);
-    std::vector<Row> rows = dataRows(lines, separator);
+    Rows rows(lines, separator);
+    if (rows.size() == 0)
+        throw InputError("it holds no row that starts with a number");
     // One column is saved with no separator, so its commas or spaces belong to the numbers.
-    if (std::ssize(rows) == expectedCount && (separator == ',' || separator == ' ')) {
-        std::vector<Row> column = dataRows(lines, '\t');
-        if (column.size() == rows.size() &&
-            std::ranges::all_of(column, [](const Row& row) { return isNumber(row.cells[0]); }))
+    if (rows.size() == expectedCount && (separator == ',' || separator == ' ')) {
+        if (Rows column(lines, '\t'); column.size() == rows.size() && isOneColumnOfNumbers(column))
             rows = std::move(column);
     }
     dropRowNumbers(lines, rows, separator, expectedCount);

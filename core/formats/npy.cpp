@@ -12,6 +12,9 @@ namespace kp {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::size_t maxHeaderBytes = 1 << 20;
+/// As in NumPy.
+constexpr std::size_t maxAxes = 64;
 
 // In the order of Scalar.
 constexpr std::string_view typeCodes[] = {"b1", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "u2", "f4", "f8"};
@@ -99,7 +102,7 @@ std::vector<std::int64_t> readShape(const Literal& extents) {
     std::vector<std::int64_t> shape;
     for (const Literal& item : extents.isGroup ? std::span(extents.items) : std::span(&extents, 1)) {
         const auto extent = parseInteger(item.text.substr(0, item.text.find('L'))); // Python 2 wrote 3L.
-        if (!extent || *extent < 0)
+        if (!extent || *extent < 0 || shape.size() == maxAxes)
             throw InputError("its header has no valid shape");
         shape.push_back(*extent);
     }
@@ -128,23 +131,31 @@ struct Element {
             if (field.items.size() < 2)
                 refuseHeader();
             const std::string name = formatted("{}{}{}", path, path.empty() ? "" : ".", field.items[0].text);
+            countPart(name);
             const bool isArray = field.items.size() > 2;
             const std::int64_t count = isArray ? product(readShape(field.items[2])) : 1;
             for (std::int64_t k = 0; k < count; ++k) {
-                if (++m_parts > mostParts)
-                    throw InputError("its structs have too many fields");
+                countPart(name);
                 add(field.items[1], isArray ? formatted("{}[{}]", name, k) : name);
             }
         }
     }
 
 private:
-    static constexpr int mostParts = 1 << 20;
+    static constexpr int mostParts = 1 << 18;
+    static constexpr std::size_t mostNameBytes = 16 << 20;
+
+    /// Arrays of arrays let a short header describe any number of fields.
+    void countPart(const std::string& name) {
+        m_nameBytes += name.size();
+        if (++m_parts > mostParts || m_nameBytes > mostNameBytes)
+            throw InputError("its structs have too many fields");
+    }
 
     void addNumbers(std::string_view text, const std::string& path) {
         std::string_view code = text.substr(std::min(text.find_first_not_of("<>|="), text.size()));
         if (const auto padding = code.starts_with('V') ? parseInteger(code.substr(1)) : std::nullopt;
-            padding && *padding >= 0 && *padding <= mostParts) {
+            padding && *padding >= 0 && *padding <= 1 << 20) {
             size += *padding;
             return;
         }
@@ -167,6 +178,7 @@ private:
     }
 
     int m_parts = 0;
+    std::size_t m_nameBytes = 0;
 };
 
 struct Header {
@@ -196,6 +208,8 @@ Header readHeader(std::string_view file) {
     std::memcpy(&size, &file[8], start - 8);
     if (size > file.size() - start)
         throw InputError("it ends inside its header");
+    if (size > maxHeaderBytes)
+        throw InputError(formatted("its header is larger than {}", formatBytes(maxHeaderBytes)));
     std::string_view text = file.substr(start, size);
     const Literal dictionary = takeLiteral(text);
     const Literal& description = valueOf(dictionary, "descr");

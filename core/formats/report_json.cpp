@@ -206,4 +206,8 @@ std::string devicesJson(const DeviceList& list) {
 
 std::string errorJson(std::string_view error) { return textOf({{"error", error}}); }
 
+std::string lastFindingJson(const Finding& finding) {
+    return textOf({{"findings", arrayOf(std::span(&finding, 1))}, {"error", finding.message}});
+}
+
 } // namespace kp

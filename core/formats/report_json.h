@@ -11,5 +11,7 @@ namespace kp {
 std::string outcomeJson(const Outcome& outcome, std::string_view error = {}, std::span<const Repair> repairs = {});
 std::string devicesJson(const DeviceList& list);
 std::string errorJson(std::string_view error);
+/// For a process that must end at once, and knows nothing else.
+std::string lastFindingJson(const Finding& finding);
 
 } // namespace kp

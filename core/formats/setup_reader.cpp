@@ -1,4 +1,6 @@
 #include "formats/playground_file.h"
+#include "formats/setup_limits.h"
+#include "model/finding_limit.h"
 #include "model/guesses.h"
 #include "model/wording.h"
 #include "platform/format.h"
@@ -324,8 +326,14 @@ private:
 ParsedSetup parseSetup(std::string_view toml) {
     ParsedSetup result;
     try {
-        SetupReader(result).read(toml::parse(toml));
+        requireShallowKeys(toml);
+        const toml::table root = toml::parse(toml);
+        requireModestSize(root);
+        SetupReader(result).read(root);
+        limitFindings(result.findings);
         result.setup.comments = commentsOf(toml);
+    } catch (const FindingError& error) {
+        result.findings.push_back(error.finding());
     } catch (const toml::parse_error& error) {
         // A later format need not be TOML that this version can parse.
         const std::string_view first = toml.substr(0, toml.find('\n'));

@@ -91,6 +91,9 @@ std::string didYouMean(std::string_view name, std::span<const std::string> candi
     const std::string* nearest = nullptr;
     std::size_t best = std::min<std::size_t>(name.size() / 3, 3) + 1;
     for (const std::string& candidate : candidates) {
+        // The distance takes the product of the lengths to find, and is at least their difference.
+        if (name.size() > 200 || candidate.size() >= name.size() + best || name.size() >= candidate.size() + best)
+            continue;
         if (const std::size_t apart = distance(std::string(name), candidate); apart < best && candidate != name) {
             best = apart;
             nearest = &candidate;

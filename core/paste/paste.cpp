@@ -1,6 +1,8 @@
 #include "paste/paste.h"
 
 #include "formats/playground_file.h"
+#include "model/last_words.h"
+#include "model/wording.h"
 #include "paste/damage.h"
 #include "paste/mender.h"
 #include "paste/old_forms.h"
@@ -8,6 +10,8 @@
 #include "paste/scan.h"
 #include "paste/selection.h"
 #include "platform/format.h"
+#include "platform/process_guard.h"
+#include "platform/system.h"
 #include "source/device_code.h"
 #include "source/text.h"
 
@@ -19,6 +23,20 @@ namespace {
 
 using namespace paste;
 using Scope = Mender::Scope;
+
+constexpr std::size_t maxPasteBytes = 1 << 20;
+constexpr double maxPasteSeconds = 120;
+
+/// Text that is nothing like a program can ask for any number of repairs, and each for several compiles.
+ProcessGuard guardReading() {
+    return {{.seconds = maxPasteSeconds, .bytes = availableMemoryBytes() / 4 * 3}, [](ProcessGuard::Trouble trouble) {
+                endProcessWith(
+                    {.message = trouble == ProcessGuard::Trouble::Time
+                                    ? formatted("repairing this text was given up after {} s", maxPasteSeconds)
+                                    : "repairing this text needs more memory than is free",
+                     .hint = "paste only the kernel and the code that launches it"});
+            }};
+}
 
 Finding noKernel() {
     return {.kind = FindingKind::Setup,
@@ -182,8 +200,14 @@ bool isPaste(std::string_view text) { return !splitPlayground(text).setup || pos
 
 Paste readPaste(const PasteRequest& request, const Compiler& compile) {
     PlaygroundText text = splitPlayground(request.text);
-    if (!text.setup)
+    if (!text.setup) {
+        if (text.source.size() > maxPasteBytes)
+            throw InputError(formatted("a text without a set-up can hold {}; paste less of it, or end it with a set-up "
+                                       "that begins with //| format = 1",
+                                       formatBytes(maxPasteBytes)));
+        const ProcessGuard guard = guardReading();
         return PasteReader(request, text.source, compile).read();
+    }
     if (std::optional<Paste> posted = postedPlayground(decodeText(request.text)))
         return std::move(*posted);
     return {.source = std::move(text.source), .setupText = std::move(*text.setup)};

@@ -188,7 +188,10 @@ std::optional<fs::path> pathInside(const fs::path& folder, const fs::path& name)
     const fs::path root = fs::canonical(folder, error);
     if (error)
         return std::nullopt;
+    // The first pass stops at a part that is missing, and so leaves the link in "missing/../link" as it is.
     fs::path path = fs::weakly_canonical(root / name, error);
+    if (!error)
+        path = fs::weakly_canonical(path, error);
     if (error || std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end())
         return std::nullopt;
     return path;

@@ -23,9 +23,20 @@ std::int64_t availableMemoryBytes() {
         if (constexpr std::string_view key = "MemAvailable:"; line.starts_with(key))
             available = std::strtoll(line.c_str() + key.size(), nullptr, 10) * 1024;
     }
-    // A container's own limit; the file says "max" where there is none.
-    if (std::int64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit)
-        available = std::min(available, limit);
+    // The limits of a container or a batch job, and of the groups around it. A file says "max" where there is none.
+    std::filesystem::path group;
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (constexpr std::string_view key = "0::/"; line.starts_with(key))
+            group = line.substr(key.size());
+    }
+    for (bool isRoot = false; !isRoot; group = group.parent_path()) {
+        if (std::int64_t limit = 0; std::ifstream("/sys/fs/cgroup" / group / "memory.max") >> limit)
+            available = std::min(available, limit);
+        isRoot = !group.has_relative_path();
+    }
+    if (const long chosen = std::strtol(environmentVariable("KERNELPAD_MEMORY_MIB").c_str(), nullptr, 10); chosen > 0)
+        available = std::min(available >> 20, chosen) << 20;
     return available;
 }
 

@@ -4,6 +4,7 @@
 #include "model/wording.h"
 #include "platform/format.h"
 #include "run/data_file.h"
+#include "source/expression_meter.h"
 
 #include <algorithm>
 
@@ -85,6 +86,15 @@ Finding describeMismatch(const BufferLayout& layout, const Mismatch& first, cons
 
 } // namespace
 
+Finding formulasTimedOut(double limitSeconds, const std::string& buffer) {
+    return {.kind = FindingKind::Timeout,
+            .message = formatted("the time limit of {} s passed while the formulas of {} were being worked out",
+                                 limitSeconds, buffer.empty() ? "the launches" : buffer),
+            .hint = "use a smaller size or shorter sums, or raise the limit",
+            .field = buffer.empty() ? "launch" : "buffers." + buffer,
+            .buffer = buffer};
+}
+
 Contents::Contents(const Plan& plan, BufferSet& buffers, ThreadTeam& team, const Supervision& supervision)
     : m_plan(plan), m_buffers(buffers), m_team(team), m_supervision(supervision), m_initial(plan.buffers.size()) {}
 
@@ -95,24 +105,21 @@ const std::byte* Contents::element(int buffer, std::int64_t index) {
 void Contents::forBatches(int buffer, std::int64_t first, std::int64_t last,
                           const std::function<void(Variables&, std::int64_t, int)>& work) {
     const BufferLayout& layout = m_plan.buffers[buffer].layout;
+    const auto supervise = [&] {
+        if (m_supervision.stop.stop_requested())
+            throw Stopped();
+        if (m_supervision.clock.seconds() > m_deadline)
+            throw FindingError(formulasTimedOut(m_supervision.limitSeconds, layout.name));
+    };
     m_team.forRanges(last - first, 16 * Variables::width, [&](std::int64_t from, std::int64_t to) {
+        const ExpressionMeter meter([&](std::int64_t) { supervise(); });
         Variables variables{.columns = std::vector<Variables::Column>(CellSlotCount),
                             .elements = this,
                             .randomSeed = seedOf(layout.name),
                             .maxSumTerms = 1 << 24};
         Dim3 cell = placeOf(first + from, {layout.columns(), layout.rows(), layout.layers()});
         for (std::int64_t start = first + from; start < first + to; start += Variables::width) {
-            if (m_supervision.stop.stop_requested())
-                throw Stopped();
-            if (m_supervision.clock.seconds() > m_deadline) {
-                throw FindingError({.kind = FindingKind::Timeout,
-                                    .message = formatted(
-                                        "the time limit of {} s passed while the formulas of {} were being worked out",
-                                        m_supervision.limitSeconds, layout.name),
-                                    .hint = "use a smaller size or shorter sums, or raise the limit",
-                                    .field = "buffers." + layout.name,
-                                    .buffer = layout.name});
-            }
+            supervise();
             const int count = static_cast<int>(std::min<std::int64_t>(Variables::width, first + to - start));
             for (int k = 0; k < count; ++k) {
                 variables.columns[IndexSlot][k] = start + k;

@@ -5,6 +5,9 @@
 
 namespace kp {
 
+/// An empty `buffer` stands for the launches.
+Finding formulasTimedOut(double limitSeconds, const std::string& buffer = {});
+
 /// Thrown out of long work on the host when the user stops the run.
 struct Stopped {};
 

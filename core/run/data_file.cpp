@@ -7,6 +7,7 @@
 #include "model/wording.h"
 #include "platform/format.h"
 #include "platform/large_files.h"
+#include "platform/system.h"
 
 #include <cfloat>
 #include <climits>
@@ -19,7 +20,8 @@ namespace kp {
 namespace {
 
 constexpr std::size_t maxFileBytes = std::size_t{2} << 30;
-/// Parsing takes twenty times the text's size, and an outline is made in the window's own process.
+constexpr std::size_t maxTextBytes = 256 << 20;
+/// An outline is made in the window's own process.
 constexpr std::size_t maxOutlinedText = 64 << 20;
 
 enum class Format { Npy, Text, Image };
@@ -35,9 +37,59 @@ Format formatOf(const std::filesystem::path& path) {
     throw InputError("only .npy, .csv, .png, .jpg and .bmp files can be read");
 }
 
+/// Opening a pipe or a device could wait for ever. For a missing file, reading it gives the error.
+std::size_t sizeOfOrdinaryFile(const std::filesystem::path& path) {
+    std::error_code unknown;
+    const std::size_t size = std::filesystem::file_size(path, unknown);
+    if (unknown && std::filesystem::exists(path, unknown))
+        throw InputError("it is no ordinary file");
+    return std::filesystem::exists(path, unknown) ? size : 0;
+}
+
+void requireMemory(std::size_t bytes) {
+    if (const std::int64_t free = availableMemoryBytes(); std::cmp_greater(bytes, free / 2))
+        throw InputError(formatted("reading it may take {} of memory, and half of what this computer has free is {}",
+                                   formatBytes(static_cast<std::int64_t>(bytes)), formatBytes(free / 2)));
+}
+
+std::string readWhole(const std::filesystem::path& path, Format format) {
+    const std::size_t size = sizeOfOrdinaryFile(path);
+    const std::size_t most = format == Format::Text ? maxTextBytes : maxFileBytes;
+    if (size > most)
+        throw InputError(formatted("it is larger than {}{}", formatBytes(static_cast<std::int64_t>(most)),
+                                   format == Format::Text ? "; save it as .npy" : ""));
+    requireMemory(size * (format == Format::Text ? 8 : 3));
+    return readFileStart(path, size);
+}
+
+std::string describeShape(const std::vector<std::int64_t>& shape) {
+    std::string text;
+    for (const std::int64_t extent : shape)
+        text += (text.empty() ? "" : " × ") + withCommas(extent);
+    return text.empty() ? "1" : text;
+}
+
+/// Throws InputError unless a table of this shape has a number for each of the buffer's.
+void requireFit(const std::vector<std::int64_t>& shape, const BufferLayout& layout, const std::vector<Leaf>& leaves) {
+    std::int64_t count = 1;
+    for (const std::int64_t extent : shape)
+        count = volume({count, extent, 1});
+    // The same count in transposed rows would load, and give a scrambled picture.
+    const bool isTransposed = layout.shape.size() == 2 && shape.size() >= 2 && layout.rows() != layout.columns() &&
+                              layout.rows() > 1 && layout.columns() > 1 && shape[0] == layout.columns() &&
+                              shape[1] == layout.rows();
+    if (count == layout.elements() * std::ssize(leaves) && !isTransposed)
+        return;
+    std::vector<std::int64_t> wanted = layout.shape;
+    if (leaves.size() > 1)
+        wanted.push_back(std::ssize(leaves));
+    throw InputError(
+        formatted("it holds {} numbers, but the buffer holds {}", describeShape(shape), describeShape(wanted)));
+}
+
 NumberTable readTable(const std::filesystem::path& path, const BufferLayout& layout, const std::vector<Leaf>& leaves) {
     const Format format = formatOf(path);
-    const std::string file = readFile(path, maxFileBytes);
+    const std::string file = readWhole(path, format);
     if (format == Format::Npy)
         return readNpy(file);
     if (format == Format::Text)
@@ -46,14 +98,12 @@ NumberTable readTable(const std::filesystem::path& path, const BufferLayout& lay
         leaves.size() == 1 && layout.shape.size() == 3 ? layout.columns() : std::ssize(leaves);
     if (channels < 1 || channels > 4)
         throw InputError(formatted("a pixel has 1 to 4 numbers, and this buffer has room for {}", channels));
+    // A small file can hold a huge picture, so it is measured before it is unpacked.
+    const NumberTable header = readImageHeader(file);
+    requireFit({header.shape[0], header.shape[1], channels}, layout, leaves);
+    requireMemory(2 * header.shape[0] * header.shape[1] * std::max(header.shape[2], channels) *
+                  sizeOf(header.leaf.scalar));
     return readImage(file, static_cast<int>(channels), sizeOf(leaves.front().scalar) > 1);
-}
-
-std::string describeShape(const std::vector<std::int64_t>& shape) {
-    std::string text;
-    for (const std::int64_t extent : shape)
-        text += (text.empty() ? "" : " × ") + withCommas(extent);
-    return text.empty() ? "1" : text;
 }
 
 /// For each of the buffer's leaves, the field with its name or, unless all have one, the field in its place.
@@ -97,24 +147,22 @@ std::vector<std::byte> convertStructs(NumberTable table, const BufferLayout& lay
 std::vector<std::byte> convert(NumberTable table, const BufferLayout& layout, const std::vector<Leaf>& leaves) {
     if (table.holdsStructs())
         return convertStructs(std::move(table), layout, leaves);
-    const std::size_t wanted = layout.elements() * leaves.size();
-    // The same count in transposed rows would load, and give a scrambled picture.
-    const bool isTransposed = layout.shape.size() == 2 && table.shape.size() >= 2 &&
-                              layout.rows() != layout.columns() && layout.rows() > 1 && layout.columns() > 1 &&
-                              table.shape[0] == layout.columns() && table.shape[1] == layout.rows();
-    if (table.count() != wanted || isTransposed) {
-        std::vector<std::int64_t> shape = layout.shape;
-        if (leaves.size() > 1)
-            shape.push_back(std::ssize(leaves));
-        throw InputError(formatted("it holds {} numbers, but the buffer holds {}", describeShape(table.shape),
-                                   describeShape(shape)));
-    }
+    requireFit(table.shape, layout, leaves);
     const bool isPlain = layout.type.kind == Type::Kind::Scalar || layout.type.kind == Type::Kind::Vector;
     if (isPlain && layout.type.scalar == table.leaf.scalar && table.bytes.size() == layout.denseBytes())
         return std::move(table.bytes);
     std::vector<std::byte> elements(layout.denseBytes());
-    for (std::size_t index = 0; index < wanted; ++index)
-        storeLeaf(leaves[index % leaves.size()], &elements[index / leaves.size() * layout.type.size], table.at(index));
+    const std::size_t numberBytes = sizeOf(table.leaf.scalar);
+    const std::byte* number = table.bytes.data();
+    for (std::size_t at = 0; at < elements.size(); at += layout.type.size) {
+        for (const Leaf& leaf : leaves) {
+            // A picture has many millions of bytes, which need no general way of loading.
+            storeLeaf(leaf, &elements[at],
+                      table.leaf.scalar == Scalar::U8 ? Number::of(std::to_integer<std::int64_t>(*number))
+                                                      : loadLeaf(table.leaf, number));
+            number += numberBytes;
+        }
+    }
     return elements;
 }
 
@@ -152,13 +200,12 @@ std::vector<std::byte> loadDataFile(const BufferLayout& layout, const std::strin
 DataFileOutline outlineDataFile(const std::string& path, std::int64_t likelyCount) {
     try {
         const Format format = formatOf(path);
-        if (std::error_code unknown;
-            format == Format::Text && std::filesystem::file_size(path, unknown) > maxOutlinedText && !unknown)
+        if (sizeOfOrdinaryFile(path) > maxOutlinedText && format == Format::Text)
             throw InputError(formatted("a table of more than {} takes too much memory to measure. Save it as .npy, "
                                        "or type its shape and name into the buffer's fields",
                                        formatBytes(maxOutlinedText)));
         if (format == Format::Text)
-            return outlineText(readCsv(readFile(path, maxFileBytes), likelyCount));
+            return outlineText(readCsv(readWhole(path, format), likelyCount));
         // A photograph's size comes after its thumbnails and colour profile.
         const std::string start = readFileStart(path, 16 << 20);
         const NumberTable header = format == Format::Npy ? readNpyHeader(start) : readImageHeader(start);

@@ -1,5 +1,6 @@
 #include "compile/options.h"
 #include "device/profiles.h"
+#include "model/finding_limit.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "run/planner.h"
@@ -224,6 +225,7 @@ Plan makePlan(const Setup& setup, const Program* program, const DeviceInfo& devi
     planLaunches(planner, device);
     planLoop(planner);
     checkSliders(planner);
+    limitFindings(planner.plan.check.findings);
     return std::move(planner.plan);
 }
 

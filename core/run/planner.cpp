@@ -6,12 +6,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace kp {
 
 namespace {
 
 constexpr std::size_t maxValueNesting = 50;
+/// About a second's worth, since the window plans at each keystroke.
+constexpr std::int64_t maxOperations = 100'000'000;
 
 void collectIndices(const std::vector<LaunchSpec>& launches, std::vector<std::string>& names) {
     for (const LaunchSpec& launch : launches) {
@@ -74,7 +77,16 @@ std::string alternativesTo(std::string_view name, const std::vector<std::string>
 }
 
 Planner::Planner(const Setup& written, const Program* compiled)
-    : setup(written), program(compiled && compiled->compiled ? compiled : nullptr) {}
+    : setup(written), program(compiled && compiled->compiled ? compiled : nullptr),
+      m_meter([this](std::int64_t operations) {
+          if (operations <= maxOperations)
+              return;
+          if (!std::exchange(m_isExhausted, true))
+              throw InputError(formatted("working out the set-up takes more than {} operations; use shorter sums, "
+                                         "or put the numbers into a data file",
+                                         withCommas(maxOperations)));
+          throw AlreadyKnown();
+      }) {}
 
 bool Planner::attempt(const std::string& field, const std::function<void()>& work) {
     try {
@@ -198,6 +210,7 @@ Expression::Subscripted Names::subscripted(std::string_view name, std::string_vi
     const int buffer = m_planner.bufferNamed(name);
     const BufferLayout& layout = m_planner.layoutOf(buffer);
     Expression::Subscripted target{.buffer = buffer, .elements = layout.elements(), .leaves = leavesOf(layout.type)};
+    ExpressionMeter::count(target.leaves.size());
     if (member.empty() && target.leaves.size() == 1)
         return target;
     if (member.empty() && m_place.isCell && layout.type.kind == Type::Kind::Vector) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/plan.h"
+#include "source/expression_meter.h"
 
 #include <set>
 
@@ -28,6 +29,10 @@ public:
     const Program* program; ///< Null unless it compiled.
     Plan plan;
     std::set<std::string, std::less<>> brokenValues;
+
+private:
+    ExpressionMeter m_meter;
+    bool m_isExhausted = false;
 };
 
 /// The meaning of names in one place of a set-up. A value is parsed anew for each place, since `iteration` and the

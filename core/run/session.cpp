@@ -1,7 +1,11 @@
 #include "run/session.h"
 
 #include "gpu/gpu.h"
+#include "model/finding_limit.h"
+#include "model/last_words.h"
+#include "model/wording.h"
 #include "platform/format.h"
+#include "platform/process_guard.h"
 #include "run/devices.h"
 #include "run/launcher.h"
 #include "run/live_values.h"
@@ -13,6 +17,7 @@
 #include "sim/debug/watcher.h"
 #include "sim/profile/profiler.h"
 #include "sim/simulator.h"
+#include "source/expression_meter.h"
 
 #include <algorithm>
 
@@ -25,6 +30,22 @@ constexpr double defaultSimulatorSeconds = 60;
 constexpr double secondsToEstimateIn = 4;
 constexpr std::size_t mostBytesToEstimateWith = 256 << 20;
 
+Finding outOfMemory(std::string message) {
+    return {.kind = FindingKind::DeviceError,
+            .message = std::move(message),
+            .hint = "use smaller buffers; the checks and `expect` each keep a copy of them"};
+}
+
+/// Each part of a run refuses what cannot fit. What they take together shows only as they touch it.
+ProcessGuard guardMemory() {
+    const std::int64_t bytes = availableMemoryBytes() / 8 * 7;
+    return {{.bytes = bytes}, [bytes](ProcessGuard::Trouble) {
+                endProcessWith(outOfMemory(
+                    formatted("the run was stopped when it needed more than {} of memory, nearly all that was free",
+                              formatBytes(bytes))));
+            }};
+}
+
 } // namespace
 
 class Session::State {
@@ -35,6 +56,7 @@ public:
 
     Report run(const RunControl& control) {
         const Stopwatch total;
+        const ProcessGuard guard = guardMemory();
         m_plan = makePlan(m_request.setup, &m_request.program, m_info);
         Report report{.findings = m_plan.check.findings, .launches = m_plan.check.launches};
         try {
@@ -45,10 +67,9 @@ public:
         } catch (const Stopped&) {
             report.stopped = true;
         } catch (const std::bad_alloc&) {
-            report.findings.push_back({.kind = FindingKind::DeviceError,
-                                       .message = "this computer has too little memory for the run",
-                                       .hint = "use smaller buffers"});
+            report.findings.push_back(outOfMemory("this computer has too little memory for the run"));
         }
+        limitFindings(report.findings);
         m_readable = !report.buffers.empty();
         m_supervision.stop = {};
         report.totalMilliseconds = total.milliseconds();
@@ -187,6 +208,10 @@ private:
             timer.emplace(m_plan, m_request.program, m_info, *m_device, *m_buffers);
 
         Launcher launcher(m_plan, m_info, *m_device, *m_buffers, m_supervision, report);
+        const ExpressionMeter meter([this](std::int64_t) {
+            if (m_supervision.clock.seconds() > m_supervision.deadline())
+                throw FindingError(formulasTimedOut(m_supervision.limitSeconds));
+        });
         std::function<Resume()> onPause;
         if (m_request.isLive && control.onPause)
             onPause = [&] { return pause(control, launcher, report); };

@@ -1,5 +1,6 @@
 #include "model/finding.h"
 #include "platform/format.h"
+#include "source/expression_meter.h"
 #include "source/expression_node.h"
 
 #include <algorithm>
@@ -92,6 +93,7 @@ private:
         std::fill_n(out, m_cases, 0);
         m_sums.push_back({node.bits, 0});
         for (std::int64_t index = 0; index < longest; ++index) {
+            ExpressionMeter::count(node.operands[1]->weight * m_cases);
             m_sums.back().index = index;
             for (int k = 0; k < m_cases; ++k)
                 going[k] = wanted[k] && index < static_cast<std::int64_t>(counts[k]);
@@ -232,6 +234,7 @@ Expression Expression::variable(int slot) {
 Number::Kind Expression::kind() const { return m_root->kind; }
 
 std::optional<Number> Expression::constant() const {
+    ExpressionMeter::count(m_root->weight);
     bool varies = false;
     walk(*m_root, [&](const ExpressionNode& node) {
         varies |= node.op == Op::Variable || node.op == Op::Element || node.op == Op::Random;

@@ -1,5 +1,6 @@
 #include "model/finding.h"
 #include "platform/format.h"
+#include "source/expression_meter.h"
 #include "source/expression_node.h"
 #include "source/lexer.h"
 #include "source/text.h"
@@ -19,6 +20,8 @@ using Kind = Number::Kind;
 
 constexpr std::size_t maxDepth = 200;
 constexpr std::size_t maxWeight = 100'000;
+/// Parsing a token takes about as long as so many operations.
+constexpr std::size_t operationsPerToken = 16;
 
 Node constant(Number value) { return Expression(value).root(); }
 Node integer(std::int64_t value) { return constant(Number::of(value)); }
@@ -139,6 +142,7 @@ public:
     Node whole() {
         if (m_tokens.empty())
             throw InputError("a number or an expression is needed here");
+        ExpressionMeter::count(operationsPerToken * m_tokens.size());
         Node root = conditional();
         if (m_at < m_tokens.size())
             throw InputError(formatted("expected an operator before '{}'", peek()));

@@ -94,8 +94,10 @@ std::string decodeText(std::string_view bytes) {
         text = isUtf8(bytes) ? std::string(bytes) : fromWindows1252(bytes);
     if (text.find('\0') != std::string::npos)
         throw InputError("this is not a text file: it holds zero bytes");
-    while (text.starts_with("\uFEFF"))
-        text.erase(0, 3);
+    std::size_t start = 0;
+    while (std::string_view(text).substr(start).starts_with("\uFEFF"))
+        start += 3;
+    text.erase(0, start);
     // DOS ends a text file with Ctrl+Z.
     if (text.ends_with('\x1A'))
         text.pop_back();

@@ -44,9 +44,14 @@ template <class T> Json write(const T& value, std::vector<std::byte>& raw) {
 /// Takes what it needs off the front of `raw`.
 template <class T> void read(const Json& json, std::span<const std::byte>& raw, T& value) {
     if constexpr (isPlain<T>) {
+        // Converting a fraction that is out of range would be undefined.
+        if (!std::is_floating_point_v<T> &&
+            (json.is_number_float() || std::ranges::any_of(json, &Json::is_number_float)))
+            throw ProtocolError("a message has a fraction where a whole number belongs");
         json.get_to(value);
     } else if constexpr (travelsRaw<T>) {
-        const auto count = json.get<std::size_t>();
+        std::size_t count = 0;
+        read(json, raw, count);
         if (count > raw.size() / sizeof(value[0]))
             throw ProtocolError("a message is shorter than it says");
         value.resize(count);
@@ -68,6 +73,35 @@ template <class T> void read(const Json& json, std::span<const std::byte>& raw, 
     }
 }
 
+/// Passes only what write() makes, within bounds. The parser itself would recurse to any depth.
+class ShapeCheck final : public Json::json_sax_t {
+public:
+    bool null() override { return addValue(); }
+    bool boolean(bool) override { return addValue(); }
+    bool number_integer(number_integer_t) override { return addValue(); }
+    bool number_unsigned(number_unsigned_t) override { return addValue(); }
+    bool number_float(number_float_t, const string_t&) override { return addValue(); }
+    bool start_array(std::size_t) override { return ++m_depth <= maxDepth && addValue(); }
+    bool end_array() override { return m_depth-- > 0; }
+
+    bool string(string_t&) override { return false; }
+    bool binary(binary_t&) override { return false; }
+    bool start_object(std::size_t) override { return false; }
+    bool key(string_t&) override { return false; }
+    bool end_object() override { return false; }
+    bool parse_error(std::size_t, const std::string&, const Json::exception&) override { return false; }
+
+private:
+    /// A type that is nested 100 deep takes three lists for each level.
+    static constexpr int maxDepth = 500;
+    static constexpr int maxValues = 1 << 25;
+
+    bool addValue() { return ++m_values <= maxValues; }
+
+    int m_depth = 0;
+    int m_values = 0;
+};
+
 template <std::size_t... Kinds> Message emptyMessage(std::size_t kind, std::index_sequence<Kinds...>) {
     Message message;
     ((kind == Kinds ? void(message.emplace<Kinds>()) : void()), ...);
@@ -87,10 +121,13 @@ EncodedMessage encode(const Message& message) {
 
 Message decode(const EncodedMessage& encoded) {
     try {
+        if (ShapeCheck check; !Json::sax_parse(encoded.structure, &check, Json::input_format_t::msgpack))
+            throw ProtocolError("a message is damaged, too large or nested too deeply");
         const Json json = Json::from_msgpack(encoded.structure);
-        Message message =
-            emptyMessage(json.at(0).get<std::size_t>(), std::make_index_sequence<std::variant_size_v<Message>>());
         std::span<const std::byte> raw = encoded.raw;
+        std::size_t kind = 0;
+        read(json.at(0), raw, kind);
+        Message message = emptyMessage(kind, std::make_index_sequence<std::variant_size_v<Message>>());
         std::visit([&](auto& content) { read(json.at(1), raw, content); }, message);
         return message;
     } catch (const Json::exception& error) {

@@ -3,10 +3,12 @@
 #include "compile/compile.h"
 #include "inspect/save_animation.h"
 #include "inspect/save_buffer.h"
+#include "model/last_words.h"
 #include "run/devices.h"
 #include "run/session.h"
 #include "worker/channel.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdio>
 #include <deque>
@@ -40,6 +42,11 @@ private:
     void perform(Job job) {
         m_id = job.request.id;
         m_stop = job.stop;
+        setLastWords(
+            [this, isCompile = std::holds_alternative<CompileRequest>(job.request.message)](const Finding& finding) {
+                m_channel.send(m_id, isCompile ? Message(Program{.findings = {finding}})
+                                               : Failure{Failure::Kind::Input, finding.message + "; " + finding.hint});
+            });
         const Message answer = answerOrFailure(job.request.message);
         if (!std::holds_alternative<WarmUp>(job.request.message))
             m_channel.send(m_id, answer);
@@ -63,9 +70,14 @@ private:
         }
     }
 
+    // Clang 19 leaves this undefined if it stands after its use.
+    template <class Other> static Failure answer(const Other&) {
+        return {Failure::Kind::Internal, "it was sent a message that is no request"};
+    }
+
     Message answerOrFailure(Message& request) {
         try {
-            return std::visit([this](auto& content) -> Message { return answer(content); }, request);
+            return std::visit([this](auto& content) -> Message { return this->answer(content); }, request);
         } catch (const InputError& error) {
             return Failure{Failure::Kind::Input, error.what()};
         } catch (const Unavailable& error) {
@@ -131,10 +143,6 @@ private:
         return {};
     }
 
-    template <class Other> static Failure answer(const Other&) {
-        return {Failure::Kind::Internal, "it was sent a message that is no request"};
-    }
-
     BufferReader buffer(const BufferRef& wanted) {
         if (!m_session)
             throw InputError("there is no run whose buffers could be read; run the playground again");
@@ -143,7 +151,7 @@ private:
 
     Channel& m_channel;
     std::function<Job()> m_nextJob;
-    std::uint64_t m_id = 0;
+    std::atomic<std::uint64_t> m_id = 0;
     std::stop_token m_stop;
     std::unique_ptr<Session> m_session;
     std::optional<Job> m_nextRun; ///< It has ended the paused one.
@@ -171,6 +179,7 @@ public:
             m_latestStop = std::holds_alternative<Resume>(request->message) ? m_runStop : std::stop_source();
             if (std::holds_alternative<RunRequest>(request->message))
                 m_runStop = m_latestStop;
+            haltIfProcessIsEnding(); // The client gives what was not accepted to the next worker.
             m_channel.send(latestId, Accepted{});
             const std::lock_guard lock(m_mutex);
             m_jobs.push_back({std::move(*request), m_latestStop.get_token()});

@@ -4,11 +4,11 @@
 #include "paste/damage.h"
 #include "paste/selection.h"
 #include "platform/files.h"
+#include "property.h"
 #include "source/text.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
-#include <rapidcheck.h>
 
 namespace kp {
 namespace {
@@ -205,7 +205,7 @@ TEST(Paste, CleanCodePassesThroughByteForByte) {
     EXPECT_TRUE(paste.compiles);
     EXPECT_EQ(paste.source, all);
 
-    EXPECT_TRUE(rc::check([] {
+    expectAlways([] {
         std::string source, body;
         for (const std::size_t at : *rc::gen::unique<std::vector<std::size_t>>(
                  *rc::gen::inRange<std::size_t>(0, 4),
@@ -217,7 +217,7 @@ TEST(Paste, CleanCodePassesThroughByteForByte) {
                 '\n';
         source += kernel(body);
         RC_ASSERT(repairedByText(source) == source);
-    }));
+    });
 }
 
 TEST(Paste, AnyTextIsReadAndKeepsItsLineMap) {
@@ -245,7 +245,7 @@ TEST(Paste, AnyTextIsReadAndKeepsItsLineMap) {
                                         "struct",     "namespace",
                                         "%",          "+",
                                         "threadIdx"};
-    EXPECT_TRUE(rc::check([&] {
+    expectAlways([&] {
         for (int round = 0; round < 10; ++round) {
             std::string text;
             for (const std::string& bit : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(bits)))
@@ -257,7 +257,7 @@ TEST(Paste, AnyTextIsReadAndKeepsItsLineMap) {
             RC_ASSERT(std::ssize(draft.pastedLines()) == std::ranges::count(draft.text(), '\n') + 1);
             RC_ASSERT(std::ranges::is_sorted(draft.pastedLines()));
         }
-    }));
+    });
 }
 
 } // namespace

@@ -1,9 +1,8 @@
 #include "formats/loaded_playground.h"
 #include "input_error.h"
 #include "platform/resources.h"
+#include "property.h"
 #include "scratch_folder.h"
-
-#include <rapidcheck.h>
 
 namespace kp {
 namespace {
@@ -175,9 +174,7 @@ kp::Setup anySetup() {
 }
 
 TEST(PlaygroundFile, AnySetupSurvivesSavingAndOpening) {
-    // Seeded, unless the caller wants to explore.
-    ::setenv("RC_PARAMS", "seed=1 max_success=300", 0);
-    EXPECT_TRUE(rc::check([] {
+    expectAlways([] {
         const kp::Setup setup = anySetup();
         const std::string file = joinPlayground("__global__ void k() {}\n", writeSetup(setup));
         RC_LOG(file);
@@ -186,7 +183,7 @@ TEST(PlaygroundFile, AnySetupSurvivesSavingAndOpening) {
         RC_ASSERT(text.source == "__global__ void k() {}\n");
         RC_ASSERT(parsed.findings.empty());
         RC_ASSERT(parsed.setup == setup);
-    }));
+    });
 }
 
 } // namespace

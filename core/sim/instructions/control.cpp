@@ -25,6 +25,13 @@ template <class KeyOf, class Visit> void partition(Mask lanes, KeyOf keyOf, Visi
 
 const Op* opAt(const Warp& warp, int place) { return &warp.block->grid().code.ops[place]; }
 
+/// Whether the threads of a block would need too much memory to go one call deeper.
+bool outgrowsStacks(const Grid& grid, int depth) {
+    constexpr std::size_t maxStackBytesOfBlock = 256 << 20;
+    const std::size_t threads = roundUp<std::size_t>(volume(grid.launch.block), warpSize);
+    return !grid.callHost && depth * grid.code.callFrameBytes * threads > maxStackBytesOfBlock;
+}
+
 /// Copies the running lanes of the registers that a call keeps, to or from where they are put aside.
 void moveSaved(const Op* callOp, Warp& warp, std::byte* store, bool isSaving) {
     for (const Slot& slot : std::span(callOp->detail->operands).subspan(1)) {
@@ -75,7 +82,7 @@ const Op* jumpByTable(const Op* op, Registers registers, Warp& warp) {
 
 const Op* call(const Op* op, Registers registers, Warp& warp) {
     const Code& code = warp.block->grid().code;
-    if (warp.depth == maxCallDepth) {
+    if (warp.depth == maxCallDepth || outgrowsStacks(warp.block->grid(), warp.depth)) {
         warp.fault(op, warp.mask, {.cause = Incident::Cause::StackOverflow, .offset = warp.depth});
         return warp.runNext();
     }
