@@ -34,6 +34,10 @@ set(layers platform model source formats ptx compile inspect explain device sim 
 foreach(layer IN LISTS layers)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
     target_sources(kernelpad_core PRIVATE ${sources})
+    # Only what parses tells the fuzzers of its coverage, which would slow the simulator many times over.
+    if(KERNELPAD_FUZZ AND layer MATCHES "^(source|formats|ptx|infer|paste|worker)$")
+        set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+    endif()
 endforeach()
 add_subdirectory(api)
 set(KERNELPAD_LAYERS ${layers} api PARENT_SCOPE)

@@ -15,6 +15,7 @@ target_compile_definitions(core_tests PRIVATE MOCK_DRIVER_PATH="$<TARGET_FILE:mo
 add_dependencies(core_tests kpad mock_driver)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
+add_subdirectory(fuzz)
 add_subdirectory(suggest)
 if(NOT KERNELPAD_SANITIZE)
     add_subdirectory(packaging)

@@ -1,0 +1,21 @@
+# Every build compiles the fuzzers, so that they keep up with the core. Only clang can link them.
+foreach(name playground expression paste ptx dwarf npy csv message)
+    if(KERNELPAD_FUZZ)
+        add_executable(fuzz_${name} ${name}.cpp)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT ${name}.cpp)
+    endif()
+    list(APPEND targets fuzz_${name})
+endforeach()
+
+if(KERNELPAD_FUZZ)
+    add_executable(fuzz_seeds seeds.cpp)
+else()
+    add_library(fuzz_seeds OBJECT seeds.cpp)
+endif()
+
+foreach(target IN LISTS targets ITEMS fuzz_seeds)
+    target_link_libraries(${target} PRIVATE kernelpad_core)
+    target_compile_options(${target} PRIVATE -O0)
+endforeach()
