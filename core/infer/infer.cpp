@@ -72,7 +72,7 @@ public:
                 addLaunch({.kernel = name}, true);
         }
         if (setup.launches.empty() && !program.kernelTemplates.empty())
-            setup.launches.push_back(placeholderLaunch(program.kernelTemplates.front()));
+            setup.launches.push_back(placeholderLaunch(m_refused.value_or(program.kernelTemplates.front())));
         setup = withAllTextures(std::move(setup));
         dropUnusedValues(setup, firstAdded);
         return setup;
@@ -157,6 +157,8 @@ private:
             kernel = !kernel && parameters.empty() && inScope != program.kernels.end() ? &*inScope : kernel;
             if (kernel)
                 return addLaunch(program, *kernel, launch, parameters, isAlone);
+            if (!m_refused && !parameters.empty())
+                m_refused = naming.launches[0].kernel;
         }
     }
 
@@ -190,7 +192,8 @@ private:
     std::vector<Node> m_statements;
     std::vector<const Node*> m_kernels;
     std::list<std::pair<CompileRequest, Program>> m_programs;
-    Setup m_declared; ///< As it came: the source compiles with it.
+    Setup m_declared;                     ///< As it came: the source compiles with it.
+    std::optional<std::string> m_refused; ///< The first instance that did not compile. Launching it shows why.
     Statement m_statement;
     Groundwork m_groundwork;
     Trials m_trials;

@@ -38,6 +38,8 @@ TEST_F(Comparing, LeadsToTheFirstDifferingCell) {
     EXPECT_EQ(std::pair(current.row(), current.column()), std::pair(1, 5));
     EXPECT_EQ(cell(1, 5), "900");
 
+    retype(source(), "13", "14");
+    EXPECT_TRUE(contains(textOf("verdict"), "Edited since"));
     run();
     EXPECT_FALSE(table.isVisible());
 }

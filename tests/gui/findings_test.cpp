@@ -54,6 +54,15 @@ TEST_F(Findings, AnOverrunLeadsToTheNearestCellAndShowsAStrip) {
     expectCell(FindingKind::OutOfBounds, "out[0]");
 }
 
+TEST_F(Findings, AnOverrunOfARowTableLeadsToTheLastRow) {
+    load(R"(__global__ void work(int** rows) { rows[threadIdx.x][0] = 1; }
+//| format = 1
+//| buffers.out = { type = "int", shape = [4, 10], init = 0 }
+//| launch = [{ kernel = "work", grid = 1, block = 5, args = ["out"] }]
+)");
+    expectCell(FindingKind::OutOfBounds, "out[3][0]");
+}
+
 TEST_F(Findings, PaddingLeadsToTheEndOfItsRow) {
     loadKernel("if (i == 3 && threadIdx.y == 2) out[2 * 8 + 6] = 1;", "shape = [4, 5], pitch = 8, init = 0",
                "grid = 1, block = [8, 4]");

@@ -275,5 +275,15 @@ TEST_F(Panel, ATextureParameterGetsATextureThatCanBeEdited) {
     EXPECT_EQ(textOf("launch.0.args.0"), "heights");
 }
 
+TEST_F(Panel, ManyBuffersAreShownWhenAskedFor) {
+    std::string text = "//| format = 1\n";
+    for (int number = 0; number < 25; ++number)
+        text += "//| buffers.b" + std::to_string(number) + " = { type = 'int', shape = 7 }\n";
+    load(text);
+    EXPECT_FALSE(window->findChild<QWidget*>("buffers.b24.shape"));
+    click("showAllBuffers");
+    EXPECT_EQ(textOf("buffers.b24.shape"), "7");
+}
+
 } // namespace
 } // namespace kp::gui

@@ -40,6 +40,12 @@ TEST_F(Pasting, F5RightAfterThePasteShowsThePostersProblem) {
     EXPECT_TRUE(window->isWindowModified());
 }
 
+TEST_F(Pasting, ATemplateThatDoesNotCompileShowsItsError) {
+    pastePost("template <class T> __global__ void first(T* v) {\n    v[0] = v[1].x;\n}\n");
+    waitForCompile();
+    EXPECT_TRUE(contains(problems().join('\n'), "Line 2: expression must have class type"));
+}
+
 TEST_F(Pasting, ARepairCanBeDeclinedAndTheListFollowsUndo) {
     pastePost(post);
     waitForCompile();

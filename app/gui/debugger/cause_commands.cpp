@@ -23,6 +23,7 @@ CauseCommands::CauseCommands(Workbench& bench, ResultsPane& results, MessagesPan
     results.extendPanels([this](BufferPanel& panel) { extendMenus(panel); });
     debugMenu.addSeparator();
     QAction* debug = debugMenu.addAction("&Debug this", QKeySequence("Ctrl+F8"), this, &CauseCommands::debugFinding);
+    debug->setObjectName("debugThis");
     debug->setToolTip("Stop the stepper just before the selected problem (Ctrl+F8)");
     messages.addProblemAction(debug);
     const auto offer = [this, debug] { debug->setEnabled(findingToDebug() != nullptr); };

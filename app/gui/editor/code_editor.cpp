@@ -232,6 +232,7 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
         if (!isTyping || !m_wasTyping)
             beginGesture();
         m_wasTyping = isTyping;
+        m_tabLeaves = event->key() == Qt::Key_Escape && !isListActive();
     }
     styleUpToCursor();
     if (event->key() == Qt::Key_Return && completionAddsNothing())
@@ -242,6 +243,16 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
         autoCompleteFromAll();
     else
         QsciScintilla::keyPressEvent(event);
+}
+
+void CodeEditor::focusInEvent(QFocusEvent* event) {
+    m_tabLeaves = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+    QsciScintilla::focusInEvent(event);
+}
+
+bool CodeEditor::focusNextPrevChild(bool next) {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): QScintilla's own never lets the focus go.
+    return m_tabLeaves && QWidget::focusNextPrevChild(next);
 }
 
 /// Indenting and completion read the styles, which Scintilla otherwise brings up to date only when it paints.
@@ -259,6 +270,7 @@ bool CodeEditor::completionAddsNothing() const {
 
 void CodeEditor::mousePressEvent(QMouseEvent* event) {
     beginGesture();
+    m_tabLeaves = false;
     QsciScintilla::mousePressEvent(event);
 }
 

@@ -50,6 +50,8 @@ Q_SIGNALS:
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void mousePressEvent(QMouseEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void changeEvent(QEvent* event) override;
@@ -68,7 +70,8 @@ private:
     std::vector<Finding> m_findings;
     int m_gesture = 0;
     bool m_wasTyping = false;
-    bool m_isQuiet = false; ///< Changes of the text are not announced.
+    bool m_tabLeaves = false; ///< Instead of indenting: right after Esc, or after Tab has brought the focus here.
+    bool m_isQuiet = false;   ///< Changes of the text are not announced.
 };
 
 } // namespace kp::gui

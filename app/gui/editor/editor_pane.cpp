@@ -1,6 +1,7 @@
 #include "editor/editor_pane.h"
 
 #include "appearance/theme.h"
+#include "appearance/widgets.h"
 #include "editor/code_editor.h"
 #include "editor/find_bar.h"
 #include "engine/workbench.h"
@@ -12,6 +13,7 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QLabel>
 #include <QMenu>
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -35,6 +37,17 @@ bool isOnClipboard(const QString& text) {
            (words == clipboard->text().simplified() || words == clipboard->text(QClipboard::Selection).simplified());
 }
 
+void addWordsForEmpty(CodeEditor& editor) {
+    QLabel* words = wrappingLabel("Write a __global__ function here, or paste a post from a forum.\n"
+                                  "Its launch and buffers are made for you.",
+                                  "dim");
+    words->setAlignment(Qt::AlignCenter);
+    words->setAttribute(Qt::WA_TransparentForMouseEvents);
+    (new QVBoxLayout(editor.viewport()))->addWidget(words);
+    QObject::connect(&editor, &CodeEditor::textChanged, words,
+                     [&editor, words] { words->setVisible(editor.length() == 0); });
+}
+
 } // namespace
 
 EditorPane::EditorPane(Workbench& bench)
@@ -53,6 +66,7 @@ EditorPane::EditorPane(Workbench& bench)
     layout->addWidget(m_tabs, 1);
     layout->addWidget(m_findBar);
     addPasteViews();
+    addWordsForEmpty(*m_source);
 
     connect(m_source, &CodeEditor::edited, this, &EditorPane::takeSourceEdit);
     connect(m_setup, &CodeEditor::edited, this,
@@ -98,7 +112,7 @@ void EditorPane::addPasteViews() {
     const int tab = m_tabs->addTab(repairs, "Repairs");
     m_tabs->setTabVisible(tab, false);
     static_cast<QVBoxLayout*>(layout())->insertWidget(
-        0, new PasteBar(paster, [this, tab] { m_tabs->setCurrentIndex(tab); }));
+        0, new PasteBar(paster, m_bench.liveCheck, [this, tab] { m_tabs->setCurrentIndex(tab); }));
     connect(&paster, &Paster::changed, this, [this, tab] {
         const Paste* paste = m_bench.paster.paste();
         const bool hasRepairs = paste && !paste->repairs.empty();

@@ -40,7 +40,6 @@ FindBar::FindBar(CodeEditor& editor)
     grid->addWidget(all, 1, 3, Qt::AlignLeft);
     grid->setColumnStretch(0, 3);
     grid->setColumnStretch(5, 2);
-    setTabOrder(m_pattern, m_replacement);
 
     connect(m_pattern, &QLineEdit::textEdited, this, [this] { search(From::SelectionStart, true); });
     connect(previous, &QToolButton::clicked, this, &FindBar::findPrevious);
@@ -105,6 +104,14 @@ void FindBar::replaceAll() {
 void FindBar::dismiss() {
     hide();
     m_editor->setFocus();
+}
+
+/// The two texts are typed one after the other. The controls between them are reached backwards.
+bool FindBar::focusNextPrevChild(bool next) {
+    if (!next || !m_pattern->hasFocus() || !m_replacement->isVisible())
+        return QWidget::focusNextPrevChild(next);
+    m_replacement->setFocus(Qt::TabFocusReason);
+    return true;
 }
 
 void FindBar::keyPressEvent(QKeyEvent* event) {

@@ -30,15 +30,24 @@ Binding asOnlyFill(Binding binding, const Locator<BufferSpec>& buffer, bool isIn
 class BuffersSection final : public Section {
 public:
     explicit BuffersSection(Workbench& bench) : Section(bench, "Buffers", {"buffers"}), m_editedBench(bench) {
-        setAddAction("new buffer", [](Setup& next) {
+        setAddAction("new buffer", [this](Setup& next) {
+            m_showsAll = true;
             const std::vector<Expr> shape =
                 next.buffers.empty() ? std::vector<Expr>{"1000"} : next.buffers.back().shape;
             next.buffers.push_back(
                 {.name = unusedName(next, "data"), .type = "float", .shape = shape, .init = {.expression = "0"}});
         });
+        connect(&bench.document, &Document::replaced, this, [this] { m_showsAll = false; });
     }
 
 private:
+    /// Each keystroke in a buffer's name in the Set-up tab makes the rows anew, at some 3 ms a buffer.
+    std::span<const BufferSpec> shownBuffers() const {
+        constexpr std::size_t mostUnasked = 20;
+        const std::span all(setup().buffers);
+        return m_showsAll ? all : all.first(std::min(all.size(), mostUnasked));
+    }
+
     QString summary() const override {
         std::int64_t bytes = 0;
         for (const BufferLayout& layout : bench().liveCheck.check().buffers)
@@ -53,8 +62,8 @@ private:
     }
 
     std::string outline() const override {
-        std::string text;
-        for (const BufferSpec& buffer : setup().buffers) {
+        std::string text = std::to_string(setup().buffers.size());
+        for (const BufferSpec& buffer : shownBuffers()) {
             text += "[" + buffer.name + ":" + outlineOf(buffer.init, structOf(buffer)) + ":" +
                     outlineOf(buffer.expect, structOf(buffer)) + "]";
         }
@@ -62,8 +71,17 @@ private:
     }
 
     void build(QVBoxLayout& rows) override {
-        for (std::size_t place = 0; place < setup().buffers.size(); ++place)
+        for (std::size_t place = 0; place < shownBuffers().size(); ++place)
             addBuffer(addGrid(rows, true), place);
+        if (shownBuffers().size() == setup().buffers.size())
+            return;
+        QToolButton* all = linkButton(QString("Show all %1 buffers").arg(setup().buffers.size()));
+        all->setObjectName("showAllBuffers");
+        connect(all, &QToolButton::clicked, this, [this] {
+            m_showsAll = true;
+            Q_EMIT m_editedBench.liveCheck.checked();
+        });
+        rows.addWidget(all, 0, Qt::AlignLeft);
     }
 
     void addBuffer(QGridLayout& grid, std::size_t place) {
@@ -156,6 +174,7 @@ private:
     }
 
     Workbench& m_editedBench;
+    bool m_showsAll = false;
 };
 
 } // namespace

@@ -52,12 +52,16 @@ private:
         }
         QGridLayout& grid = addGrid(rows, false);
         const auto all = memberOf(m_description.entries);
+        int widest = 0;
+        for (const NamedExpr& entry : entries())
+            widest = std::max(widest, fontMetrics().horizontalAdvance(qt(entry.name)));
         for (std::size_t place = 0; place < entries().size(); ++place) {
             const std::string& name = entries()[place].name;
             const std::string field = m_description.key + "." + name;
             ExpressionEdit* nameLine = nameEdit(
                 field, name, [all](Setup& next, const std::string& wanted) { return findNamed(all(next), wanted); },
                 [this](Setup& next, const std::string& from, const std::string& to) { rename(next, from, to); });
+            nameLine->setMinimumWidth(std::clamp(widest + 14, 40, 140));
             prepareName(*nameLine);
             ExpressionEdit* text = textEdit(bindText(field, memberOf(itemOf(all, place), &NamedExpr::value)));
             addWideRow(grid, sideBySide({{nameLine, 1}, {text, 3}, {removeButton(qt(name), all, place), 0}}));

@@ -145,12 +145,6 @@ void Section::rebuild() {
     discard(std::exchange(m_body, body));
     body->setVisible(isOpen());
 
-    // New widgets join the end of the window's tab order.
-    QWidget* previous = m_add->isHidden() ? m_heading : m_add;
-    for (QWidget* child : body->findChildren<QWidget*>()) {
-        if ((child->focusPolicy() & Qt::TabFocus) && child->window() == window())
-            setTabOrder(std::exchange(previous, child), child);
-    }
     if (hadFocus && std::cmp_less(focusPlace, m_controls.size()))
         m_controls[focusPlace].widget->setFocus();
 }

@@ -1,6 +1,7 @@
 #include "paste/paste_bar.h"
 
 #include "appearance/widgets.h"
+#include "engine/live_check.h"
 #include "model/wording.h"
 #include "paste/paster.h"
 
@@ -28,19 +29,25 @@ const Repair* openOffer(const Paste& paste) {
     return found == paste.repairs.end() ? nullptr : &*found;
 }
 
-QString summaryOf(const Paste& paste) {
+QString summaryOf(const Paste& paste, bool mayRun) {
+    // With no kernel, there is no entry under Problems to say what to do.
+    if (!paste.findings.empty() && paste.setupText.empty() && paste.findings.front().line == 0 &&
+        !paste.findings.front().hint.empty())
+        return sentence(paste.findings.front().message) + ". " + sentence(paste.findings.front().hint) + '.';
     if (!paste.findings.empty())
         return sentence(paste.findings.front().message) + '.';
     const std::int64_t made = std::ranges::count_if(paste.repairs, &Repair::isApplied);
     const QString repairs = made == 0 ? "Nothing needed repair" : "Made " + qt(counted(made, "repair"));
-    return repairs + (paste.compiles ? ". F5 runs it." : ", but the code does not compile.");
+    return repairs + (!paste.compiles ? ", but the code does not compile."
+                      : mayRun        ? ". F5 runs it."
+                                      : ". Problems says why it cannot run.");
 }
 
 } // namespace
 
-PasteBar::PasteBar(Paster& paster, const std::function<void()>& showRepairs)
-    : m_paster(paster), m_summary(wrappingLabel()), m_offer(linkButton({})), m_showRepairs(linkButton("Show repairs")),
-      m_choices(new QComboBox) {
+PasteBar::PasteBar(Paster& paster, const LiveCheck& liveCheck, const std::function<void()>& showRepairs)
+    : m_paster(paster), m_liveCheck(liveCheck), m_summary(wrappingLabel()), m_offer(linkButton({})),
+      m_showRepairs(linkButton("Show repairs")), m_choices(new QComboBox) {
     setObjectName("pasteBar");
     setProperty("role", "titleBar");
     m_summary->setObjectName("pasteSummary");
@@ -59,6 +66,7 @@ PasteBar::PasteBar(Paster& paster, const std::function<void()>& showRepairs)
     hide();
 
     connect(&paster, &Paster::changed, this, &PasteBar::refresh);
+    connect(&liveCheck, &LiveCheck::checked, this, &PasteBar::showSummary);
     connect(m_showRepairs, &QToolButton::clicked, this, showRepairs);
     connect(m_offer, &QToolButton::clicked, this, [this] { m_paster.reverse(*openOffer(*m_paster.paste())); });
     connect(m_choices, &QComboBox::activated, &paster, &Paster::choose);
@@ -68,6 +76,17 @@ PasteBar::PasteBar(Paster& paster, const std::function<void()>& showRepairs)
     });
 }
 
+void PasteBar::showSummary() {
+    const Paste* paste = m_paster.paste();
+    const bool isBusy = m_paster.isBusy();
+    const bool hasFailed = !m_paster.failure().empty();
+    m_summary->setText(isBusy      ? "Reading the paste…"
+                       : hasFailed ? "The paste could not be read: " + qt(m_paster.failure())
+                       : paste     ? summaryOf(*paste, !m_liveCheck.isCurrent() || !m_liveCheck.hasErrors())
+                                   : "");
+    setStyleProperty(m_summary, "role", !isBusy && (hasFailed || (paste && hasErrors(paste->findings))) ? "error" : "");
+}
+
 void PasteBar::refresh() {
     const Paste* paste = m_paster.paste();
     const bool isBusy = m_paster.isBusy();
@@ -75,11 +94,7 @@ void PasteBar::refresh() {
     m_isDismissed &= !isBusy;
     const bool hasNews = paste && !m_paster.isEdited() && (!paste->repairs.empty() || !paste->findings.empty());
     setVisible(!m_isDismissed && (isBusy || hasFailed || hasNews));
-    m_summary->setText(isBusy      ? "Reading the paste…"
-                       : hasFailed ? "The paste could not be read: " + qt(m_paster.failure())
-                       : paste     ? summaryOf(*paste)
-                                   : "");
-    setStyleProperty(m_summary, "role", !isBusy && (hasFailed || (paste && hasErrors(paste->findings))) ? "error" : "");
+    showSummary();
 
     const Repair* offer = paste ? openOffer(*paste) : nullptr;
     m_offer->setVisible(offer && !isBusy);

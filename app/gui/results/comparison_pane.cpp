@@ -62,9 +62,15 @@ int ComparisonPane::fullHeight() const {
     return m_table->horizontalHeader()->sizeHint().height() + m_table->verticalHeader()->length();
 }
 
+void ComparisonPane::setOutdated(bool isOutdated) {
+    m_verdict->setText((isOutdated ? "Edited since this comparison · " : "") + m_verdictText);
+    setStyleProperty(m_verdict, "role", isOutdated ? "dim" : m_agrees ? "good" : "error");
+}
+
 void ComparisonPane::display(const Comparison& comparison) {
-    m_verdict->setText(qt(verdictOf(comparison)));
-    setStyleProperty(m_verdict, "role", comparison.agrees() ? "good" : "error");
+    m_verdictText = qt(verdictOf(comparison));
+    m_agrees = comparison.agrees();
+    setOutdated(false);
     m_table->clearSpans();
     m_table->setRowCount(0);
     m_table->setHorizontalHeaderLabels({"Compared", "Result", "First at", qt(comparison.runs[0].device.id),

@@ -23,6 +23,8 @@ public:
     QWidget* verdict() const;
 
     void display(const Comparison& comparison);
+    /// Says that the playground has been edited since, and greys the verdict.
+    void setOutdated(bool isOutdated);
     /// The height at which no row is hidden.
     int fullHeight() const;
 
@@ -31,6 +33,8 @@ private:
 
     QLabel* m_verdict;
     QTableWidget* m_table;
+    QString m_verdictText;
+    bool m_agrees = false;
 };
 
 } // namespace kp::gui

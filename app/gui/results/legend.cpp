@@ -15,7 +15,9 @@ constexpr QRgb gapStripeColour = 0xFF75664F;
 
 QString brief(double value, int digits) {
     const bool isWhole = std::abs(value) < 1e8 && value == std::trunc(value);
-    return isWhole ? QString::number(static_cast<qint64>(value)) : QString::number(value, 'g', digits);
+    // 'g' would write 30740.2 as 3.07e+04, above a tick that says 25000.
+    const bool isWide = std::abs(value) < 1e6 && std::abs(value) >= std::pow(10, digits);
+    return isWhole || isWide ? QString::number(std::llround(value)) : QString::number(value, 'g', digits);
 }
 
 QString swatch(QRgb colour) { return "<span style='color: " + QColor(colour).name() + "'>■</span>"; }

@@ -59,7 +59,7 @@ QIcon iconOf(const Problem& problem) {
 
 MessagesPane::MessagesPane(Workbench& bench)
     : m_bench(bench), m_tabs(new QTabBar(this)), m_list(new QListWidget), m_gridMap(new GridMapView),
-      m_output(new QPlainTextEdit) {
+      m_output(new QPlainTextEdit), m_fix(new QAction(this)) {
     m_list->setObjectName("problems");
     m_list->setAccessibleName("Problems");
     m_list->setFrameShape(QFrame::NoFrame);
@@ -96,10 +96,25 @@ MessagesPane::MessagesPane(Workbench& bench)
     m_tabs->setUsesScrollButtons(false);
     connect(m_tabs, &QTabBar::currentChanged, this, &QStackedWidget::setCurrentIndex);
 
+    m_fix->setObjectName("applyFix");
+    m_fix->setShortcut(QKeySequence("Ctrl+."));
+    m_fix->setToolTip("Change the launch as the problem suggests (Ctrl+.)");
+    addProblemAction(m_fix);
+    connect(m_fix, &QAction::triggered, this, [this] {
+        if (const Finding* finding = findingToFix())
+            m_bench.document.editSetup("fix", [finding](Setup& next) { applyFix(*finding, next); });
+    });
+    showAffectedThreads();
+
     const auto activateItem = [this](const QListWidgetItem* item) { activate(m_list->row(item)); };
     connect(m_list, &QListWidget::itemClicked, this, activateItem);
     connect(m_list, &QListWidget::itemActivated, this, activateItem);
-    connect(m_list, &QListWidget::currentRowChanged, this, &MessagesPane::showAffectedThreads);
+    connect(m_list, &QListWidget::currentRowChanged, this, [this](int row) {
+        // The row that the focus arrives at is current, but Qt does not select it.
+        if (row >= 0 && m_list->hasFocus())
+            m_list->item(row)->setSelected(true);
+        showAffectedThreads();
+    });
     connect(&bench.liveCheck, &LiveCheck::checked, this, &MessagesPane::listProblems);
     connect(&bench.runner, &Runner::outcomeChanged, this, &MessagesPane::showOutcome);
 }
@@ -128,11 +143,20 @@ const Problem* MessagesPane::selectedProblem() const {
     return row < std::ssize(m_problems) ? &m_problems[row] : nullptr;
 }
 
+const Finding* MessagesPane::findingToFix() const {
+    const auto hasFix = [](const Problem& problem) { return problem.finding.fix && !problem.isOutdated; };
+    if (selectedProblem() && hasFix(*selectedProblem()))
+        return &selectedProblem()->finding;
+    const auto first = std::ranges::find_if(m_problems, hasFix);
+    return first == m_problems.end() ? nullptr : &first->finding;
+}
+
 void MessagesPane::addProblemAction(QAction* action) {
     m_list->addAction(action);
     QToolButton* button = linkButton({});
-    button->setObjectName("debugThis");
+    button->setObjectName(action->objectName());
     button->setDefaultAction(action);
+    button->setMinimumWidth(1);
     static_cast<QBoxLayout*>(widget(ProblemsTab)->layout())->insertWidget(1, button, 0, Qt::AlignRight);
     connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
 }
@@ -172,6 +196,9 @@ void MessagesPane::listProblems() {
 
 void MessagesPane::showAffectedThreads() {
     m_gridMap->showFinding(selectedProblem() ? &selectedProblem()->finding : nullptr);
+    const Finding* fixable = findingToFix();
+    m_fix->setText(fixable ? withoutMnemonics(qt("Fix: " + fixable->fix->label)) : "Fix the problem");
+    m_fix->setEnabled(fixable != nullptr);
     Q_EMIT selectionChanged();
 }
 

@@ -31,6 +31,8 @@ public:
     const Problem* selectedProblem() const;
     /// Offers it in the context menu and under the list, while it is enabled.
     void addProblemAction(QAction* action);
+    /// Applies the fix of the selected problem, or else of the first that has one.
+    QAction* fixAction() const { return m_fix; }
     /// Activates the problem after the current one, or the first.
     void activateNext();
 
@@ -39,6 +41,7 @@ Q_SIGNALS:
     void selectionChanged();
 
 private:
+    const Finding* findingToFix() const;
     void listProblems();
     void showAffectedThreads();
     void showOutcome();
@@ -49,6 +52,7 @@ private:
     QListWidget* m_list;
     GridMapView* m_gridMap;
     QPlainTextEdit* m_output;
+    QAction* m_fix;
     std::vector<Problem> m_problems;
     std::optional<int> m_raisedTab;
 };

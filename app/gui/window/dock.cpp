@@ -37,4 +37,9 @@ QDockWidget* makeDock(QMainWindow& window, const QString& title, QWidget* pane, 
     return dock;
 }
 
+void bringUp(QDockWidget& dock) {
+    dock.show();
+    dock.raise();
+}
+
 } // namespace kp::gui

@@ -12,4 +12,7 @@ namespace kp::gui {
 /// where they are tabs, they stand in for the title.
 QDockWidget* makeDock(QMainWindow& window, const QString& title, QWidget* pane, QWidget* controls = nullptr);
 
+/// Shows it, in front of any others that share its place.
+void bringUp(QDockWidget& dock);
+
 } // namespace kp::gui

@@ -27,6 +27,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -34,6 +35,7 @@ private:
     void arrangeDocks();
     void makeMenus();
     void fillEditMenu(QMenu& menu, QToolBar& toolBar);
+    void fillGoToMenu(QMenu& menu);
     void fillViewMenu(QMenu& menu);
     void pastePost();
     void restoreLayout();

@@ -1,0 +1,171 @@
+// The half of MainWindow that makes its menus and tool bar.
+#include "appearance/theme.h"
+#include "appearance/widgets.h"
+#include "debugger/cause_commands.h"
+#include "debugger/debugger.h"
+#include "editor/editor_pane.h"
+#include "engine/workbench.h"
+#include "launch/launch_panel.h"
+#include "loop/loop_bar.h"
+#include "profile/profile_pane.h"
+#include "results/messages_pane.h"
+#include "sweep/tuning_commands.h"
+#include "window/dock.h"
+#include "window/file_commands.h"
+#include "window/keyboard.h"
+#include "window/main_window.h"
+#include "window/run_controls.h"
+#include "window/share_commands.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
+#include <QUndoStack>
+
+namespace kp::gui {
+namespace {
+
+constexpr const char* themeKey = "window/theme";
+
+Theme savedTheme() { return static_cast<Theme>(std::clamp(QSettings().value(themeKey).toInt(), 0, 2)); }
+
+void addMenuButton(QToolBar& toolBar, const QString& icon, QMenu* menu) {
+    auto* button = new QToolButton;
+    button->setIcon(themedIcon(icon));
+    button->setText(menu->title().remove('&'));
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setToolButtonStyle(toolBar.toolButtonStyle());
+    button->setFocusPolicy(Qt::NoFocus);
+    toolBar.addWidget(button);
+    // Qt leaves a button hovered when its menu closes with the pointer elsewhere.
+    QObject::connect(menu, &QMenu::aboutToHide, button, [button] { button->setAttribute(Qt::WA_UnderMouse, false); });
+}
+
+} // namespace
+
+void restoreTheme() { applyTheme(savedTheme()); }
+
+void MainWindow::makeMenus() {
+    QToolBar* toolBar = addToolBar("Tool bar");
+    toolBar->setObjectName("toolBar");
+    toolBar->setMovable(false);
+    toolBar->setIconSize({16, 16});
+    toolBar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    toolBar->toggleViewAction()->setVisible(false);
+
+    QMenu* file = menuBar()->addMenu("&File");
+    m_files->fillFileMenu(*file);
+    addShareCommands(*file, m_bench, this);
+    file->addSeparator();
+    file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+    addMenuButton(*toolBar, "new", m_files->newMenu());
+    toolBar->addActions({m_files->openAction(), m_files->saveAction()});
+    addMenuButton(*toolBar, "samples", m_files->samplesMenu());
+    toolBar->addSeparator();
+
+    fillEditMenu(*menuBar()->addMenu("&Edit"), *toolBar);
+    fillViewMenu(*menuBar()->addMenu("&View"));
+    toolBar->addSeparator();
+    const auto* profile = new ProfilePane(m_bench, m_editor->source(), *m_messages);
+    QMenu* run = menuBar()->addMenu("&Run");
+    new RunControls(m_bench, m_loopBar->loopActions() << profile->action(), *run, *toolBar, *statusBar());
+    addTuningCommands(*run, m_bench, *m_messages);
+    m_debugger = new Debugger(m_bench, *this, m_editor->source(), {m_panelDock, m_resultsDock, m_messagesDock});
+    new CauseCommands(m_bench, *m_results, *m_messages, *m_debugger->menu());
+    menuBar()->addMenu(m_debugger->menu());
+    menuBar()->addMenu(m_files->samplesMenu());
+    menuBar()->addMenu("&Help")->addAction("&About Kernelpad", this, [this] {
+        QMessageBox::about(this, "About Kernelpad",
+                           "Kernelpad " + QCoreApplication::applicationVersion() +
+                               "\nA playground for CUDA kernels, with or without a GPU."
+                               "\n\nFree software under the GNU GPL, version 3 or later.");
+    });
+}
+
+void MainWindow::fillEditMenu(QMenu& menu, QToolBar& toolBar) {
+    QAction* undo = m_bench.document.history().createUndoAction(this, "&Undo");
+    undo->setIcon(themedIcon("undo"));
+    undo->setIconText("Undo");
+    undo->setShortcuts(QKeySequence::Undo);
+    QAction* redo = m_bench.document.history().createRedoAction(this, "&Redo");
+    redo->setIcon(themedIcon("redo"));
+    redo->setIconText("Redo");
+    redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    menu.addActions({undo, redo});
+    toolBar.addActions({undo, redo});
+    menu.addSeparator();
+    QAction* post = menu.addAction(themedIcon("paste"), "Paste a p&ost", QKeySequence("Ctrl+Shift+V"), this,
+                                   &MainWindow::pastePost);
+    post->setToolTip("Make a playground of the forum post or code on the clipboard (Ctrl+Shift+V)");
+    toolBar.insertAction(m_files->saveAction(), post);
+    m_editor->addEditActions(menu);
+    menu.addSeparator();
+    menu.addAction(m_messages->fixAction());
+}
+
+void MainWindow::pastePost() {
+    const QString text = QGuiApplication::clipboard()->text().replace("\r\n", "\n").replace('\r', '\n');
+    const std::string post = text.toStdString();
+    if (text.trimmed().isEmpty() || post.size() > maxPlaygroundBytes) {
+        showError(this, text.trimmed().isEmpty() ? "The clipboard holds no text. Copy a post first."
+                                                 : "The clipboard holds too much text to be a post.");
+    } else if (m_files->mayDiscard()) {
+        m_bench.document.load("");
+        m_bench.document.editSource(post);
+        m_bench.paster.readSource();
+    }
+}
+
+void MainWindow::fillGoToMenu(QMenu& menu) {
+    menu.addAction("&Source", QKeySequence("Ctrl+1"), this, [this] { m_editor->focusSource(); });
+    menu.addAction("&Launch", QKeySequence("Ctrl+2"), this, [this] {
+        bringUp(*m_panelDock);
+        if (!m_panel->reveal("launch") || !m_panel->isAncestorOf(focusWidget()))
+            enter(*m_panel);
+    });
+    menu.addAction("&Results", QKeySequence("Ctrl+3"), this, [this] {
+        bringUp(*m_resultsDock);
+        enter(*m_resultsDock->widget());
+    });
+    menu.addAction("&Problems", QKeySequence("Ctrl+4"), this, [this] {
+        bringUp(*m_messagesDock);
+        m_messages->showProblems();
+        enter(*m_messages);
+    });
+    menu.addAction("Next pr&oblem", QKeySequence("F8"), m_messages, &MessagesPane::activateNext);
+    menu.addSeparator();
+    addKeyboardCommands(menu, *this);
+}
+
+void MainWindow::fillViewMenu(QMenu& menu) {
+    fillGoToMenu(*menu.addMenu("&Go to"));
+    menu.addSeparator();
+    m_editor->addZoomActions(menu);
+    menu.addSeparator();
+    QMenu* themes = menu.addMenu("&Theme");
+    auto* group = new QActionGroup(themes);
+    for (const auto& [text, theme] :
+         {std::pair{"&System", Theme::System}, {"&Light", Theme::Light}, {"&Dark", Theme::Dark}}) {
+        QAction* action = themes->addAction(text, this, [chosen = theme] {
+            QSettings().setValue(themeKey, static_cast<int>(chosen));
+            applyTheme(chosen);
+        });
+        action->setCheckable(true);
+        action->setChecked(theme == savedTheme());
+        group->addAction(action);
+    }
+    menu.addSeparator();
+    for (const QDockWidget* dock : {m_panelDock, m_resultsDock, m_messagesDock, m_comparisonDock})
+        menu.addAction(dock->toggleViewAction());
+    menu.addAction(findChild<QAction*>("assembly"));
+    menu.addAction("&Reset the layout", this, [this] { arrangeDocks(); });
+}
+
+} // namespace kp::gui
