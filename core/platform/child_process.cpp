@@ -1,34 +1,75 @@
 #include "platform/child_process.h"
 
 #include "platform/format.h"
+#include "platform/streams.h"
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <spawn.h>
-#include <sys/socket.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <system_error>
+#include <thread>
 #include <unistd.h>
 
 namespace kp {
 
-ChildProcess::ChildProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
-    int ends[2];
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        throw std::system_error(errno, std::generic_category(), "cannot connect to a new process");
-    m_channel = Descriptor(ends[0]);
-    const Descriptor farEnd(ends[1]);
+namespace {
+
+void addPointers(std::vector<char*>& pointers, const std::vector<std::string>& words) {
+    for (const std::string& word : words)
+        pointers.push_back(const_cast<char*>(word.c_str()));
+}
+
+std::vector<char*> environmentWith(const std::vector<std::string>& added) {
+    std::vector<char*> entries;
+    addPointers(entries, added);
+    for (char** entry = environ; *entry; ++entry) {
+        const std::string_view name(*entry, std::strcspn(*entry, "="));
+        if (std::ranges::none_of(added, [&](const std::string& own) { return own.substr(0, own.find('=')) == name; }))
+            entries.push_back(*entry);
+    }
+    entries.push_back(nullptr);
+    return entries;
+}
+
+} // namespace
+
+ChildProcess::ChildProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments,
+                           const ChildOptions& options) {
+    auto [nearEnd, farEnd] = socketPair();
+    m_channel = std::move(nearEnd);
 
     std::vector<char*> argv{const_cast<char*>(program.c_str())};
-    for (const std::string& argument : arguments)
-        argv.push_back(const_cast<char*>(argument.c_str()));
+    addPointers(argv, arguments);
     argv.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, farEnd.number(), STDIN_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, farEnd.number(), STDOUT_FILENO);
-    const int error = ::posix_spawn(&m_id, program.c_str(), &actions, nullptr, argv.data(), environ);
+    if (options.keepsErrors) {
+        m_errors = Descriptor(::memfd_create("errors", MFD_CLOEXEC));
+        ::posix_spawn_file_actions_adddup2(&actions, m_errors.number(), STDERR_FILENO);
+    }
+    if (!options.folder.empty())
+        ::posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
+
+    posix_spawnattr_t attributes;
+    ::posix_spawnattr_init(&attributes);
+    if (options.ignoresInterrupt) {
+        sigset_t blocked;
+        ::sigemptyset(&blocked);
+        ::sigaddset(&blocked, SIGINT);
+        ::posix_spawnattr_setsigmask(&attributes, &blocked);
+        ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    }
+
+    const int error = ::posix_spawnp(&m_id, program.c_str(), &actions, &attributes, argv.data(),
+                                     environmentWith(options.environment).data());
+    ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     if (error != 0)
         throw std::system_error(error, std::generic_category(), "cannot start " + program.string());
@@ -41,10 +82,29 @@ ChildProcess::~ChildProcess() {
     }
 }
 
-bool ChildProcess::hasEnded() const {
-    siginfo_t info{};
-    return ::waitid(P_PID, m_id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+std::string ChildProcess::errors() const {
+    constexpr off_t mostBytes = 4096;
+    const off_t size = m_errors ? ::lseek(m_errors.number(), 0, SEEK_CUR) : 0;
+    std::string text(std::clamp<off_t>(size, 0, mostBytes), '\0');
+    text.resize(std::max<ssize_t>(::pread(m_errors.number(), text.data(), text.size(), size - std::ssize(text)), 0));
+    return text;
 }
+
+bool ChildProcess::hasEnded() const { return waitForEnd({}).has_value(); }
+
+std::optional<int> ChildProcess::waitForEnd(std::chrono::milliseconds patience) const {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    for (;;) {
+        siginfo_t info{};
+        if (::waitid(P_PID, m_id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0)
+            return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
+        if (std::chrono::steady_clock::now() >= deadline)
+            return std::nullopt;
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+}
+
+void ChildProcess::askToEnd() const { ::kill(m_id, SIGTERM); }
 
 void ChildProcess::kill() const { ::kill(m_id, SIGKILL); }
 
@@ -57,5 +117,7 @@ std::string ChildProcess::describeEnd() const {
         return formatted("exited with status {}", info.si_status);
     return formatted("was ended by signal {} ({})", info.si_status, ::strsignal(info.si_status));
 }
+
+void endWithParent() { ::prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 } // namespace kp

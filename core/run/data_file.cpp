@@ -181,15 +181,20 @@ DataFileOutline outlineText(const NumberTable& table) {
 
 } // namespace
 
-std::vector<std::byte> loadDataFile(const BufferLayout& layout, const std::string& folder, const std::string& name) {
+std::filesystem::path locateDataFile(const std::string& folder, const std::string& name) {
     if (folder.empty())
         throw InputError(formatted("{} must lie beside the playground, so save the playground first", name));
     const std::optional<std::filesystem::path> path = pathInside(folder, name);
     if (!path)
         throw InputError(formatted("{} lies outside the playground's folder", name));
+    return *path;
+}
+
+std::vector<std::byte> loadDataFile(const BufferLayout& layout, const std::string& folder, const std::string& name) {
+    const std::filesystem::path path = locateDataFile(folder, name);
     const std::vector<Leaf> leaves = leavesOf(layout.type);
     try {
-        return convert(readTable(*path, layout, leaves), layout, leaves);
+        return convert(readTable(path, layout, leaves), layout, leaves);
     } catch (const FileError& error) {
         throw InputError(error.what());
     } catch (const InputError& error) {

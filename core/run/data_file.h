@@ -3,7 +3,12 @@
 #include "formats/number_table.h"
 #include "model/report.h"
 
+#include <filesystem>
+
 namespace kp {
+
+/// With links resolved. Throws InputError for a file that a playground in `folder` may not read.
+std::filesystem::path locateDataFile(const std::string& folder, const std::string& name);
 
 /// The dense elements of a buffer from the .npy, .csv or image file `name` in `folder`. Throws InputError.
 std::vector<std::byte> loadDataFile(const BufferLayout& layout, const std::string& folder, const std::string& name);

@@ -20,7 +20,7 @@ struct Header {
 constexpr std::uint64_t maxStructureBytes = 256 << 20;
 constexpr std::uint64_t maxRawBytes = std::uint64_t{4} << 30;
 
-std::string greeting() { return formatted("Kernelpad {}, protocol {}", KERNELPAD_VERSION, protocolVersion); }
+
 
 template <class T> bool fill(const Descriptor& input, std::span<T> items) {
     return input.read(std::as_writable_bytes(items)) == items.size_bytes();
@@ -28,9 +28,15 @@ template <class T> bool fill(const Descriptor& input, std::span<T> items) {
 
 } // namespace
 
-Channel::Channel(const Descriptor& input, const Descriptor& output) : m_input(input), m_output(output) {
+std::string greeting() { return formatted("Kernelpad {}, protocol {}", KERNELPAD_VERSION, protocolVersion); }
+
+void greet(const Descriptor& output) {
     const std::string line = greeting() + '\n';
-    m_output.write(std::as_bytes(std::span(line)));
+    output.write(std::as_bytes(std::span(line)));
+}
+
+Channel::Channel(const Descriptor& input, const Descriptor& output) : m_input(input), m_output(output) {
+    greet(m_output);
 }
 
 bool Channel::send(std::uint64_t id, const Message& message) {

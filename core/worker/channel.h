@@ -7,8 +7,12 @@
 
 namespace kp::worker {
 
-/// Messages over a byte stream. Each side first sends a line with its versions, whose form never changes. Each message
-/// then is its id and the lengths of its two parts, as 64-bit little-endian numbers, and those parts.
+/// "Kernelpad 1.2.3, protocol 4". This form never changes, so that any two releases can tell each other apart.
+std::string greeting();
+/// Sends it as a line.
+void greet(const Descriptor& output);
+
+/// Messages over a byte stream. Each side first greets. Each message then is its id and the lengths of its two parts, as 64-bit little-endian numbers, and those parts.
 class Channel {
 public:
     /// Greets the other side. The descriptors must outlive this.

@@ -1,12 +1,11 @@
 #include "worker/client.h"
 
-#include "platform/child_process.h"
+#include "inspect/save_buffer.h"
 #include "platform/format.h"
 #include "platform/system.h"
-#include "worker/channel.h"
-
-#include <condition_variable>
-#include <thread>
+#include "worker/connection.h"
+#include "worker/remote/file_transfer.h"
+#include "worker/remote/link.h"
 
 namespace kp {
 
@@ -14,111 +13,37 @@ using namespace worker;
 
 namespace {
 
-using ProgressHandler = std::function<void(const Progress&)>;
-
-/// How long a worker has to answer after a Stop. The rest of the promised half second is for killing it.
-constexpr std::chrono::milliseconds gracePeriod(350);
-
-struct Worker {
-    explicit Worker(const std::filesystem::path& kpad) : process(kpad, {"serve"}) {}
-
-    ChildProcess process;
-    Channel channel{process.channel(), process.channel()};
-    bool isNew = true; ///< Started for the call under way.
-    bool lostDevice = false;
-    std::optional<std::string> warmedFor; ///< A WarmUp::device.
-};
-
-/// Turns a stop request during one exchange into a Stop message and, if that does not help, a kill.
-class StopEnforcer {
+class LocalProcess final : public WorkerProcess {
 public:
-    StopEnforcer(Worker& worker, std::uint64_t id, const std::stop_token& stop)
-        : m_worker(worker), m_id(id), m_thread([this] { watch(); }), m_onStop(stop, [this] { set(m_stopWanted); }) {}
-    ~StopEnforcer() { set(m_finished); }
+    explicit LocalProcess(const std::filesystem::path& kpad) : m_child(kpad, {"serve"}) {}
 
-    /// From now on the worker can hear a Stop.
-    void requestSent() { set(m_requestSent); }
-
-    /// Says whether the worker was killed; afterwards it will not be.
-    bool finish() {
-        set(m_finished);
-        m_thread.join();
-        return m_killed;
-    }
+    const Descriptor& channel() const override { return m_child.channel(); }
+    int id() const override { return m_child.id(); }
+    void kill() const override { m_child.kill(); }
+    std::string describeEnd() const override { return formatted("The worker process {}.", m_child.describeEnd()); }
 
 private:
-    void set(bool& flag) {
-        const std::lock_guard lock(m_mutex);
-        flag = true;
-        m_changed.notify_one();
-    }
-
-    void watch() {
-        std::unique_lock lock(m_mutex);
-        m_changed.wait(lock, [this] { return m_finished || m_stopWanted; });
-        const auto deadline = std::chrono::steady_clock::now() + gracePeriod;
-        m_changed.wait_until(lock, deadline, [this] { return m_finished || m_requestSent; });
-        // A frozen worker must not block this thread too.
-        if (!m_finished && m_requestSent && m_worker.process.channel().hasRoom())
-            m_worker.channel.send(m_id, Stop{});
-        m_killed = !m_changed.wait_until(lock, deadline, [this] { return m_finished; });
-        if (m_killed)
-            m_worker.process.kill();
-    }
-
-    Worker& m_worker;
-    const std::uint64_t m_id;
-    std::mutex m_mutex;
-    std::condition_variable m_changed;
-    bool m_stopWanted = false;
-    bool m_requestSent = false;
-    bool m_finished = false;
-    bool m_killed = false;
-    std::jthread m_thread;
-    std::stop_callback<std::function<void()>> m_onStop;
+    ChildProcess m_child;
 };
 
-struct Exchange {
-    std::optional<Message> answer;
-    bool accepted = false;
-    bool killed = false;
-};
+struct Remote {
+    explicit Remote(std::shared_ptr<remote::Link> opened) : link(std::move(opened)) {}
 
-/// Reading a buffer needs the very worker that ran; everything else can go to any.
-bool needsLastRun(const Message& request) {
-    return std::holds_alternative<Resume>(request) || std::holds_alternative<CellsRequest>(request) ||
-           std::holds_alternative<PictureRequest>(request) || std::holds_alternative<SaveRequest>(request) ||
-           std::holds_alternative<AnimationRequest>(request);
-}
+    std::shared_ptr<remote::Link> link;
+    Connection connection{[this] { return link->startWorker(); }};
+};
 
 } // namespace
 
-class WorkerClient::Connection {
+class WorkerClient::State {
 public:
-    explicit Connection(std::filesystem::path kpad) : m_kpad(std::move(kpad)) {}
+    explicit State(std::filesystem::path program) : kpad(std::move(program)) {}
 
-    template <class Answer> Answer call(const Message& request, const ProgressHandler& onProgress = {}) {
-        Message answer = answerTo(request, onProgress);
-        if (Answer* wanted = std::get_if<Answer>(&answer))
-            return std::move(*wanted);
-        const Failure* failure = std::get_if<Failure>(&answer);
-        if (failure && failure->kind == Failure::Kind::Input)
-            throw InputError(failure->text);
-        if (failure && failure->kind == Failure::Kind::Unavailable)
-            throw Unavailable(failure->text);
-        dismissWorker();
-        throw WorkerLost("The worker process failed: " + (failure ? failure->text : "its answer does not fit"), false);
-    }
-
-    Report run(const Message& request, const ProgressHandler& onProgress) {
-        auto report = call<Report>(request, onProgress);
-        if (report.deviceLost && m_worker) {
-            m_worker->lostDevice = true;
-            // With nothing to read there is no reason to let a runaway kernel go on.
-            if (report.buffers.empty())
-                dismissWorker();
-        }
-        return report;
+    /// Each call has its own, so that a stop does not outlast it.
+    std::stop_token beginCall() {
+        const std::lock_guard lock(m_stopMutex);
+        m_stop = {};
+        return m_stop.get_token();
     }
 
     void stop() {
@@ -126,161 +51,126 @@ public:
         m_stop.request_stop();
     }
 
-    void restart() {
-        dismissWorker();
-        m_spare.reset();
+    Remote& reach(const RemoteHost& host, const std::stop_token& stop) {
+        if (!remote || remote->link->host() != host || !remote->link->isOpen()) {
+            remote.reset();
+            remote.emplace(remote::Link::to(host, stop, onWaiting));
+        }
+        return *remote;
     }
 
-    int processId() const { return m_processId; }
+    /// The one whose worker holds the buffers.
+    Connection& ofLastRun() { return ranRemotely && remote ? remote->connection : local; }
+
+    /// `write` has the worker write a file by the name that it is given.
+    void saveAs(const std::filesystem::path& path, const std::function<Message(std::string name)>& write) {
+        const std::stop_token stop = beginCall();
+        Connection& connection = ofLastRun();
+        const std::string name = &connection == &local ? std::filesystem::absolute(path) : "saved" + path.extension().string();
+        connection.call<Saved>(write(name), stop);
+        if (&connection != &local)
+            fetchFile(name, path, connection, stop);
+    }
+
+    const std::filesystem::path kpad;
+    Connection local{[this] { return std::make_unique<LocalProcess>(kpad); }};
+    std::optional<Remote> remote;
+    bool ranRemotely = false;
+    remote::OnWaiting onWaiting = [](const std::string&) {};
 
 private:
-    Message answerTo(const Message& request, const ProgressHandler& onProgress) {
-        const std::stop_token stop = newStopToken();
-        if (m_worker && m_worker->lostDevice && std::holds_alternative<RunRequest>(request))
-            dismissWorker();
-        for (;;) {
-            Exchange result = exchangeOrDismiss(request, onProgress, stop);
-            const bool wasNew = std::exchange(m_worker->isNew, false);
-            if (result.answer && !result.killed)
-                return std::move(*result.answer);
-            const std::string end = m_worker->process.describeEnd();
-            dismissWorker();
-            if (stop.stop_requested())
-                throw WorkerLost("The worker process was stopped.", true);
-            // One that died while it was idle is replaced without a word.
-            if (result.accepted || wasNew || needsLastRun(request))
-                throw WorkerLost(formatted("The worker process {}.", end), false);
-        }
-    }
-
-    Exchange exchangeOrDismiss(const Message& request, const ProgressHandler& onProgress, const std::stop_token& stop) {
-        try {
-            hireWorker();
-            return exchange(request, onProgress, stop);
-        } catch (const ProtocolError& error) {
-            dismissWorker();
-            throw WorkerLost(formatted("Cannot talk to {}: {}.", m_kpad.string(), error.what()), false);
-        } catch (...) {
-            // It may be in the middle of an answer.
-            dismissWorker();
-            throw;
-        }
-    }
-
-    Exchange exchange(const Message& request, const ProgressHandler& onProgress, const std::stop_token& stop) {
-        const std::uint64_t id = ++m_lastId;
-        StopEnforcer enforcer(*m_worker, id, stop);
-        // If this fails, what the worker last said tells why.
-        m_worker->channel.send(id, request);
-        enforcer.requestSent();
-        warmSpareFor(request);
-        Exchange result;
-        while (!result.answer) {
-            std::optional<Envelope> reply = m_worker->channel.receive();
-            if (!reply)
-                break;
-            if (reply->id != id)
-                continue;
-            result.accepted = true;
-            if (const Progress* progress = std::get_if<Progress>(&reply->message)) {
-                if (onProgress)
-                    onProgress(*progress);
-            } else if (!std::holds_alternative<Accepted>(reply->message)) {
-                result.answer = std::move(reply->message);
-            }
-        }
-        result.killed = enforcer.finish();
-        return result;
-    }
-
-    std::stop_token newStopToken() {
-        const std::lock_guard lock(m_stopMutex);
-        m_stop = {};
-        return m_stop.get_token();
-    }
-
-    void hireWorker() {
-        try {
-            if (!m_worker)
-                m_worker = m_spare ? std::move(m_spare) : std::make_unique<Worker>(m_kpad);
-        } catch (const std::system_error& error) {
-            throw WorkerLost(formatted("There is no worker process: {}.", error.what()), false);
-        }
-        m_processId = m_worker->process.id();
-    }
-
-    void dismissWorker() {
-        m_processId = 0;
-        m_worker.reset();
-    }
-
-    /// Has a second worker load what this request needs, so that losing the first costs no time.
-    void warmSpareFor(const Message& request) {
-        const RunRequest* run = std::get_if<RunRequest>(&request);
-        if (!run && !std::holds_alternative<CompileRequest>(request))
-            return;
-        try {
-            if (!m_spare)
-                m_spare = std::make_unique<Worker>(m_kpad);
-        } catch (const std::system_error&) {
-            return; // The call under way does not need it.
-        }
-        m_spare->isNew = false;
-        const std::string device = run ? run->device : "";
-        if (std::exchange(m_spare->warmedFor, device) != device)
-            m_spare->channel.send(++m_lastId, WarmUp{device});
-    }
-
-    const std::filesystem::path m_kpad;
-    std::unique_ptr<Worker> m_worker;
-    std::unique_ptr<Worker> m_spare;
-    std::uint64_t m_lastId = 0;
-    std::atomic<int> m_processId = 0;
     std::mutex m_stopMutex;
-    std::stop_source m_stop; ///< Of the latest call.
+    std::stop_source m_stop;
 };
 
-WorkerClient::WorkerClient(std::filesystem::path kpad) : m_connection(std::make_unique<Connection>(std::move(kpad))) {}
+WorkerClient::WorkerClient(std::filesystem::path kpad) : m_state(std::make_unique<State>(std::move(kpad))) {}
 WorkerClient::~WorkerClient() = default;
 
 std::filesystem::path WorkerClient::defaultProgram() { return runningProgram().parent_path() / "kpad"; }
 
-DeviceList WorkerClient::devices() { return m_connection->call<DeviceList>(DevicesRequest{}); }
+DeviceList WorkerClient::devices() { return m_state->local.call<DeviceList>(DevicesRequest{}, m_state->beginCall()); }
 
-Program WorkerClient::compile(const CompileRequest& request) { return m_connection->call<Program>(request); }
-
-Paste WorkerClient::readPaste(const PasteRequest& request) { return m_connection->call<Paste>(request); }
-
-Report WorkerClient::run(const RunRequest& request, const ProgressHandler& onProgress) {
-    return m_connection->run(request, onProgress);
+Program WorkerClient::compile(const CompileRequest& request) {
+    return m_state->local.call<Program>(request, m_state->beginCall());
 }
 
-Report WorkerClient::resume(const Resume& resume, const ProgressHandler& onProgress) {
-    return m_connection->run(resume, onProgress);
+Paste WorkerClient::readPaste(const PasteRequest& request) {
+    return m_state->local.call<Paste>(request, m_state->beginCall());
+}
+
+Report WorkerClient::run(const RunRequest& request, const Connection::ProgressHandler& onProgress) {
+    const std::stop_token stop = m_state->beginCall();
+    const DeviceAddress address = parseDeviceAddress(request.device);
+    // The other machine's worker would go on holding its buffers, or a paused run.
+    if (address.host.has_value() != m_state->ranRemotely)
+        m_state->ofLastRun().dismissWorker();
+    m_state->ranRemotely = address.host.has_value();
+    if (!address.host)
+        return m_state->local.run(request, stop, onProgress);
+
+    Remote& remote = m_state->reach(*address.host, stop);
+    RunRequest sent = request;
+    sent.device = address.device;
+    try {
+        sendDataFiles(sent, *remote.link, remote.connection, stop);
+    } catch (const FindingError& error) {
+        remote.connection.dismissWorker();
+        return {.findings = {error.finding()}};
+    }
+    return remote.connection.run(std::move(sent), stop, onProgress);
+}
+
+Report WorkerClient::resume(const Resume& resume, const Connection::ProgressHandler& onProgress) {
+    return m_state->ofLastRun().run(resume, m_state->beginCall(), onProgress);
 }
 
 Cells WorkerClient::cells(const BufferRef& buffer, const Region& region) {
-    return m_connection->call<Cells>(CellsRequest{buffer, region});
+    return m_state->ofLastRun().call<Cells>(CellsRequest{buffer, region}, m_state->beginCall());
 }
 
 Picture WorkerClient::picture(const BufferRef& buffer, const PictureQuery& query,
                               const std::optional<BufferRef>& minus) {
-    return m_connection->call<Picture>(PictureRequest{buffer, query, minus});
+    return m_state->ofLastRun().call<Picture>(PictureRequest{buffer, query, minus}, m_state->beginCall());
 }
 
 void WorkerClient::save(const BufferRef& buffer, const std::filesystem::path& path) {
-    m_connection->call<Saved>(SaveRequest{buffer, std::filesystem::absolute(path)});
+    requireSavableExtension(path);
+    m_state->saveAs(path, [&](std::string name) { return SaveRequest{buffer, std::move(name)}; });
 }
 
-void WorkerClient::saveAnimation(const std::string& buffer, const std::vector<std::int64_t>& frames,
-                                 const std::filesystem::path& path) {
-    m_connection->call<Saved>(AnimationRequest{buffer, frames, std::filesystem::absolute(path)});
+void WorkerClient::saveAnimation(const std::vector<BufferRef>& frames, const std::filesystem::path& path) {
+    m_state->saveAs(path, [&](std::string name) { return AnimationRequest{frames, std::move(name)}; });
 }
 
-void WorkerClient::stop() { m_connection->stop(); }
+DeviceList WorkerClient::devicesAt(const RemoteHost& host, const std::string& name) {
+    const std::stop_token stop = m_state->beginCall();
+    Connection& connection = m_state->reach(host, stop).connection;
+    DeviceList list;
+    try {
+        list = connection.call<DeviceList>(DevicesRequest{name}, stop);
+    } catch (const Unavailable& error) {
+        throw Unavailable(formatted("On {}: {}", host.name, error.what()));
+    }
+    for (DeviceInfo& device : list.devices) {
+        device.id = host.idOf(device.id);
+        device.name += " on " + host.name;
+    }
+    return list;
+}
 
-void WorkerClient::restart() { m_connection->restart(); }
+void WorkerClient::copyKpadTo(const RemoteHost& host) { remote::copyKpad(host, m_state->kpad, m_state->beginCall()); }
 
-int WorkerClient::processId() const { return m_connection->processId(); }
+void WorkerClient::disconnect() {
+    if (m_state->remote)
+        m_state->remote->link->close();
+}
+
+void WorkerClient::setOnWaiting(remote::OnWaiting onWaiting) { m_state->onWaiting = std::move(onWaiting); }
+
+void WorkerClient::restart() { m_state->local.dismissAll(); }
+
+void WorkerClient::stop() { m_state->stop(); }
+
+int WorkerClient::processId() const { return m_state->local.processId(); }
 
 } // namespace kp

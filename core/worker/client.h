@@ -3,6 +3,8 @@
 #include "inspect/picture.h"
 #include "model/device_info.h"
 #include "run/run_request.h"
+#include "worker/remote/address.h"
+#include "worker/worker_process.h"
 
 #include <filesystem>
 #include <memory>
@@ -12,22 +14,17 @@ namespace kp {
 struct Paste;
 struct PasteRequest;
 
-/// The worker process ended before it answered. The next call starts a new one.
-struct WorkerLost : std::runtime_error {
-    WorkerLost(const std::string& what, bool onRequest) : std::runtime_error(what), wasStopped(onRequest) {}
-    bool wasStopped; ///< Through stop(); else it crashed, and the text says how.
-};
-
-/// Talks to a `kpad serve` child, so that neither NVRTC nor a kernel can take this process down.
+/// Talks to `kpad serve` processes, so that neither NVRTC nor a kernel can take this process down. It compiles on this
+/// machine, and runs on the machine that the device's id names.
 ///
 /// Calls block, and are made one at a time, from any thread but a window's. They throw WorkerLost, Unavailable
-/// (no NVRTC, no such device) or InputError (no such buffer, a file that cannot be written).
+/// (no NVRTC, no such device, no login) or InputError (no such buffer, a file that cannot be written).
 /// A window uses two: one compiles while the other runs and then holds the buffers.
 class WorkerClient {
 public:
     /// Starts nothing yet.
     explicit WorkerClient(std::filesystem::path kpad);
-    /// Kills the child. No call may be under way.
+    /// Kills its workers. No call may be under way.
     ~WorkerClient();
 
     /// `kpad` beside the running program.
@@ -45,25 +42,33 @@ public:
     // These read the buffers of the last run.
     Cells cells(const BufferRef& buffer, const Region& region);
     Picture picture(const BufferRef& buffer, const PictureQuery& query, const std::optional<BufferRef>& minus = {});
-    /// Writes .npy, .csv or .png, by the extension.
+    /// Writes .npy, .csv or .png on this machine, by the extension.
     void save(const BufferRef& buffer, const std::filesystem::path& path);
-    /// Writes some of Report::frames as a GIF.
-    void saveAnimation(const std::string& buffer, const std::vector<std::int64_t>& frames,
-                       const std::filesystem::path& path);
+    /// Writes the states of a buffer as a GIF.
+    void saveAnimation(const std::vector<BufferRef>& frames, const std::filesystem::path& path);
 
-    /// Safe from any thread, and returns at once. Ends the call under way, if there is one: a run that can do so
-    /// returns its report with `stopped` set; otherwise the child is killed within half a second.
-    void stop();
+    /// Logs in, unless this process is logged in, and stays so. `name` is as for chooseDevice(), or empty for all.
+    /// Also throws KpadMissing.
+    DeviceList devicesAt(const RemoteHost& host, const std::string& name = {});
+    void copyKpadTo(const RemoteHost& host);
+    /// Logs out of its host, for all clients of this process.
+    void disconnect();
+    /// It is called on the thread of a call that logs in: with what that waits for, and at last with no text.
+    void setOnWaiting(std::function<void(const std::string&)> onWaiting);
 
-    /// Ends the children, so that the next call starts one that loads NVRTC anew. No other call may be under way.
+    /// Ends the workers on this machine, so that the next ones look for NVRTC anew.
     void restart();
 
-    /// Of the child; 0 while there is none.
+    /// Safe from any thread, and returns at once. Ends the call under way, if there is one: a run that can do so
+    /// returns its report with `stopped` set; otherwise the worker is killed within half a second.
+    void stop();
+
+    /// Of the worker on this machine; 0 while there is none.
     int processId() const;
 
 private:
-    class Connection;
-    std::unique_ptr<Connection> m_connection;
+    class State;
+    std::unique_ptr<State> m_state;
 };
 
 } // namespace kp

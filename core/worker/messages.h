@@ -13,7 +13,9 @@ namespace kp::worker {
 /// Raise it with every change to the messages or their fields.
 constexpr int protocolVersion = 1;
 
-struct DevicesRequest {};
+struct DevicesRequest {
+    std::string name; ///< As for chooseDevice(); empty for all.
+};
 
 struct CellsRequest {
     BufferRef buffer;
@@ -32,9 +34,21 @@ struct SaveRequest {
 };
 
 struct AnimationRequest {
-    std::string buffer;
-    std::vector<std::int64_t> frames;
+    std::vector<BufferRef> frames;
     std::string path;
+};
+
+/// Part of a file on its way to or from a remote worker. One at offset 0 begins the file anew.
+struct FilePiece {
+    std::string name; ///< Within the worker's own folder.
+    std::int64_t offset = 0;
+    std::vector<std::byte> bytes;
+};
+
+/// Gets a FilePiece. The first one without bytes removes the file.
+struct FileRequest {
+    std::string name;
+    std::int64_t offset = 0;
 };
 
 /// Loads the driver for `device` or, where that is empty, the compiler. It gets no answer.
@@ -61,7 +75,9 @@ struct Failure {
 using Message = std::variant<
     // From the client.
     DevicesRequest, CompileRequest, RunRequest, Resume, CellsRequest, PictureRequest, SaveRequest, AnimationRequest,
-    WarmUp, Stop, PasteRequest,
+    WarmUp, Stop, PasteRequest, FileRequest,
+    // In both directions.
+    FilePiece,
     // Events before an answer.
     Accepted, Progress,
     // Answers.

@@ -7,6 +7,7 @@
 #include "run/devices.h"
 #include "run/session.h"
 #include "worker/channel.h"
+#include "worker/remote/file_transfer.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -89,7 +90,9 @@ private:
         }
     }
 
-    static DeviceList answer(const DevicesRequest&) { return listDevices(); }
+    static DeviceList answer(const DevicesRequest& request) {
+        return request.name.empty() ? listDevices() : DeviceList{{chooseDevice(request.name)}};
+    }
     static Program answer(const CompileRequest& request) { return compile(request); }
     static Paste answer(const PasteRequest& request) { return readPaste(request, compile); }
 
@@ -129,11 +132,18 @@ private:
     Saved answer(const AnimationRequest& request) {
         std::vector<BufferReader> frames;
         frames.reserve(request.frames.size());
-        for (const std::int64_t iterations : request.frames)
-            frames.push_back(buffer({request.buffer, BufferRef::Version::Frame, iterations}));
+        for (const BufferRef& frame : request.frames)
+            frames.push_back(buffer(frame));
         saveAnimation(frames, request.path);
         return {};
     }
+
+    static Saved answer(const FilePiece& piece) {
+        storePiece(piece);
+        return {};
+    }
+
+    static FilePiece answer(const FileRequest& request) { return takePiece(request); }
 
     static Accepted answer(const WarmUp& request) {
         if (request.device.empty())
