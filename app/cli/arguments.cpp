@@ -12,7 +12,8 @@ namespace {
 
 using Command = Arguments::Command;
 
-constexpr const char* anyDevice = "auto, gpu, gpu:N, sim or sim:PROFILE; by default the set-up's device, else auto";
+constexpr const char* anyDevice =
+    "auto, gpu, gpu:N, sim, sim:PROFILE or 'ssh:HOST[/D][ srun OPTIONS]'; by default the set-up's device, else auto";
 
 /// Adds an option that can be repeated, each time with one NAME=VALUE.
 void addPairs(CLI::App& command, const std::string& option, const std::string& form, std::vector<NamedExpr>& pairs,
@@ -40,9 +41,16 @@ void addJsonFlag(CLI::App& command, Arguments& arguments) {
 }
 
 void addFileOptions(CLI::App& command, Arguments& arguments) {
-    command.add_option("FILE", arguments.file, "A playground or a pasted post, or - for standard input")
-        ->required()
-        ->type_name("");
+    const auto setFiles = [&arguments](const std::vector<std::string>& files) {
+        arguments.files = files;
+        arguments.file = files.front();
+    };
+    CLI::Option* file =
+        command.get_name() == "run"
+            ? command.add_option_function<std::vector<std::string>>(
+                  "FILE", setFiles, "Playgrounds or pasted posts, or - for standard input; several get a verdict each")
+            : command.add_option("FILE", arguments.file, "A playground or a pasted post, or - for standard input");
+    file->required()->type_name("");
     const auto setChoice = [&arguments](const std::string& text) {
         const std::int64_t number = parseInteger(text).value_or(0);
         if (number < 1 || number > 1'000'000)
@@ -56,9 +64,14 @@ void addFileOptions(CLI::App& command, Arguments& arguments) {
                      "Also make the repairs that are only offered, such as lost closing braces");
 }
 
+void addDeviceOptions(CLI::App& command, Arguments& arguments, const char* devices) {
+    command.add_option("--device", arguments.device, devices)->type_name("D");
+    command.add_flag("--copy-kpad", arguments.copiesKpad, "Copy kpad to an ssh host that lacks it, without asking");
+}
+
 void addPlaygroundOptions(CLI::App& command, Arguments& arguments, const char* devices = anyDevice) {
     addFileOptions(command, arguments);
-    command.add_option("--device", arguments.device, devices)->type_name("D");
+    addDeviceOptions(command, arguments, devices);
     addPairs(command, "--set", "NAME=EXPR", arguments.values, "Override an entry of the set-up's values");
     if (command.get_name() != "export" && command.get_name() != "post" && command.get_name() != "code")
         addJsonFlag(command, arguments);
@@ -100,9 +113,26 @@ void addRunOptions(CLI::App& command, Arguments& arguments) {
     addTimeoutOption(command, arguments);
 }
 
+void addBatchOptions(CLI::App& command, Arguments& arguments) {
+    command.add_option("--setup", arguments.task, "Run each file's source under this playground's set-up, unrepaired")
+        ->type_name("TASK");
+    addPairs(command, "--over", "NAME=LIST", arguments.sweptValues,
+             "Run at each of these for a value, as in n=1,33,1000; several give all combinations");
+    command.add_flag("--junit", arguments.junit, "Print the verdicts as JUnit XML")->excludes("--json");
+}
+
+void addServeCommand(CLI::App& app, Arguments& arguments) {
+    CLI::App& serve =
+        addCommand(app, arguments, Command::Serve, "serve", "Work for the kernelpad window, which starts this itself");
+    // For the far end of an ssh connection, and not shown.
+    serve.add_flag("--hub", arguments.servesAsHub)->group("");
+    serve.add_flag("--slurm", arguments.servesThroughSlurm)->group("");
+    serve.add_option("OPTIONS", arguments.srunOptions)->group("");
+}
+
 void addTuningCommands(CLI::App& app, Arguments& arguments) {
     CLI::App& time = addCommand(app, arguments, Command::Time, "time", "Time the launches on a GPU, without checks");
-    addPlaygroundOptions(time, arguments, "gpu (the default) or gpu:N");
+    addPlaygroundOptions(time, arguments, "gpu (the default), gpu:N or ssh:HOST");
     addTimeoutOption(time, arguments);
     CLI::App& sweep = addCommand(app, arguments, Command::Sweep, "sweep",
                                  "Run with other values, compare the results and, on a GPU, find the fastest");
@@ -142,12 +172,13 @@ Arguments parseArguments(int count, const char* const* words) {
     CLI::App& run = addCommand(app, arguments, Command::Run, "run", "Compile a playground and run it");
     addPlaygroundOptions(run, arguments);
     addRunOptions(run, arguments);
+    addBatchOptions(run, arguments);
     addPlaygroundOptions(addCommand(app, arguments, Command::Check, "check", "Compile and validate; run nothing"),
                          arguments);
     CLI::App& compare = addCommand(app, arguments, Command::Compare, "compare",
                                    "Run on the simulator and on a GPU, and show where the results differ");
     addPlaygroundOptions(compare, arguments,
-                         "What to compare the simulator with: gpu (the default), gpu:N or sim:PROFILE");
+                         "What to compare the simulator with: gpu (the default), gpu:N, ssh:HOST or sim:PROFILE");
     addTimeoutOption(compare, arguments);
     addFileOptions(addCommand(app, arguments, Command::Paste, "paste", "Print the playground made from a pasted post"),
                    arguments);
@@ -162,10 +193,11 @@ Arguments parseArguments(int count, const char* const* words) {
     trace.add_option("--cell", arguments.cell, "A buffer and an index, as in u[5,7]")->required()->type_name("CELL");
     addTimeoutOption(trace, arguments);
     addTuningCommands(app, arguments);
-    addJsonFlag(addCommand(app, arguments, Command::Devices, "devices", "List the GPUs and simulator profiles"),
-                arguments);
+    CLI::App& devices = addCommand(app, arguments, Command::Devices, "devices", "List the GPUs and simulator profiles");
+    addDeviceOptions(devices, arguments, "ssh:HOST, to list those of that machine");
+    addJsonFlag(devices, arguments);
     addDoctorCommand(app, arguments);
-    addCommand(app, arguments, Command::Serve, "serve", "Work for the kernelpad window, which starts this itself");
+    addServeCommand(app, arguments);
 
     try {
         app.parse(count, words);

@@ -31,7 +31,11 @@ struct Arguments {
     Command command = Command::Help;
     std::string helpText;
     std::string file;
+    std::vector<std::string> files; ///< All that `run` was given; `file` is the first.
+    std::string task;               ///< From --setup.
+    bool junit = false;
     std::string device; ///< Empty where the user chose none.
+    bool copiesKpad = false;
     bool checks = true;
     bool profiles = false;
     std::vector<NamedExpr> values;  ///< From --set.
@@ -46,6 +50,9 @@ struct Arguments {
     bool json = false;
     int choice = 1; ///< Among the programs of a paste.
     bool takesOffers = false;
+    bool servesAsHub = false;
+    bool servesThroughSlurm = false;
+    std::vector<std::string> srunOptions;
 
     std::string shownFile() const { return file == "-" ? "<stdin>" : file; }
 };

@@ -1,6 +1,7 @@
 #include "compare_command.h"
 
 #include "compile/compile.h"
+#include "executor.h"
 #include "formats/report_json.h"
 #include "input_file.h"
 #include "paste_command.h"
@@ -8,7 +9,6 @@
 #include "platform/system.h"
 #include "run/comparison_table.h"
 #include "run/devices.h"
-#include "run/session.h"
 #include "setup_entry.h"
 #include "source/text.h"
 #include "terminal.h"
@@ -78,17 +78,17 @@ void printText(const Comparison& comparison, const std::string& file, const Play
     writeDiagnostic(styled(comparison.agrees() ? Style::Good : Style::Error, verdictOf(comparison)) + '\n');
 }
 
-ComparisonSide inThisProcess(std::optional<Session>& session, const std::stop_token& stop) {
-    const auto run = [&session, stop](const RunRequest& request) {
+ComparisonSide sideOf(Executor& executor, const std::stop_token& stop) {
+    const auto run = [&executor, stop](const RunRequest& request) {
         const auto show = [&](const Progress& progress) {
             showStatusLine(request.device + ": " + describeProgress(progress));
         };
-        Report report = session.emplace(request).run({.stop = stop, .onProgress = show});
+        Report report = executor.run(request, {.stop = stop, .onProgress = show});
         showStatusLine("");
         return report;
     };
-    return {.compile = compile, .run = run, .reader = [&session](const BufferLayout& layout) {
-                return session->buffer(layout.name);
+    return {.compile = compile, .run = run, .reader = [&executor](const BufferLayout& layout) {
+                return executor.reader(layout);
             }};
 }
 
@@ -97,18 +97,18 @@ ComparisonSide inThisProcess(std::optional<Session>& session, const std::stop_to
 ExitStatus runCompareCommand(const Arguments& arguments) {
     const InputFile file = readInputFile(arguments);
     const LoadedPlayground& playground = file.playground;
-    const DeviceInfo other = chooseDevice(arguments.device.empty() ? "gpu" : arguments.device);
-    std::array<std::optional<Session>, 2> sessions;
+    Executor simulating(arguments);
+    Executor second(arguments);
+    const DeviceInfo other = second.choose(arguments.device.empty() ? "gpu" : arguments.device);
     Comparison comparison{.runs = {Outcome{.device = chooseDevice("sim")}, Outcome{.device = other}}};
     if (file.isSound()) {
         RunRequest request{
             .setup = playground.parsed.setup, .folder = playground.folder, .timeoutSeconds = arguments.timeoutSeconds};
-        for (const NamedExpr& value : arguments.values)
-            entryFor("--set", "value", request.setup.values, value.name).value = value.value;
+        setValues(request.setup, arguments.values);
         const InterruptWatcher interrupt;
         const std::stop_token stop = interrupt.token();
         comparison = compareDevices(playground.text.sourceInPlace, request, other,
-                                    {inThisProcess(sessions[0], stop), inThisProcess(sessions[1], stop)}, stop);
+                                    {sideOf(simulating, stop), sideOf(second, stop)}, stop);
     }
     for (Outcome& run : comparison.runs)
         file.complete(run.report.findings);
@@ -121,9 +121,7 @@ ExitStatus runCompareCommand(const Arguments& arguments) {
     const ExitStatus status = comparison.stopped    ? ExitStatus::Interrupted
                               : comparison.agrees() ? ExitStatus::Clean
                                                     : ExitStatus::ErrorsFound;
-    // A kernel may still be running, and freeing its memory would wait for it.
-    if (comparison.runs[1].report.deviceLost)
-        exitAtOnce(static_cast<int>(status));
+    second.exitIfDeviceLost(static_cast<int>(status));
     return status;
 }
 

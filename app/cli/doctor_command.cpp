@@ -3,12 +3,9 @@
 #include "doctor/diagnosis_json.h"
 #include "platform/format.h"
 #include "platform/interrupt.h"
-#include "platform/programs.h"
 #include "platform/system.h"
 #include "source/text.h"
 #include "terminal.h"
-
-#include <iostream>
 
 namespace kp {
 
@@ -51,13 +48,6 @@ std::string describe(const Diagnosis& found) {
     return printable(text);
 }
 
-bool userWants(const Download& download) {
-    writeDiagnostic(printable(formatted("\n{}\nFetch {} now? [y/N] ", download.terms(), download.title)));
-    std::string answer;
-    std::getline(std::cin, answer);
-    return trimmed(answer).starts_with('y') || trimmed(answer).starts_with('Y');
-}
-
 /// False after Ctrl+C.
 bool fetchWithProgress(const Download& download) {
     const InterruptWatcher interrupt;
@@ -90,7 +80,7 @@ ExitStatus runDoctorCommand(const Arguments& arguments) {
     for (const Download* offer : offers) {
         if (arguments.fetch)
             writeDiagnostic(printable(formatted("Fetching {}. {}\n", offer->title, offer->terms())));
-        else if (arguments.json || !canAskUser() || !userWants(*offer))
+        else if (arguments.json || !userAgrees(formatted("\n{}\nFetch {} now?", offer->terms(), offer->title)))
             continue;
         if (!fetchWithProgress(*offer))
             return ExitStatus::Interrupted;

@@ -1,6 +1,8 @@
 #include "arguments.h"
+#include "batch_command.h"
 #include "compare_command.h"
 #include "doctor_command.h"
+#include "executor.h"
 #include "exit_status.h"
 #include "formats/report_json.h"
 #include "model/last_words.h"
@@ -8,11 +10,11 @@
 #include "platform/files.h"
 #include "platform/format.h"
 #include "playground_command.h"
-#include "run/devices.h"
 #include "source/text.h"
 #include "terminal.h"
 #include "text_report.h"
 #include "tuning_commands.h"
+#include "worker/remote/hub.h"
 #include "worker/server.h"
 
 #include <algorithm>
@@ -20,6 +22,14 @@
 namespace kp {
 
 namespace {
+
+[[noreturn]] void serveAsAsked(const Arguments& arguments) {
+    if (arguments.servesThroughSlurm)
+        remote::serveThroughSlurm(takeStandardStreams(), arguments.srunOptions);
+    if (arguments.servesAsHub)
+        remote::serveAsHub(takeStandardStreams());
+    serve(takeStandardStreams());
+}
 
 ExitStatus perform(const Arguments& arguments) {
     setLastWords([&arguments](const Finding& finding) {
@@ -29,7 +39,7 @@ ExitStatus perform(const Arguments& arguments) {
             writeDiagnostic(describeFindings({&finding, 1}, arguments.shownFile(), {}));
     });
     switch (arguments.command) {
-    case Arguments::Command::Run:
+    case Arguments::Command::Run: return (isBatch(arguments) ? runBatchCommand : runPlaygroundCommand)(arguments);
     case Arguments::Command::Export:
     case Arguments::Command::Post:
     case Arguments::Command::Trace:
@@ -40,9 +50,9 @@ ExitStatus perform(const Arguments& arguments) {
     case Arguments::Command::Sweep: return runSweepCommand(arguments);
     case Arguments::Command::Code: return runCodeCommand(arguments);
     case Arguments::Command::Doctor: return runDoctorCommand(arguments);
-    case Arguments::Command::Serve: serve(takeStandardStreams());
+    case Arguments::Command::Serve: serveAsAsked(arguments);
     case Arguments::Command::Devices:
-        writeOutput((arguments.json ? devicesJson : describeDevices)(listDevices()));
+        writeOutput((arguments.json ? devicesJson : describeDevices)(Executor(arguments).list(arguments.device)));
         break;
     case Arguments::Command::Help: writeOutput(arguments.helpText); break;
     }
@@ -67,6 +77,8 @@ ExitStatus performOrExplain(int count, const char* const* words) {
         return fail(ExitStatus::Usage, error.what());
     } catch (const Unavailable& error) {
         return fail(ExitStatus::Unavailable, error.what());
+    } catch (const WorkerLost& lost) {
+        return fail(lost.wasStopped ? ExitStatus::Interrupted : ExitStatus::Unavailable, lost.what());
     } catch (const std::bad_alloc&) {
         return fail(ExitStatus::Unavailable, "this machine is out of memory; use smaller buffers");
     } catch (const std::exception& error) {

@@ -2,14 +2,13 @@
 
 #include "awkward_report.h"
 #include "compile/compile.h"
-#include "device/profiles.h"
+#include "executor.h"
 #include "formats/report_json.h"
 #include "history_report.h"
 #include "input_file.h"
 #include "inspect/save_animation.h"
 #include "inspect/save_buffer.h"
 #include "inspect/save_plot.h"
-#include "model/guesses.h"
 #include "model/wording.h"
 #include "paste_command.h"
 #include "platform/format.h"
@@ -17,9 +16,7 @@
 #include "platform/system.h"
 #include "profile_report.h"
 #include "recording.h"
-#include "run/devices.h"
 #include "run/plan_check.h"
-#include "run/session.h"
 #include "setup_entry.h"
 #include "sharing.h"
 #include "source/text.h"
@@ -43,7 +40,8 @@ public:
     explicit PlaygroundCommand(const Arguments& arguments) : m_arguments(arguments), m_file(readInputFile(arguments)) {}
 
     ExitStatus perform() {
-        m_outcome.device = deviceFor(m_arguments, setup());
+        m_outcome.device =
+            m_executor.choose(m_arguments, setup(), m_arguments.command == Arguments::Command::Trace ? "sim" : "auto");
         if (m_arguments.awkward)
             m_trial = AwkwardTrial{.value = *m_arguments.awkward};
         if (m_file.isSound()) {
@@ -60,9 +58,7 @@ public:
         savePlots();
         print();
         const ExitStatus status = exitStatus();
-        // A kernel may still be running, and freeing its memory would wait for it.
-        if (m_outcome.report.deviceLost)
-            exitAtOnce(static_cast<int>(status));
+        m_executor.exitIfDeviceLost(static_cast<int>(status));
         return status;
     }
 
@@ -77,10 +73,7 @@ private:
             if (!setup().program)
                 entryFor("--cell", "buffer", setup().buffers, m_trace->buffer);
         }
-        for (const NamedExpr& value : m_arguments.values) {
-            entryFor("--set", "value", setup().values, value.name).value = value.value;
-            forgetGuess(setup(), "values." + value.name);
-        }
+        setValues(setup(), m_arguments.values);
         if (m_trial)
             entryFor("--awkward", "value", setup().values, m_trial->value);
         for (const NamedExpr& save : m_arguments.saves) {
@@ -129,7 +122,7 @@ private:
         const auto show = [&](const Progress& progress) { showStatusLine(statusPrefix + describeProgress(progress)); };
         const auto record = [&](const Report& paused) { return m_recording.onPause(paused); };
         m_recording = {};
-        Report report = m_session.emplace(request).run({.stop = stop, .onProgress = show, .onPause = record});
+        Report report = m_executor.run(request, {.stop = stop, .onProgress = show, .onPause = record});
         m_recording.add(report);
         showStatusLine("");
         return report;
@@ -163,9 +156,9 @@ private:
             }
             try {
                 if (isAnimationPath(path))
-                    m_recording.saveAnimation(*m_session, name, path);
+                    m_executor.saveAnimation(m_recording.framesOf(name), path);
                 else
-                    saveBuffer(m_session->buffer(name), path);
+                    m_executor.save(name, path);
             } catch (const InputError& error) {
                 m_saveErrors.emplace_back(error.what());
             }
@@ -233,7 +226,7 @@ private:
     LoadedPlayground& m_playground = m_file.playground;
     Outcome m_outcome;
     std::optional<AwkwardTrial> m_trial;
-    std::optional<Session> m_session;
+    Executor m_executor{m_arguments};
     std::optional<TraceRequest> m_trace;
     bool m_isRecorded = false;
     Recording m_recording;
@@ -242,13 +235,6 @@ private:
 };
 
 } // namespace
-
-DeviceInfo deviceFor(const Arguments& arguments, const Setup& setup) {
-    if (!arguments.device.empty())
-        return chooseDevice(arguments.device);
-    const DeviceInfo* profile = findSimulatorProfile(setup.device);
-    return profile ? *profile : chooseDevice(arguments.command == Arguments::Command::Trace ? "sim" : "auto");
-}
 
 ExitStatus runPlaygroundCommand(const Arguments& arguments) { return PlaygroundCommand(arguments).perform(); }
 

@@ -27,13 +27,10 @@ void Recording::savePlot(const std::filesystem::path& path) const {
     kp::savePlot(runs, path);
 }
 
-void Recording::saveAnimation(Session& session, const std::string& buffer, const std::filesystem::path& path) const {
-    std::vector<BufferReader> frames;
-    frames.reserve(m_frames.size() + 1);
-    for (const std::int64_t iterations : m_frames)
-        frames.push_back(session.buffer({buffer, BufferRef::Version::Frame, iterations}));
-    frames.push_back(session.buffer(buffer));
-    kp::saveAnimation(frames, path);
+std::vector<BufferRef> Recording::framesOf(const std::string& buffer) const {
+    std::vector<BufferRef> frames = kp::framesOf(buffer, m_frames);
+    frames.push_back({buffer});
+    return frames;
 }
 
 } // namespace kp

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "run/session.h"
+#include "inspect/buffer_reader.h"
+#include "run/run_request.h"
 
 #include <filesystem>
 
@@ -14,9 +15,10 @@ public:
     /// Also takes the last report.
     void add(const Report& report);
 
-    // These throw InputError.
+    /// Throws InputError.
     void savePlot(const std::filesystem::path& path) const;
-    void saveAnimation(Session& session, const std::string& buffer, const std::filesystem::path& path) const;
+    /// The states of a buffer from the first to the last.
+    std::vector<BufferRef> framesOf(const std::string& buffer) const;
 
 private:
     Curves m_curves;

@@ -1,10 +1,12 @@
 #include "terminal.h"
 
 #include "platform/format.h"
+#include "platform/programs.h"
 #include "platform/system.h"
 #include "source/text.h"
 
 #include <cstdio>
+#include <iostream>
 
 namespace kp {
 
@@ -29,6 +31,15 @@ void writeDiagnostic(std::string_view text) { std::fwrite(text.data(), 1, text.s
 void showStatusLine(std::string_view text) {
     if (isInteractive())
         writeDiagnostic("\r\x1b[K" + styled(Style::Faint, text));
+}
+
+bool userAgrees(std::string_view question) {
+    if (!canAskUser())
+        return false;
+    writeDiagnostic(printable(question) + " [y/N] ");
+    std::string answer;
+    std::getline(std::cin, answer);
+    return trimmed(answer).starts_with('y') || trimmed(answer).starts_with('Y');
 }
 
 } // namespace kp

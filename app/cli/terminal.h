@@ -20,4 +20,7 @@ void writeDiagnostic(std::string_view text);
 /// Replaces the terminal's current line, and does nothing without a terminal. Empty text clears it.
 void showStatusLine(std::string_view text);
 
+/// Asks a yes-or-no question on the terminal. Without one, the answer is no.
+bool userAgrees(std::string_view question);
+
 } // namespace kp

@@ -1,14 +1,12 @@
 #include "tuning_commands.h"
 
 #include "compile/compile.h"
+#include "executor.h"
 #include "formats/report_json.h"
 #include "input_file.h"
 #include "platform/interrupt.h"
 #include "platform/system.h"
-#include "playground_command.h"
-#include "run/devices.h"
 #include "run/plan_check.h"
-#include "run/session.h"
 #include "run/timing.h"
 #include "setup_entry.h"
 #include "source/text.h"
@@ -25,8 +23,7 @@ RunRequest requestFor(const Arguments& arguments, const InputFile& file) {
     RunRequest request{.setup = file.playground.parsed.setup,
                        .folder = file.playground.folder,
                        .timeoutSeconds = arguments.timeoutSeconds};
-    for (const NamedExpr& value : arguments.values)
-        entryFor("--set", "value", request.setup.values, value.name).value = value.value;
+    setValues(request.setup, arguments.values);
     return request;
 }
 
@@ -34,14 +31,14 @@ Program compileFor(const RunRequest& request, const InputFile& file, const Devic
     return compile(compileRequestFor(file.playground.text.sourceInPlace, request.setup, device, request.folder));
 }
 
-DeviceInfo gpuFor(const Arguments& arguments) {
-    if (arguments.device.empty() || arguments.device == "auto") {
-        const DeviceList list = listDevices();
+DeviceInfo gpuFor(const Arguments& arguments, Executor& executor) {
+    if (arguments.device.empty() || parseDeviceAddress(arguments.device).device == "auto") {
+        const DeviceList list = executor.list(arguments.device);
         if (list.devices.front().kind != DeviceKind::Gpu)
             throw Unavailable(formatted("{} {}", whyTimingNeedsGpu, list.whyNoGpu));
         return list.devices.front();
     }
-    DeviceInfo device = chooseDevice(arguments.device);
+    DeviceInfo device = executor.choose(arguments.device);
     if (device.kind != DeviceKind::Gpu)
         throw UsageError(whyTimingNeedsGpu);
     return device;
@@ -72,7 +69,8 @@ ExitStatus print(const Arguments& arguments, const InputFile& file, Outcome outc
 ExitStatus runTimeCommand(const Arguments& arguments) {
     const Stopwatch total;
     const InputFile file = readInputFile(arguments);
-    Outcome outcome{.device = gpuFor(arguments)};
+    Executor executor(arguments);
+    Outcome outcome{.device = gpuFor(arguments, executor)};
     if (!file.isSound())
         return print(arguments, file, outcome);
     RunRequest request = requestFor(arguments, file);
@@ -83,33 +81,28 @@ ExitStatus runTimeCommand(const Arguments& arguments) {
     request.checks = false;
     request.timedRuns = usualTimedRuns;
     const InterruptWatcher interrupt;
-    Session session(request);
-    outcome.report = session.run({.stop = interrupt.token(), .onProgress = [](const Progress& progress) {
-                                      showStatusLine(describeProgress(progress));
-                                  }});
+
+    outcome.report = executor.run(request, {.stop = interrupt.token(), .onProgress = [](const Progress& progress) {
+                                                showStatusLine(describeProgress(progress));
+                                            }});
     showStatusLine("");
     outcome.ran = outcome.report.kernelMilliseconds > 0;
     outcome.totalMilliseconds = total.milliseconds();
     const ExitStatus status = print(arguments, file, outcome);
-    // A kernel may still be running, and freeing its memory would wait for it.
-    if (outcome.report.deviceLost)
-        exitAtOnce(static_cast<int>(status));
+    executor.exitIfDeviceLost(static_cast<int>(status));
     return status;
 }
 
 ExitStatus runSweepCommand(const Arguments& arguments) {
     const InputFile file = readInputFile(arguments);
-    const DeviceInfo device = deviceFor(arguments, file.playground.parsed.setup);
+    Executor executor(arguments); // The sweep's worker shares its login.
+    const DeviceInfo device = executor.choose(arguments, file.playground.parsed.setup);
     if (!file.isSound())
         return print(arguments, file, {.device = device});
     RunRequest request = requestFor(arguments, file);
     if (request.setup.program)
         throw UsageError(whyProgramsAreNotRepeated);
-    std::vector<SweepAxis> axes(arguments.sweptValues.size());
-    std::ranges::transform(arguments.sweptValues, axes.begin(), [&](const NamedExpr& swept) {
-        return parseSweepAxis(entryFor("--over", "value", request.setup.values, swept.name).name, swept.value);
-    });
-    Sweep sweep = planSweep(request.setup, axes, device);
+    Sweep sweep = planSweep(request.setup, sweepAxes(arguments, request.setup), device);
     const InterruptWatcher interrupt;
     sweepInWorker(runningProgram(), sweep, file.playground.text.sourceInPlace, request, interrupt.token(),
                   [](const Sweep& now) {
@@ -124,7 +117,7 @@ ExitStatus runSweepCommand(const Arguments& arguments) {
 
 ExitStatus runCodeCommand(const Arguments& arguments) {
     const InputFile file = readInputFile(arguments);
-    Outcome outcome{.device = deviceFor(arguments, file.playground.parsed.setup)};
+    Outcome outcome{.device = Executor(arguments).choose(arguments, file.playground.parsed.setup)};
     if (file.isSound())
         outcome.program = compileFor(requestFor(arguments, file), file, outcome.device);
     const Program& program = outcome.program;

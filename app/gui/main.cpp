@@ -1,7 +1,10 @@
 #include "engine/workbench.h"
+#include "platform/system.h"
 #include "platform/termination.h"
 #include "window/file_commands.h"
 #include "window/main_window.h"
+#include "window/ssh_prompt.h"
+#include "worker/remote/ssh.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -27,6 +30,12 @@ int main(int argc, char** argv) {
     QApplication::setOrganizationName("kernelpad");
     QApplication::setApplicationName("kernelpad");
     QApplication::setApplicationVersion(KERNELPAD_VERSION);
+
+    if (kp::gui::isAskedBySsh()) {
+        kp::gui::restoreTheme();
+        return kp::gui::answerSsh(QString::fromLocal8Bit(argc > 1 ? argv[1] : ""));
+    }
+    kp::remote::askThrough(kp::runningProgram());
 
     QCommandLineParser arguments;
     arguments.setApplicationDescription("A playground for CUDA kernels, with or without a GPU.");

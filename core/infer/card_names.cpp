@@ -41,11 +41,11 @@ std::string profileNamedIn(std::string_view text) {
             if (!profile.id.starts_with("sim:"))
                 continue;
             const std::string_view card = std::string_view(profile.id).substr(4);
-            const std::string_view model = card.substr(card.find_first_of("0123456789"));
+            const std::string_view model = card.substr(std::min(card.find_first_of("0123456789"), card.size()));
             const bool isShort = card.size() - model.size() < 2;
             if (spells(text, at, card) && (!isShort || speaksOfHardware(text, at)))
                 return profile.id;
-            if (!isShort && spells(text, at, "geforce" + std::string(model)))
+            if (!isShort && !model.empty() && spells(text, at, "geforce" + std::string(model)))
                 return profile.id;
         }
     }

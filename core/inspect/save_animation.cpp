@@ -44,6 +44,14 @@ Still::Colouring steppedColours(const Still::Range& range) {
 
 bool isAnimationPath(const std::filesystem::path& path) { return extensionOf(path) == ".gif"; }
 
+std::vector<BufferRef> framesOf(const std::string& buffer, std::span<const std::int64_t> iterations) {
+    std::vector<BufferRef> frames;
+    frames.reserve(iterations.size());
+    for (const std::int64_t count : iterations)
+        frames.push_back({buffer, BufferRef::Version::Frame, count});
+    return frames;
+}
+
 void saveAnimation(std::span<const BufferReader> frames, const std::filesystem::path& path) {
     if (!isAnimationPath(path))
         throw InputError("cannot save an animation to " + path.string() + ": the name must end in .gif");

@@ -71,13 +71,15 @@ bool InputFile::isSound() const {
     return !hasErrors(playground.parsed.findings) && (!paste || !hasErrors(paste->findings));
 }
 
-InputFile inputFileOf(const std::string& text, const std::filesystem::path& path, int choice, bool takesOffers) {
+InputFile inputFileOf(const std::string& text, const std::filesystem::path& path, int choice, bool takesOffers,
+                      const std::function<Paste(const PasteRequest&)>& readElsewhere) {
     InputFile file{.playground = playgroundOf(text, path)};
     file.given = file.playground.text;
     if (!isPaste(text))
         return file;
-    file.paste = readPaste(
-        {.text = text, .folder = file.playground.folder, .choice = choice, .takesOffers = takesOffers}, compile);
+    const PasteRequest request{
+        .text = text, .folder = file.playground.folder, .choice = choice, .takesOffers = takesOffers};
+    file.paste = readElsewhere ? readElsewhere(request) : readPaste(request, compile);
     file.playground.text = {.source = file.paste->source, .crlf = file.given.crlf, .sourceInPlace = file.paste->source};
     file.playground.parsed = file.paste->setupText.empty() ? ParsedSetup{} : parseSetup(file.paste->setupText);
     for (Finding& finding : file.playground.parsed.findings)

@@ -25,7 +25,8 @@ struct InputFile {
 };
 
 /// `path` is where the text lies, or "-". `choice` and `takesOffers` are a PasteRequest's. Throws InputError or
-/// Unavailable.
-InputFile inputFileOf(const std::string& text, const std::filesystem::path& path, int choice, bool takesOffers);
+/// Unavailable. Without `readElsewhere`, a paste is compiled in this process.
+InputFile inputFileOf(const std::string& text, const std::filesystem::path& path, int choice, bool takesOffers,
+                      const std::function<Paste(const PasteRequest&)>& readElsewhere = {});
 
 } // namespace kp

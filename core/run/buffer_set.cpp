@@ -85,4 +85,13 @@ BufferReader BufferSet::reader(int buffer) const {
     return readerOf(m_device, address(buffer), m_plan.buffers[buffer].layout);
 }
 
+void copySymbols(const Plan& plan, const BufferSet& buffers, Device& device) {
+    for (const SymbolPlan& symbol : plan.symbols) {
+        std::vector<std::byte> bytes(plan.buffers[symbol.buffer].layout.denseBytes());
+        buffers.read(symbol.buffer, 0, bytes);
+        if (const Address address = device.variableAddress(symbol.symbol))
+            device.write(address, bytes);
+    }
+}
+
 } // namespace kp

@@ -46,4 +46,7 @@ private:
     std::map<std::pair<int, int>, std::uint64_t> m_textures; ///< By texture and memory.
 };
 
+/// Copies the buffers that the set-up's `symbols` name into the device's variables.
+void copySymbols(const Plan& plan, const BufferSet& buffers, Device& device);
+
 } // namespace kp

@@ -37,6 +37,7 @@ DeviceInfo chooseDevice(std::string_view name) {
     std::vector<std::string> names{"auto", "gpu", "gpu:N", "sim"};
     for (const DeviceInfo& profile : simulatorProfiles())
         names.push_back(profile.id);
+    names.emplace_back("ssh:HOST");
     throw InputError(formatted("{} is no device; use {}", name, listOf(names, "or")));
 }
 

@@ -6,6 +6,12 @@
 
 namespace kp {
 
+namespace {
+
+constexpr const char* incomplete = "the profile is incomplete, since its run on the simulator ended early: ";
+
+} // namespace
+
 bool countsByItself(const RunRequest& request, const DeviceInfo& device) {
     return request.profiles && !request.checks && device.kind == DeviceKind::Simulator;
 }
@@ -29,9 +35,15 @@ void addProfile(RunRequest request, const DeviceInfo& device, const RunControl& 
     });
     if (ending != counted.findings.end() && !hasErrors(report.findings)) {
         ending->severity = Severity::Warning;
-        ending->message = "the profile is incomplete, since its run on the simulator ended early: " + ending->message;
+        ending->message = incomplete + ending->message;
         report.findings.push_back(std::move(*ending));
     }
+}
+
+bool hasWholeProfile(const Report& report) {
+    return !report.lines.empty() && std::ranges::none_of(report.findings, [](const Finding& finding) {
+        return finding.message.starts_with(incomplete);
+    });
 }
 
 } // namespace kp

@@ -14,6 +14,7 @@
 #include "run/run_history.h"
 #include "run/timer.h"
 #include "run/timing.h"
+#include "run/watchdog_warning.h"
 #include "sim/debug/watcher.h"
 #include "sim/profile/profiler.h"
 #include "sim/simulator.h"
@@ -27,8 +28,6 @@ namespace {
 
 constexpr double defaultGpuSeconds = 10;
 constexpr double defaultSimulatorSeconds = 60;
-constexpr double secondsToEstimateIn = 4;
-constexpr std::size_t mostBytesToEstimateWith = 256 << 20;
 
 Finding outOfMemory(std::string message) {
     return {.kind = FindingKind::DeviceError,
@@ -101,7 +100,7 @@ private:
     void execute(const RunControl& control, Report& report) {
         const bool onGpu = m_info.kind == DeviceKind::Gpu;
         if (onGpu && m_request.checks && m_info.hasWatchdog && !m_request.setup.program)
-            warnOfWatchdog(control, report);
+            warnOfWatchdog(m_request, m_plan, m_info, m_team, control.stop, report);
         if (m_request.timedRuns > 0 && m_request.setup.program)
             throw FindingError({.message = whyProgramsAreNotRepeated});
         if (m_request.stepping || m_request.trace) {
@@ -201,7 +200,7 @@ private:
         m_buffers.emplace(m_plan, *m_device);
         m_contents.emplace(m_plan, *m_buffers, m_team, m_supervision).fill(m_request.folder, m_request.isLive);
         m_history.emplace(m_plan, *m_buffers, *m_contents, m_previousRun);
-        copySymbols(*m_device, *m_buffers);
+        copySymbols(m_plan, *m_buffers, *m_device);
         noteLoop(report);
         std::optional<Timer> timer;
         if (m_request.timedRuns > 0)
@@ -268,40 +267,6 @@ private:
             return;
         m_plan.launches = std::move(plan.launches);
         m_plan.loop = std::move(plan.loop);
-    }
-
-    /// The simulator samples the launches of the first iteration, on the buffers as they are filled.
-    void warnOfWatchdog(const RunControl& control, Report& report) {
-        Plan plan = m_plan;
-        plan.loop = {.count = std::min<std::int64_t>(plan.loop.count, 1)};
-        std::size_t bytes = 0;
-        for (const BufferPlan& buffer : plan.buffers)
-            bytes += buffer.layout.storedBytes();
-        if (bytes > mostBytesToEstimateWith)
-            return;
-        Report sampled{.launches = report.launches};
-        try {
-            const std::unique_ptr<Device> simulator =
-                openSimulator(m_info, m_request.program, true, m_team, {.onlyEstimates = true});
-            Supervision supervision{.stop = control.stop, .limitSeconds = secondsToEstimateIn};
-            BufferSet buffers(plan, *simulator);
-            Contents(plan, buffers, m_team, supervision).fill(m_request.folder);
-            copySymbols(*simulator, buffers);
-            Launcher(plan, m_info, *simulator, buffers, supervision, sampled).run({});
-        } catch (const FindingError&) {
-            return; // If it matters, the real run meets it too.
-        }
-        std::ranges::copy_if(sampled.findings, std::back_inserter(report.findings),
-                             [](const Finding& finding) { return finding.kind == FindingKind::Watchdog; });
-    }
-
-    void copySymbols(Device& device, const BufferSet& buffers) const {
-        for (const SymbolPlan& symbol : m_plan.symbols) {
-            std::vector<std::byte> bytes(m_plan.buffers[symbol.buffer].layout.denseBytes());
-            buffers.read(symbol.buffer, 0, bytes);
-            if (const Address address = device.variableAddress(symbol.symbol))
-                device.write(address, bytes);
-        }
     }
 
     RunRequest m_request;

@@ -20,8 +20,6 @@ struct Header {
 constexpr std::uint64_t maxStructureBytes = 256 << 20;
 constexpr std::uint64_t maxRawBytes = std::uint64_t{4} << 30;
 
-
-
 template <class T> bool fill(const Descriptor& input, std::span<T> items) {
     return input.read(std::as_writable_bytes(items)) == items.size_bytes();
 }

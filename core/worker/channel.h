@@ -12,7 +12,8 @@ std::string greeting();
 /// Sends it as a line.
 void greet(const Descriptor& output);
 
-/// Messages over a byte stream. Each side first greets. Each message then is its id and the lengths of its two parts, as 64-bit little-endian numbers, and those parts.
+/// Messages over a byte stream. Each side first greets. Each message then is its id and the lengths of its two parts,
+/// as 64-bit little-endian numbers, and those parts.
 class Channel {
 public:
     /// Greets the other side. The descriptors must outlive this.

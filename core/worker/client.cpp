@@ -15,7 +15,7 @@ namespace {
 
 class LocalProcess final : public WorkerProcess {
 public:
-    explicit LocalProcess(const std::filesystem::path& kpad) : m_child(kpad, {"serve"}) {}
+    explicit LocalProcess(const std::filesystem::path& kpad) : m_child(kpad, {"serve"}, {.ignoresInterrupt = true}) {}
 
     const Descriptor& channel() const override { return m_child.channel(); }
     int id() const override { return m_child.id(); }
@@ -66,7 +66,8 @@ public:
     void saveAs(const std::filesystem::path& path, const std::function<Message(std::string name)>& write) {
         const std::stop_token stop = beginCall();
         Connection& connection = ofLastRun();
-        const std::string name = &connection == &local ? std::filesystem::absolute(path) : "saved" + path.extension().string();
+        const std::string name =
+            &connection == &local ? std::filesystem::absolute(path).string() : "saved" + path.extension().string();
         connection.call<Saved>(write(name), stop);
         if (&connection != &local)
             fetchFile(name, path, connection, stop);
@@ -160,9 +161,9 @@ DeviceList WorkerClient::devicesAt(const RemoteHost& host, const std::string& na
 
 void WorkerClient::copyKpadTo(const RemoteHost& host) { remote::copyKpad(host, m_state->kpad, m_state->beginCall()); }
 
-void WorkerClient::disconnect() {
-    if (m_state->remote)
-        m_state->remote->link->close();
+void WorkerClient::disconnect(const RemoteHost& host) {
+    if (const std::shared_ptr<remote::Link> link = remote::Link::existing(host))
+        link->close();
 }
 
 void WorkerClient::setOnWaiting(remote::OnWaiting onWaiting) { m_state->onWaiting = std::move(onWaiting); }

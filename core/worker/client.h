@@ -51,8 +51,8 @@ public:
     /// Also throws KpadMissing.
     DeviceList devicesAt(const RemoteHost& host, const std::string& name = {});
     void copyKpadTo(const RemoteHost& host);
-    /// Logs out of its host, for all clients of this process.
-    void disconnect();
+    /// Logs out, for all clients of this process. It may wait for a second.
+    static void disconnect(const RemoteHost& host);
     /// It is called on the thread of a call that logs in: with what that waits for, and at last with no text.
     void setOnWaiting(std::function<void(const std::string&)> onWaiting);
 

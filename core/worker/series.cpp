@@ -24,6 +24,16 @@ BufferReader readerOf(WorkerClient& client, const BufferLayout& layout) {
 
 } // namespace
 
+std::function<void(const Progress&)> repeatingStop(WorkerClient& client, const std::stop_token& stop,
+                                                   const std::function<void(const Progress&)>& onProgress) {
+    return [&client, stop, onProgress](const Progress& progress) {
+        if (stop.stop_requested())
+            client.stop();
+        if (onProgress)
+            onProgress(progress);
+    };
+}
+
 ComparisonSide sideOf(WorkerClient& client, const std::function<void(const Progress&)>& onProgress) {
     return {.compile = [&client](const CompileRequest& request) { return client.compile(request); },
             .run = [&client, onProgress](const RunRequest& request) { return client.run(request, onProgress); },
@@ -35,11 +45,7 @@ void sweepInWorker(const std::filesystem::path& kpad, Sweep& sweep, const std::s
                    const std::function<void(const Sweep&)>& onChange) {
     WorkerClient client(kpad);
     const std::stop_callback onStop(stop, [&client] { client.stop(); });
-    // A stop that comes just before its call begins is lost, so it is repeated.
-    const ComparisonSide side = sideOf(client, [&](const Progress&) {
-        if (stop.stop_requested())
-            client.stop();
-    });
+    const ComparisonSide side = sideOf(client, repeatingStop(client, stop, {}));
     try {
         runSweep(sweep, source, request, side, stop, onChange);
     } catch (const WorkerLost&) {

@@ -6,6 +6,10 @@
 // Series of runs whose compiles, runs and buffers are a worker's.
 namespace kp {
 
+/// A stop that comes just before its call begins is lost. This handler of progress repeats it, and calls `onProgress`.
+std::function<void(const Progress&)> repeatingStop(WorkerClient& client, const std::stop_token& stop,
+                                                   const std::function<void(const Progress&)>& onProgress);
+
 ComparisonSide sideOf(WorkerClient& client, const std::function<void(const Progress&)>& onProgress);
 
 /// runSweep() in a worker of its own, so that a variant that costs a process its GPU does not end the sweep.

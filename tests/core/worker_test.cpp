@@ -1,13 +1,9 @@
-#include "compile/compile.h"
-#include "device/profiles.h"
 #include "formats/npy.h"
-#include "formats/playground_file.h"
 #include "input_error.h"
 #include "platform/child_process.h"
-#include "run/plan_check.h"
 #include "scratch_folder.h"
 #include "worker/channel.h"
-#include "worker/client.h"
+#include "worker_requests.h"
 
 #include <csignal>
 #include <cstring>
@@ -17,37 +13,9 @@
 namespace kp {
 namespace {
 
+using namespace requests;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-constexpr std::string_view squares = R"(__global__ void square(int* out) {
-    out[threadIdx.x] = threadIdx.x * threadIdx.x;
-    if (threadIdx.x == 0) printf("caf\xE9\n");
-}
-//| format = 1
-//| buffers.out = { type = "int", shape = [2, 3] }
-//| launch = [{ kernel = "square", grid = 1, block = 6, args = ["out"] }]
-)";
-
-constexpr std::string_view endless = R"(__global__ void count(unsigned long long* n) {
-    while (atomicAdd(n, 1) != ~0ull) {}
-}
-//| format = 1
-//| timeout = 0
-//| buffers.n = { type = "unsigned long long", shape = 1, init = 0 }
-//| launch = [{ kernel = "count", grid = 1, block = 1, args = ["n"] }]
-)";
-
-RunRequest requestFor(std::string_view playground) {
-    const PlaygroundText text = splitPlayground(playground);
-    const Setup setup = parseSetup(*text.setup).setup;
-    return {setup, compile(compileRequestFor(text.source, setup, simulatorProfiles().front(), ""))};
-}
-
-auto losesItsWorker(bool onRequest, const std::string& words = "") {
-    return testing::Throws<WorkerLost>(testing::AllOf(testing::Field(&WorkerLost::wasStopped, onRequest),
-                                                      testing::Property(&WorkerLost::what, HasSubstr(words))));
-}
 
 class Worker : public testing::Test {
 protected:

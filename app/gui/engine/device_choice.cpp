@@ -31,8 +31,20 @@ void DeviceChoice::choose(std::string id) {
     Q_EMIT changed();
 }
 
+void DeviceChoice::setRemote(std::vector<DeviceInfo> devices) {
+    if (!devices.empty())
+        m_chosenId = devices.front().id;
+    else if (std::ranges::count(m_remote, m_chosenId, &DeviceInfo::id) > 0)
+        m_chosenId.clear();
+    m_list.devices.resize(m_list.devices.size() - m_remote.size());
+    m_remote = std::move(devices);
+    m_list.devices.insert(m_list.devices.end(), m_remote.begin(), m_remote.end());
+    Q_EMIT changed();
+}
+
 void DeviceChoice::settle(DeviceList list) {
     m_list = std::move(list);
+    m_list.devices.insert(m_list.devices.end(), m_remote.begin(), m_remote.end());
     m_isSettled = true;
     Q_EMIT changed();
 }

@@ -28,6 +28,10 @@ public:
     const std::string& chosenId() const { return m_chosenId; }
     void choose(std::string id);
 
+    /// Replaces the devices of another machine, which come last in the list, and chooses the first of them.
+    void setRemote(std::vector<DeviceInfo> devices);
+    bool hasRemote() const { return !m_remote.empty(); }
+
 Q_SIGNALS:
     void changed();
 
@@ -36,6 +40,7 @@ private:
 
     const Document& m_document;
     DeviceList m_list;
+    std::vector<DeviceInfo> m_remote;
     std::string m_chosenId;
     bool m_isSettled = false;
 };

@@ -3,41 +3,9 @@
 #include "document/document.h"
 #include "engine/device_choice.h"
 #include "engine/live_check.h"
-#include "engine/worker_comparison.h"
-#include "platform/format.h"
+#include "engine/run_labels.h"
 #include "run/live_values.h"
-#include "suggest/names.h"
-
 namespace kp::gui {
-namespace {
-
-std::string mainBufferOf(const Setup& setup, const Program& program) {
-    if (!setup.loop.watch.empty())
-        return setup.loop.watch;
-    std::string last;
-    for (const LaunchSpec* launch : kernelLaunches(setup)) {
-        const Kernel* kernel = findKernel(program, launch->kernel, launch->args.size());
-        for (std::size_t i = 0; kernel && i < std::min(launch->args.size(), kernel->parameters.size()); ++i) {
-            const Type& type = kernel->parameters[i].type;
-            const BufferSpec* buffer = bufferOfArgument(setup, launch->args[i]);
-            if (buffer && type.kind == Type::Kind::Pointer && !type.target().isConst)
-                last = buffer->name;
-        }
-    }
-    return last;
-}
-
-std::vector<NamedExpr> numbersOf(const Setup& setup, const SetupCheck& check) {
-    std::vector<NamedExpr> numbers;
-    for (const NamedExpr& value : setup.values) {
-        if (const auto shown = check.shownValues.find("values." + value.name); shown != check.shownValues.end())
-            numbers.push_back(
-                {value.name, QString::number(std::strtod(shown->second.c_str(), nullptr), 'g', 5).toStdString()});
-    }
-    return numbers;
-}
-
-} // namespace
 
 Runner::Runner(const Document& document, const DeviceChoice& devices, LiveCheck& liveCheck, WorkerThread& worker,
                std::filesystem::path kpad)
@@ -160,18 +128,18 @@ void Runner::begin(bool held) {
         return;
     }
     m_pacer.setHeld(held);
-    prepare(std::nullopt);
+    prepare({});
 }
 
-void Runner::compareWith(const DeviceInfo& other) { prepare(other); }
+void Runner::compareWith(const DeviceInfo& other) { prepare(comparisonWith(other, m_kpad)); }
 
-void Runner::tryAwkwardSizesOf(const std::string& value) { prepare(std::nullopt, value); }
+void Runner::tryAwkwardSizesOf(const std::string& value) { prepare(awkwardSizesOf(value), value); }
 
-void Runner::prepare(std::optional<DeviceInfo> other, std::optional<std::string> awkwardValue) {
+void Runner::prepare(Series series, std::optional<std::string> neededValue) {
     if (m_state != State::Idle)
         return;
-    m_other = std::move(other);
-    m_awkwardValue = std::move(awkwardValue);
+    m_series = std::move(series);
+    m_neededValue = std::move(neededValue);
     setState(State::Preparing);
     m_liveCheck.compileNow();
     launchIfReady();
@@ -214,9 +182,9 @@ void Runner::launchIfReady() {
         return;
     }
     // The set-up can be edited while the compile is awaited.
-    if (m_awkwardValue && !findNamed(m_document.setup().values, *m_awkwardValue)) {
+    if (m_neededValue && !findNamed(m_document.setup().values, *m_neededValue)) {
         setState(State::Idle);
-        Q_EMIT refused("Not run: the set-up has no value called " + QString::fromStdString(*m_awkwardValue));
+        Q_EMIT refused("Not run: the set-up has no value called " + QString::fromStdString(*m_neededValue));
         return;
     }
     launch();
@@ -230,7 +198,7 @@ void Runner::launch() {
                        .checks = m_checks,
                        .timeoutSeconds = m_timeLimit,
                        .timeoutPerLaunch = true,
-                       .isLive = !m_other && !m_awkwardValue};
+                       .isLive = !m_series};
     if (m_adjustNextRun) {
         request.isLive = false;
         std::exchange(m_adjustNextRun, nullptr)(request);
@@ -241,16 +209,8 @@ void Runner::launch() {
     }
     const std::vector<DeviceInfo>& devices = m_devices.list().devices;
     const auto device = std::ranges::find(devices, request.device, &DeviceInfo::id);
-    EndedRun outcome{.device = device == devices.end() ? m_devices.current() : *device,
-                     .checks = request.checks,
-                     .source = m_document.source(),
-                     .setupText = m_document.setupText(),
-                     .mainBuffer = mainBufferOf(request.setup, request.program),
-                     .measureName = request.setup.loop.measure.empty() ? "change" : "measure",
-                     .title =
-                         request.setup.title.empty() ? m_document.displayName().toStdString() : request.setup.title,
-                     .setup = request.setup,
-                     .numbers = numbersOf(request.setup, m_liveCheck.check())};
+    EndedRun outcome = labelRun(m_document, request, m_liveCheck.check());
+    outcome.device = device == devices.end() ? m_devices.current() : *device;
     Replay replay;
     if (request.isLive && m_shownFrame > 0 && loopCanFollow()) {
         replay = replayUpTo(*m_outcome, *m_shownFrame);
@@ -266,18 +226,15 @@ void Runner::launch() {
     setState(State::Running);
     Q_EMIT outcomeChanged();
 
-    const OnProgress onProgress = progressRelay();
-    if (m_other) {
-        launchComparison(std::move(request), outcome, onProgress);
-        return;
-    }
-    if (m_awkwardValue) {
-        launchAwkwardSizes(std::move(request), outcome, onProgress);
+    if (m_series) {
+        launchSeries(std::move(request));
         return;
     }
     m_worker.ask(
         this,
-        [request = std::move(request), replay, stop = m_seriesStop.get_token(), onProgress](WorkerClient& client) {
+        [request = std::move(request), replay, stop = m_seriesStop.get_token(), onProgress = progressRelay(),
+         onWaiting = relayTo(m_waitingFor)](WorkerClient& client) {
+            client.setOnWaiting(onWaiting);
             return runAndReplay(client, request, replay, stop, onProgress);
         },
         [this](Report report) { receive(std::move(report)); },
@@ -304,19 +261,12 @@ void Runner::resume(Resume how) {
 
 void Runner::takeUpValues(Resume& how) {
     const std::vector<NamedExpr>& values = m_document.setup().values;
-    std::vector<ValueChange>& changes = m_launched.changes;
+    const std::vector<ValueChange>& changes = m_launched.changes;
     if (values == (changes.empty() ? m_launched.setup.values : changes.back().values) || m_liveCheck.hasErrors() ||
         !loopCanFollow())
         return;
     how.values = values;
-    changes.push_back({m_outcome->report.iterations, values});
-    m_launched.setupText = m_document.setupText();
-    for (const auto& [name, now] : numbersOf(m_document.setup(), m_liveCheck.check())) {
-        if (NamedExpr* number = findNamed(m_launched.numbers, name)) {
-            const std::string first = number->value.substr(0, number->value.find(' '));
-            number->value = first == now || changes.back().iterations == 0 ? now : formatted("{} → {}", first, now);
-        }
-    }
+    noteNewValues(m_launched, m_document, m_liveCheck.check(), m_outcome->report.iterations);
 }
 
 void Runner::receive(Report report) {
@@ -328,10 +278,7 @@ void Runner::receive(Report report) {
         report.output = m_outcome->report.output;
     EndedRun outcome = m_launched;
     outcome.report = std::move(report);
-    for (const RecordedLaunch& launch : outcome.report.recorded) {
-        if (std::string buffer = mainBufferOf(launch.setup, m_liveCheck.program()); !buffer.empty())
-            outcome.mainBuffer = std::move(buffer);
-    }
+    noteRecordedLaunches(outcome, m_liveCheck.program());
     if (!outcome.report.paused) {
         finish(std::move(outcome));
         return;
@@ -354,53 +301,27 @@ void Runner::receive(Report report) {
         m_pacer.rest(m_outcome->report);
 }
 
-void Runner::launchComparison(RunRequest request, const EndedRun& outcome, const OnProgress& onProgress) {
+void Runner::launchSeries(RunRequest request) {
     m_worker.ask(
         this,
-        [request = std::move(request), kpad = m_kpad, source = outcome.source, other = *m_other,
-         stop = m_seriesStop.get_token(), onProgress](WorkerClient& client) {
-            return compareInWorkers(client, kpad, source, request, other, stop, onProgress);
+        [series = m_series, request = std::move(request), launched = m_launched, stop = m_seriesStop.get_token(),
+         onProgress = progressRelay(), onSize = relayTo(m_sizeUnderWay)](WorkerClient& client) {
+            EndedRun outcome = launched;
+            series({client, stop, onProgress, onSize}, request, outcome);
+            return outcome;
         },
-        [this, outcome](Comparison comparison) {
-            EndedRun ended = outcome;
-            ended.device = comparison.runs[0].device;
-            ended.checks = false;
-            ended.report = comparison.runs[0].report;
-            ended.report.stopped = comparison.stopped;
-            if (!comparison.stopped)
-                ended.comparison = std::move(comparison);
-            finish(std::move(ended));
-        },
-        [this, outcome](const WorkerFailure& failure) { fail(outcome, failure); });
+        [this](EndedRun outcome) { finish(std::move(outcome)); },
+        [this](const WorkerFailure& failure) { fail(m_launched, failure); });
 }
 
-void Runner::launchAwkwardSizes(RunRequest request, const EndedRun& outcome, const OnProgress& onProgress) {
-    const auto onSize = [this](const std::string& setting) {
-        const auto announce = [this, text = QString::fromStdString(setting)] {
-            m_sizeUnderWay = text;
+std::function<void(const std::string&)> Runner::relayTo(QString& shown) {
+    return [this, &shown](const std::string& text) {
+        const auto announce = [this, &shown, text] {
+            shown = QString::fromStdString(text);
             Q_EMIT stateChanged();
         };
         QMetaObject::invokeMethod(this, announce, Qt::QueuedConnection);
     };
-    m_worker.ask(
-        this,
-        [request = std::move(request), source = outcome.source, device = outcome.device, value = *m_awkwardValue,
-         stop = m_seriesStop.get_token(), onProgress, onSize](WorkerClient& client) {
-            const AwkwardHost host{.compile = [&](const CompileRequest& wanted) { return client.compile(wanted); },
-                                   .run = [&](const RunRequest& sized) { return client.run(sized, onProgress); },
-                                   .onSize = onSize};
-            return tryAwkwardSizes(source, request, device, value, host, stop);
-        },
-        [this, outcome](AwkwardResult result) {
-            EndedRun ended = outcome;
-            ended.report = std::move(result.outcome.report);
-            // A define can make the source fail at this size alone, which the live check has not seen.
-            const std::vector<Finding>& diagnostics = result.outcome.program.findings;
-            ended.report.findings.insert(ended.report.findings.begin(), diagnostics.begin(), diagnostics.end());
-            ended.awkward = std::move(result.trial);
-            finish(std::move(ended));
-        },
-        [this, outcome](const WorkerFailure& failure) { fail(outcome, failure); });
 }
 
 void Runner::fail(EndedRun outcome, const WorkerFailure& failure) {
@@ -414,6 +335,7 @@ void Runner::fail(EndedRun outcome, const WorkerFailure& failure) {
 void Runner::finish(EndedRun outcome) {
     m_insist.stop();
     m_sizeUnderWay.clear();
+    m_waitingFor.clear();
     if (!m_documentWasReplaced)
         m_outcome = std::move(outcome);
     if (!m_outcome || !std::ranges::binary_search(m_outcome->report.frames, m_shownFrame))

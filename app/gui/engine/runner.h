@@ -3,6 +3,7 @@
 #include "engine/earlier_runs.h"
 #include "engine/pacer.h"
 #include "engine/replay.h"
+#include "engine/series_runs.h"
 
 #include <QTimer>
 #include <filesystem>
@@ -54,6 +55,8 @@ public:
 
     /// "n = 33" while awkward sizes are tried, else empty.
     const QString& sizeUnderWay() const { return m_sizeUnderWay; }
+    /// "Connecting to lab…" while a run logs in again, else empty.
+    const QString& waitingFor() const { return m_waitingFor; }
 
     void setChecks(bool on) { m_checks = on; }
     /// For each launch, 0 for none. Without one, the set-up's or the device's applies.
@@ -97,14 +100,15 @@ private:
     void begin(bool held);
     bool loopCanFollow() const;
     OnProgress progressRelay();
+    /// For the worker's thread to set a member with.
+    std::function<void(const std::string&)> relayTo(QString& shown);
     void resume(Resume how);
     void takeUpValues(Resume& how);
     void receive(Report report);
-    void prepare(std::optional<DeviceInfo> other, std::optional<std::string> awkwardValue = {});
+    void prepare(Series series, std::optional<std::string> neededValue = {});
     void launchIfReady();
     void launch();
-    void launchComparison(RunRequest request, const EndedRun& outcome, const OnProgress& onProgress);
-    void launchAwkwardSizes(RunRequest request, const EndedRun& outcome, const OnProgress& onProgress);
+    void launchSeries(RunRequest request);
     void fail(EndedRun outcome, const WorkerFailure& failure);
     void finish(EndedRun outcome);
     void dropOutcome();
@@ -115,12 +119,13 @@ private:
     LiveCheck& m_liveCheck;
     WorkerThread& m_worker;
     std::filesystem::path m_kpad;
-    std::optional<DeviceInfo> m_other;         ///< What the run under way is compared with.
-    std::optional<std::string> m_awkwardValue; ///< What the run under way varies.
+    Series m_series;                          ///< Empty for a single run.
+    std::optional<std::string> m_neededValue; ///< What the series varies.
     std::function<void(RunRequest&)> m_adjustNextRun;
     std::vector<Breakpoint> m_breakpoints;
     bool m_stepperWaits = false;
     QString m_sizeUnderWay;
+    QString m_waitingFor;
     std::stop_source m_seriesStop;
     State m_state = State::Idle;
     std::optional<EndedRun> m_outcome;

@@ -3,6 +3,7 @@
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
 #include "launch/fields.h"
+#include "launch/remote_dialog.h"
 #include "launch/rows.h"
 #include "model/wording.h"
 
@@ -42,15 +43,24 @@ DeviceBox::DeviceBox(Workbench& bench)
     m_more->setCheckable(true);
     m_limits->setObjectName("deviceLimits");
     m_note->setObjectName("deviceNote");
+    QToolButton* remote = linkButton("Remote…");
+    remote->setObjectName("deviceRemote");
+    remote->setToolTip("Use the GPU of another machine, through ssh");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 2, 0, 2);
     layout->setSpacing(3);
-    layout->addWidget(sideBySide({{m_picker, 1}, {m_more, 0}}));
+    layout->addWidget(sideBySide({{m_picker, 1}, {remote, 0}, {m_more, 0}}));
     layout->addWidget(m_limits);
     layout->addWidget(m_note);
 
     connect(m_picker, &QComboBox::activated, this,
             [this] { m_bench.devices.choose(m_picker->currentData().toString().toStdString()); });
+    connect(remote, &QToolButton::clicked, this, [this] {
+        if (!m_remoteDialog)
+            m_remoteDialog = new RemoteDialog(m_bench, this);
+        m_remoteDialog->show();
+        m_remoteDialog->activateWindow();
+    });
     connect(m_more, &QToolButton::toggled, this, &DeviceBox::refresh);
     connect(&bench.liveCheck, &LiveCheck::checked, this, &DeviceBox::refresh);
     refresh();
@@ -59,7 +69,8 @@ DeviceBox::DeviceBox(Workbench& bench)
 void DeviceBox::refresh() {
     const DeviceChoice& devices = m_bench.devices;
     const DeviceList& list = devices.list();
-    if (m_picker->count() != std::ssize(list.devices) + 1) {
+    if (m_picker->count() != std::ssize(list.devices) + 1 ||
+        m_picker->itemData(m_picker->count() - 1) != qt(list.devices.back().id)) {
         m_picker->clear();
         m_picker->addItem({}, QString());
         for (const DeviceInfo& device : list.devices)
@@ -74,7 +85,7 @@ void DeviceBox::refresh() {
     QStringList notes{qt(m_bench.liveCheck.program().note)};
     if (!devices.isSettled())
         notes += "Looking for a GPU…";
-    else if (!list.whyNoGpu.empty())
+    else if (!list.whyNoGpu.empty() && (showsAll || !devices.hasRemote()))
         notes += showsAll ? qt(list.whyNoGpu) : "No usable GPU was found; Details says why.";
     m_note->setText(notes.join('\n').trimmed());
     m_note->setVisible(!m_note->text().isEmpty());

@@ -23,6 +23,7 @@ private:
     QToolButton* m_more;
     QLabel* m_limits;
     QLabel* m_note;
+    QWidget* m_remoteDialog = nullptr;
 };
 
 } // namespace kp::gui

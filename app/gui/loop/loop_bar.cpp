@@ -3,6 +3,7 @@
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
+#include "inspect/save_animation.h"
 #include "inspect/timeline.h"
 #include "model/wording.h"
 
@@ -138,8 +139,8 @@ void LoopBar::saveAnimation(const QString& path) {
         return;
     m_bench.runWorker->ask(
         this,
-        [name = outcome->mainBuffer, frames = outcome->report.frames, path](WorkerClient& client) {
-            client.saveAnimation(name, frames, path.toStdString());
+        [frames = framesOf(outcome->mainBuffer, outcome->report.frames), path](WorkerClient& client) {
+            client.saveAnimation(frames, path.toStdString());
             return path;
         },
         [this](const QString& file) { m_position->setText("Saved " + QFileInfo(file).fileName()); },

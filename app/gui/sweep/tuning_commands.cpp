@@ -72,7 +72,7 @@ void addTiming(QMenu& menu, QAction* before, Workbench& bench, MessagesPane& mes
     QObject::connect(time, &QAction::triggered, page, [&bench] {
         bench.runner.startSpecial([](RunRequest& request) {
             request.checks = false;
-            request.timedRuns = request.device.starts_with("gpu") ? usualTimedRuns : 0;
+            request.timedRuns = parseDeviceAddress(request.device).device.starts_with("gpu") ? usualTimedRuns : 0;
         });
     });
     // Queued, so that the pane has chosen its tab for the outcome by then.

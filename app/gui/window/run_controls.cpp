@@ -21,9 +21,10 @@ constexpr int progressSteps = 1000;
 
 /// The GPU in use, else the first; null where there is none.
 const DeviceInfo* gpuToCompare(const DeviceChoice& devices) {
-    const DeviceInfo& device =
-        devices.current().kind == DeviceKind::Gpu ? devices.current() : devices.list().devices.front();
-    return device.kind == DeviceKind::Gpu ? &device : nullptr;
+    if (devices.current().kind == DeviceKind::Gpu)
+        return &devices.current();
+    const auto first = std::ranges::find(devices.list().devices, DeviceKind::Gpu, &DeviceInfo::kind);
+    return first == devices.list().devices.end() ? nullptr : &*first;
 }
 
 } // namespace
@@ -139,9 +140,10 @@ void RunControls::showState() {
     case Runner::State::Preparing: setStatus("Compiling…"); break;
     case Runner::State::Running:
         setStatus(m_bench.runner.stepperStop() ? "Stepping on the simulator · F5 goes on, and Shift+F5 stops"
-                  : m_bench.runner.isInLoop()  ? describeLoop(*outcome, isPaused, m_secondsLeft)
-                  : size.isEmpty()             ? "Running…"
-                                               : "Trying " + size + "…");
+                  : !m_bench.runner.waitingFor().isEmpty() ? m_bench.runner.waitingFor()
+                  : m_bench.runner.isInLoop()              ? describeLoop(*outcome, isPaused, m_secondsLeft)
+                  : size.isEmpty()                         ? "Running…"
+                                                           : "Trying " + size + "…");
         break;
     case Runner::State::Stopping: setStatus("Stopping…"); break;
     case Runner::State::Idle:

@@ -26,7 +26,9 @@ DeviceAddress parseDeviceAddress(std::string_view id) {
     const std::string_view name = place.substr(0, place.find('/'));
     const std::string_view command = trimmed(rest.substr(place.size()));
 
-    const auto isOdd = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) == 0 && !std::strchr("@.-_:%", c); };
+    const auto isOdd = [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) == 0 && !std::strchr("@.-_:%", c);
+    };
     if (name.empty() || name.starts_with('-') || std::ranges::any_of(name, isOdd))
         throw InputError(formatted("\"{}\" names no host. Write it as for ssh, such as lab or ada@lab.example.edu; a "
                                    "port or a jump host belongs in ~/.ssh/config",

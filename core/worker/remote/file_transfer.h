@@ -2,6 +2,8 @@
 
 #include "worker/connection.h"
 
+#include <filesystem>
+
 // A remote worker has none of the user's files, so data files go to it and saved buffers come back, piece by piece.
 namespace kp::remote {
 class Link;

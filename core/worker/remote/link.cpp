@@ -6,6 +6,14 @@
 
 namespace kp::remote {
 
+namespace {
+
+// A second login would ask for the password again, and could wait in Slurm's queue for the GPU of the first.
+std::mutex registryMutex;
+std::map<std::string, std::weak_ptr<Link>> registry;
+
+} // namespace
+
 /// The link's end of a socket, whose other end looks to a Connection like a child's.
 struct Link::Stream {
     Descriptor socket;
@@ -34,17 +42,18 @@ private:
     Descriptor m_socket;
 };
 
+std::shared_ptr<Link> Link::existing(const RemoteHost& host) {
+    const std::lock_guard lock(registryMutex);
+    const std::shared_ptr<Link> link = registry[host.idOf()].lock();
+    return link && link->isOpen() ? link : nullptr;
+}
+
 std::shared_ptr<Link> Link::to(const RemoteHost& host, const std::stop_token& stop, const OnWaiting& onWaiting) {
-    // A second login would ask for the password again, and could wait in Slurm's queue for the GPU of the first.
-    static std::mutex mutex;
-    static std::map<std::string, std::weak_ptr<Link>> links;
-    std::unique_lock lock(mutex);
-    if (std::shared_ptr<Link> known = links[host.idOf()].lock(); known && known->isOpen())
+    if (std::shared_ptr<Link> known = existing(host))
         return known;
-    lock.unlock();
     auto link = std::make_shared<Link>(host, logIn(host, stop, onWaiting));
-    lock.lock();
-    links[host.idOf()] = link;
+    const std::lock_guard lock(registryMutex);
+    registry[host.idOf()] = link;
     return link;
 }
 

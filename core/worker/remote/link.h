@@ -14,7 +14,9 @@ namespace kp::remote {
 /// One login to a host, and the workers that run there through it. All of it is safe from any thread.
 class Link : public std::enable_shared_from_this<Link> {
 public:
-    /// The link that this process has to the host, else a new one. Throws as logIn() does.
+    /// The open link that this process has to the host, or null.
+    static std::shared_ptr<Link> existing(const RemoteHost& host);
+    /// That, or else a new one. Throws as logIn() does.
     static std::shared_ptr<Link> to(const RemoteHost& host, const std::stop_token& stop, const OnWaiting& onWaiting);
 
     Link(RemoteHost host, std::unique_ptr<ChildProcess> ssh);

@@ -47,8 +47,8 @@ std::unique_ptr<ChildProcess> startSsh(const RemoteHost& host, std::string_view 
                                      "-oServerAliveInterval=5", "-oServerAliveCountMax=3", "--", host.name, command},
             options);
     } catch (const std::system_error& error) {
-        throw Unavailable(formatted("A remote device needs OpenSSH's client (the package openssh-client): {}.",
-                                    error.what()));
+        throw Unavailable(
+            formatted("A remote device needs OpenSSH's client (the package openssh-client): {}.", error.what()));
     }
 }
 
@@ -112,7 +112,8 @@ void requireOurVersion(const RemoteHost& host, const ChildProcess& ssh, const st
     throw KpadMissing(formatted("The kpad on {} does not start. {}", host.name, lastWordsOf(ssh)));
 }
 
-void awaitJob(const RemoteHost& host, const ChildProcess& ssh, const std::stop_token& stop, const OnWaiting& onWaiting) {
+void awaitJob(const RemoteHost& host, const ChildProcess& ssh, const std::stop_token& stop,
+              const OnWaiting& onWaiting) {
     std::string told;
     const auto tell = [&] {
         const std::string said = joined(lastLines(ssh.errors(), 1), "");
@@ -162,10 +163,10 @@ std::string placeOfCopy() { return formatted("~/.local/share/{}", nameOfCopy); }
 void copyKpad(const RemoteHost& host, const std::filesystem::path& kpad, const std::stop_token& stop) {
     const std::string program = readFile(kpad, largestKpad);
     // The copy gets its name only when it is whole and has run there.
-    const std::string script = formatted(
-        R"(p="$k.$$"; mkdir -p "${{k%/*}}" && cat >"$p" && [ $(wc -c <"$p") -eq {} ] && chmod +x "$p" || )"
-        R"({{ rm -f "$p"; exit 1; }}; "$p" --version >/dev/null || {{ rm -f "$p"; exit {}; }}; mv "$p" "$k")",
-        program.size(), cannotExecute);
+    const std::string script =
+        formatted(R"(p="$k.$$"; mkdir -p "${{k%/*}}" && cat >"$p" && [ $(wc -c <"$p") -eq {} ] && chmod +x "$p" || )"
+                  R"({{ rm -f "$p"; exit 1; }}; "$p" --version >/dev/null || {{ rm -f "$p"; exit {}; }}; mv "$p" "$k")",
+                  program.size(), cannotExecute);
     const std::unique_ptr<ChildProcess> ssh = startSsh(host, script);
     const std::stop_callback onStop(stop, [&ssh] { hangUp(ssh->channel()); });
     ssh->channel().write(std::as_bytes(std::span(program)));

@@ -1,0 +1,83 @@
+#include "batch_command.h"
+
+#include "executor.h"
+#include "grading_report.h"
+#include "model/wording.h"
+#include "platform/format.h"
+#include "platform/interrupt.h"
+#include "source/text.h"
+#include "terminal.h"
+#include "text_report.h"
+
+#include <algorithm>
+#include <map>
+
+namespace kp {
+
+namespace {
+
+void refuseFlagsOfOneRun(const Arguments& arguments) {
+    const char* flag = !arguments.saves.empty()   ? "--save"
+                       : !arguments.plots.empty() ? "--plot"
+                       : arguments.awkward        ? "--awkward"
+                                                  : nullptr;
+    if (flag)
+        throw UsageError(formatted("{} is for one file, without --setup, --over or --junit", flag));
+    for (const std::string& file : arguments.files) {
+        if (arguments.junit && file.ends_with(".xml"))
+            throw UsageError(formatted("--junit prints to standard output; write --junit > {}", file));
+    }
+}
+
+std::string describeCounts(const std::map<Verdict, int>& counts, std::size_t files) {
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [verdict, count] : counts)
+        parts.push_back(formatted("{} {}", count, nameOf(verdict)));
+    return formatted("{}: {}", counted(static_cast<std::int64_t>(files), "file"), joined(parts, ", "));
+}
+
+} // namespace
+
+bool isBatch(const Arguments& arguments) {
+    return arguments.files.size() > 1 || !arguments.task.empty() || !arguments.sweptValues.empty() || arguments.junit;
+}
+
+ExitStatus runBatchCommand(const Arguments& arguments) {
+    refuseFlagsOfOneRun(arguments);
+    Executor executor(arguments);
+    WorkerClient client(runningProgram());
+    Grader grader(arguments, executor, client);
+    const InterruptWatcher interrupt;
+    const std::stop_callback onStop(interrupt.token(), [&client] { client.stop(); });
+
+    const std::size_t width =
+        std::max<std::size_t>(4, std::ranges::max(arguments.files, {}, &std::string::size).size());
+    writeOutput(arguments.junit ? junitHead : arguments.json ? "" : tableHead(width));
+    std::map<Verdict, int> counts;
+    for (const std::string& path : arguments.files) {
+        showStatusLine(path);
+        const GradedFile file = grader.grade(path, interrupt.token());
+        showStatusLine("");
+        ++counts[file.decisiveRun().verdict];
+        writeOutput(arguments.junit ? junitSuite(file) : arguments.json ? jsonLine(file) : tableRow(file, width));
+        // One file is being looked at closely.
+        if (arguments.files.size() == 1 && !arguments.junit && !arguments.json)
+            writeDiagnostic(describeFindings(file.decisiveRun().outcome.report.findings, path, file.input.given));
+    }
+    writeOutput(arguments.junit ? junitFoot : "");
+
+    const bool allPassed = counts.size() == 1 && counts.contains(Verdict::Passed);
+    if (!arguments.json)
+        writeDiagnostic(styled(allPassed ? Style::Good : Style::Error, describeCounts(counts, arguments.files.size())) +
+                        '\n');
+    if (interrupt.token().stop_requested())
+        return ExitStatus::Interrupted;
+    if (!grader.whyUnavailable().empty()) {
+        writeDiagnostic(formatted("kpad: {}\n", printable(grader.whyUnavailable())));
+        return ExitStatus::Unavailable;
+    }
+    return allPassed ? ExitStatus::Clean : ExitStatus::ErrorsFound;
+}
+
+} // namespace kp

@@ -1,0 +1,208 @@
+#include "grading.h"
+
+#include "executor.h"
+#include "platform/files.h"
+#include "run/define_clashes.h"
+#include "run/plan_check.h"
+#include "run/profile_run.h"
+#include "setup_entry.h"
+#include "worker/series.h"
+
+namespace kp {
+
+namespace {
+
+bool has(const Report& report, FindingKind kind) {
+    return std::ranges::count(report.findings, kind, &Finding::kind) > 0;
+}
+
+std::string summaryOf(std::span<const Finding> findings) {
+    auto first = std::ranges::find(findings, Severity::Error, &Finding::severity);
+    if (first == findings.end())
+        first = findings.begin();
+    if (first == findings.end())
+        return {};
+    return formatted("{}{}{} [{}]", first->severity == Severity::Warning ? "warning: " : "",
+                     first->line > 0 ? formatted("line {}: ", first->line) : "",
+                     first->message.substr(0, first->message.find('\n')), nameOf(first->kind));
+}
+
+void measure(GradedRun& run) {
+    const Report& report = run.outcome.report;
+    for (const LaunchSummary& launch : report.launches) {
+        if (const Kernel* kernel = findKernel(run.outcome.program, launch.kernel); kernel && launch.evaluated)
+            run.sharedBytes = std::max(run.sharedBytes.value_or(0), kernel->staticSharedBytes + launch.sharedBytes);
+    }
+    // The counts of a run that broke off would look better than those of a right one.
+    if (run.verdict == Verdict::Passed && hasWholeProfile(report)) {
+        run.globalSectors = 0;
+        for (const LineProfile& line : report.lines)
+            *run.globalSectors += line.globalSectors;
+    }
+}
+
+void settle(std::span<GradedRun> runs, Verdict verdict, std::string_view message) {
+    for (GradedRun& run : runs) {
+        if (run.verdict == Verdict::NotRun && run.message.empty()) {
+            run.verdict = verdict;
+            run.message = message;
+        }
+    }
+}
+
+} // namespace
+
+std::string_view nameOf(Verdict verdict) {
+    return std::array{"passed", "not-run", "failed", "rejected", "unreadable"}.at(static_cast<std::size_t>(verdict));
+}
+
+std::string GradedRun::setting() const { return SweepVariant{.values = values}.setting(); }
+
+const GradedRun& GradedFile::decisiveRun() const {
+    const GradedRun& heaviest = *std::ranges::max_element(runs, {}, &GradedRun::verdict);
+    return heaviest.verdict == Verdict::Passed ? runs.back() : heaviest;
+}
+
+Grader::Grader(const Arguments& arguments, Executor& executor, WorkerClient& client)
+    : m_arguments(arguments), m_executor(executor), m_client(client) {
+    if (!arguments.task.empty())
+        readTask();
+    else if (!arguments.device.empty())
+        m_device = executor.choose(arguments.device);
+}
+
+void Grader::readTask() {
+    const LoadedPlayground& task = m_task.emplace(loadPlayground(m_arguments.task));
+    const auto refuse = [&](std::string_view reason) {
+        throw UsageError(formatted("--setup {}: {}", m_arguments.task, reason));
+    };
+    if (!task.text.setup)
+        refuse("the file has no set-up, which begins with the line //| format = 1");
+    if (hasErrors(task.parsed.findings))
+        refuse(summaryOf(task.parsed.findings));
+    if (task.parsed.setup.program)
+        refuse("a task needs buffers and launches, since no submission's main() is run");
+    m_device = m_executor.choose(m_arguments, task.parsed.setup);
+    // A mistake of the task must not be charged to the submissions.
+    for (const GradedRun& run : plannedRuns(withValues(task.parsed.setup, {}))) {
+        std::vector<Finding> findings =
+            checkSetup(withValues(task.parsed.setup, run.values), nullptr, *m_device).findings;
+        for (Finding& finding : findings)
+            task.locate(finding);
+        if (hasErrors(findings))
+            refuse((run.values.empty() ? "" : formatted("with {}, ", run.setting())) + summaryOf(findings));
+    }
+}
+
+Setup Grader::withValues(Setup setup, std::span<const NamedExpr> values) const {
+    setValues(setup, m_arguments.values);
+    setValues(setup, values);
+    return setup;
+}
+
+std::vector<GradedRun> Grader::plannedRuns(const Setup& setup) const {
+    if (m_arguments.sweptValues.empty())
+        return std::vector<GradedRun>(1);
+    std::vector<GradedRun> runs;
+    for (SweepVariant& variant : planSweep(setup, sweepAxes(m_arguments, setup), {}).variants)
+        runs.emplace_back().values = std::move(variant.values);
+    return runs;
+}
+
+GradedFile Grader::grade(const std::string& path, const std::stop_token& stop) {
+    GradedFile file{.name = path, .runs = m_task ? plannedRuns(m_task->parsed.setup) : std::vector<GradedRun>(1)};
+    try {
+        if (m_whyUnavailable.empty() && !stop.stop_requested()) {
+            read(file, path);
+            runAll(file, stop);
+        }
+    } catch (const FileError& error) {
+        settle(file.runs, Verdict::Unreadable, error.what());
+    } catch (const Unavailable& error) {
+        m_whyUnavailable = error.what();
+    } catch (const WorkerLost& lost) {
+        settle(file.runs, Verdict::NotRun, lost.what());
+    } catch (const std::runtime_error& error) {
+        settle(file.runs, Verdict::Rejected, error.what());
+    }
+    settle(file.runs, Verdict::NotRun, stop.stop_requested() ? "stopped" : m_whyUnavailable);
+    return file;
+}
+
+void Grader::read(GradedFile& file, const std::string& path) {
+    // A pipe or a device could keep us waiting for ever.
+    if (std::error_code unknown; path != "-" && std::filesystem::is_other(path, unknown))
+        throw FileError(formatted("cannot read {}: it is no regular file", path));
+    const std::string text = readTextFile(path);
+    if (!m_task) {
+        file.input = inputFileOf(text, path, m_arguments.choice - 1, m_arguments.takesOffers,
+                                 [this](const PasteRequest& request) { return m_client.readPaste(request); });
+        Setup& setup = file.input.playground.parsed.setup;
+        setup.timeout.clear(); // It could be none.
+        if (file.input.isSound())
+            file.runs = plannedRuns(setup);
+        return;
+    }
+    LoadedPlayground& playground = file.input.playground = playgroundOf(text, path);
+    file.input.given = playground.text;
+    m_ownDefines = playground.parsed.setup.defines;
+    playground.parsed = {.setup = m_task->parsed.setup};
+}
+
+void Grader::runAll(GradedFile& file, const std::stop_token& stop) {
+    for (GradedRun& run : file.runs) {
+        if (stop.stop_requested())
+            return;
+        try {
+            runOne(file, run, stop);
+        } catch (const WorkerLost& lost) {
+            run.message = lost.wasStopped ? "" : lost.what();
+        }
+        if (has(run.outcome.report, FindingKind::Timeout)) {
+            settle(file.runs, Verdict::NotRun, "an earlier run passed its time limit");
+            return;
+        }
+    }
+}
+
+void Grader::runOne(const GradedFile& file, GradedRun& run, const std::stop_token& stop) {
+    const Stopwatch stopwatch;
+    const LoadedPlayground& playground = file.input.playground;
+    Outcome& outcome = run.outcome;
+    outcome.device = m_device ? *m_device : m_executor.choose(m_arguments, playground.parsed.setup);
+    if (file.input.isSound()) {
+        const Setup setup = withValues(playground.parsed.setup, run.values);
+        const CompileRequest wanted =
+            compileRequestFor(playground.text.sourceInPlace, setup, outcome.device, playground.folder);
+        if (!m_compiled || m_compiled->first != wanted)
+            m_compiled.emplace(wanted, m_client.compile(wanted));
+        outcome.program = m_compiled->second;
+        if (m_task)
+            reportDefineClashes(wanted, m_ownDefines, outcome.program);
+        SetupCheck check = checkSetup(setup, &outcome.program, outcome.device);
+        outcome.ran = outcome.program.compiled && !hasErrors(outcome.program.findings) && !hasErrors(check.findings);
+        outcome.report = {.findings = std::move(check.findings), .launches = std::move(check.launches)};
+        if (outcome.ran && !stop.stop_requested())
+            outcome.report = m_client.run({.setup = setup,
+                                           .program = outcome.program,
+                                           .device = outcome.device.id,
+                                           .folder = m_task ? m_task->folder : playground.folder,
+                                           .checks = m_arguments.checks,
+                                           .timeoutSeconds = m_arguments.timeoutSeconds,
+                                           .profiles = true},
+                                          repeatingStop(m_client, stop, {}));
+    }
+    file.input.complete(outcome.program, outcome.report);
+    outcome.totalMilliseconds = stopwatch.milliseconds();
+    if (stop.stop_requested())
+        return;
+    run.verdict = !outcome.ran                         ? Verdict::Rejected
+                  : hasErrors(outcome.report.findings) ? Verdict::Failed
+                                                       : Verdict::Passed;
+    run.message = summaryOf(outcome.report.findings);
+    measure(run);
+    if (!m_arguments.profiles)
+        outcome.report.lines.clear();
+}
+
+} // namespace kp

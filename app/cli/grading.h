@@ -1,0 +1,71 @@
+#pragma once
+
+#include "arguments.h"
+#include "model/outcome.h"
+#include "paste/input_file.h"
+
+#include <stop_token>
+
+// Runs many files, each in a worker, so that none can take the others down.
+namespace kp {
+
+class Executor;
+class WorkerClient;
+
+/// In ascending order of weight: a file has the heaviest verdict of its runs.
+enum class Verdict { Passed, NotRun, Failed, Rejected, Unreadable };
+
+/// "not-run", as in the JSON.
+std::string_view nameOf(Verdict verdict);
+
+/// A file at one combination of the values of --over.
+struct GradedRun {
+    std::vector<NamedExpr> values;
+    Verdict verdict = Verdict::NotRun;
+    std::string message; ///< The first error or warning, or why it was not run.
+    Outcome outcome;
+    std::optional<std::int64_t> sharedBytes; ///< The most that a block of a launch has.
+    std::optional<std::int64_t> globalSectors;
+
+    /// "n = 33"; empty without --over.
+    std::string setting() const;
+};
+
+struct GradedFile {
+    std::string name;
+    InputFile input;
+    std::vector<GradedRun> runs; ///< Never empty.
+
+    /// The first with the heaviest verdict, or the last if all passed.
+    const GradedRun& decisiveRun() const;
+};
+
+class Grader {
+public:
+    /// Reads and checks the task, and finds the device. Throws as the other commands do.
+    Grader(const Arguments& arguments, Executor& executor, WorkerClient& client);
+
+    /// Whatever is wrong with the file is in the result.
+    GradedFile grade(const std::string& path, const std::stop_token& stop);
+    /// Set once NVRTC or the device has turned out to be missing; no file is run from then on.
+    const std::string& whyUnavailable() const { return m_whyUnavailable; }
+
+private:
+    void readTask();
+    Setup withValues(Setup setup, std::span<const NamedExpr> values) const;
+    std::vector<GradedRun> plannedRuns(const Setup& setup) const;
+    void read(GradedFile& file, const std::string& path);
+    void runAll(GradedFile& file, const std::stop_token& stop);
+    void runOne(const GradedFile& file, GradedRun& run, const std::stop_token& stop);
+
+    const Arguments& m_arguments;
+    Executor& m_executor;
+    WorkerClient& m_client;
+    std::optional<LoadedPlayground> m_task;
+    std::optional<DeviceInfo> m_device;  ///< Empty where each file's set-up chooses.
+    std::vector<NamedExpr> m_ownDefines; ///< Of the submission under way.
+    std::optional<std::pair<CompileRequest, Program>> m_compiled;
+    std::string m_whyUnavailable;
+};
+
+} // namespace kp

@@ -1,0 +1,67 @@
+#include "engine/run_labels.h"
+
+#include "document/document.h"
+#include "platform/format.h"
+#include "suggest/names.h"
+
+namespace kp::gui {
+namespace {
+
+std::string mainBufferOf(const Setup& setup, const Program& program) {
+    if (!setup.loop.watch.empty())
+        return setup.loop.watch;
+    std::string last;
+    for (const LaunchSpec* launch : kernelLaunches(setup)) {
+        const Kernel* kernel = findKernel(program, launch->kernel, launch->args.size());
+        for (std::size_t i = 0; kernel && i < std::min(launch->args.size(), kernel->parameters.size()); ++i) {
+            const Type& type = kernel->parameters[i].type;
+            const BufferSpec* buffer = bufferOfArgument(setup, launch->args[i]);
+            if (buffer && type.kind == Type::Kind::Pointer && !type.target().isConst)
+                last = buffer->name;
+        }
+    }
+    return last;
+}
+
+std::vector<NamedExpr> numbersOf(const Setup& setup, const SetupCheck& check) {
+    std::vector<NamedExpr> numbers;
+    for (const NamedExpr& value : setup.values) {
+        if (const auto shown = check.shownValues.find("values." + value.name); shown != check.shownValues.end())
+            numbers.push_back(
+                {value.name, QString::number(std::strtod(shown->second.c_str(), nullptr), 'g', 5).toStdString()});
+    }
+    return numbers;
+}
+
+} // namespace
+
+EndedRun labelRun(const Document& document, const RunRequest& request, const SetupCheck& check) {
+    return {.checks = request.checks,
+            .source = document.source(),
+            .setupText = document.setupText(),
+            .mainBuffer = mainBufferOf(request.setup, request.program),
+            .measureName = request.setup.loop.measure.empty() ? "change" : "measure",
+            .title = request.setup.title.empty() ? document.displayName().toStdString() : request.setup.title,
+            .setup = request.setup,
+            .numbers = numbersOf(request.setup, check)};
+}
+
+void noteNewValues(EndedRun& run, const Document& document, const SetupCheck& check, std::int64_t iterations) {
+    run.changes.push_back({iterations, document.setup().values});
+    run.setupText = document.setupText();
+    for (const auto& [name, now] : numbersOf(document.setup(), check)) {
+        if (NamedExpr* number = findNamed(run.numbers, name)) {
+            const std::string first = number->value.substr(0, number->value.find(' '));
+            number->value = first == now || iterations == 0 ? now : formatted("{} → {}", first, now);
+        }
+    }
+}
+
+void noteRecordedLaunches(EndedRun& run, const Program& program) {
+    for (const RecordedLaunch& launch : run.report.recorded) {
+        if (std::string buffer = mainBufferOf(launch.setup, program); !buffer.empty())
+            run.mainBuffer = std::move(buffer);
+    }
+}
+
+} // namespace kp::gui
