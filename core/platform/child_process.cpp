@@ -90,8 +90,6 @@ std::string ChildProcess::errors() const {
     return text;
 }
 
-bool ChildProcess::hasEnded() const { return waitForEnd({}).has_value(); }
-
 std::optional<int> ChildProcess::waitForEnd(std::chrono::milliseconds patience) const {
     const auto deadline = std::chrono::steady_clock::now() + patience;
     for (;;) {

@@ -30,7 +30,6 @@ public:
     /// The last few thousand bytes of its standard error.
     std::string errors() const;
 
-    bool hasEnded() const;
     /// The exit status as a shell has it; nothing if it still runs after that time.
     std::optional<int> waitForEnd(std::chrono::milliseconds patience) const;
 

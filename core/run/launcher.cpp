@@ -12,16 +12,9 @@ namespace {
 // A batch grows until it takes this long, so that Stop and progress stay prompt.
 constexpr double batchMilliseconds = 10;
 constexpr std::size_t largestBatch = 512;
-constexpr std::size_t historyLength = 256;
 
 struct RunEnded {};
 struct LoopEnded {};
-
-/// A curve has this many points for each doubling of the iterations.
-bool isOnCurve(std::int64_t iterations) {
-    constexpr std::uint64_t points = 8192;
-    return iterations % std::max<std::uint64_t>(std::bit_floor(iterations / points), 1) == 0;
-}
 
 /// How many kernels an entry launches, taking each count as it is the first time.
 double launchesIn(const LaunchPlan& launch, const SetupCheck& check) {
@@ -55,7 +48,7 @@ Launcher::Launcher(const Plan& plan, const DeviceInfo& info, Device& device, Buf
     : m_plan(plan), m_info(info), m_device(device), m_buffers(buffers), m_supervision(supervision), m_report(report),
       m_variables{
           .columns = std::vector<Variables::Column>(plan.launchSlots), .elements = this, .maxSumTerms = 1 << 22},
-      m_launchCounts(plan.check.launches.size()) {
+      m_convergence(plan.loop, buffers, report), m_launchCounts(plan.check.launches.size()) {
     for (const LaunchPlan& launch : plan.launches)
         m_launchesExpected +=
             launchesIn(launch, plan.check) * static_cast<double>(launch.phase == Phase::Loop ? plan.loop.count : 1);
@@ -114,34 +107,7 @@ void Launcher::runLoop() {
     }
     m_origin = {.iterationsBefore = m_report.iterations};
     queueTextureBindings();
-    explainEndOfLoop();
-}
-
-void Launcher::explainEndOfLoop() {
-    const LoopPlan& loop = m_plan.loop;
-    std::vector<CurvePoint>& curve = m_report.curves.measure;
-    if (m_report.measure && !isOnCurve(m_report.iterations))
-        curve.push_back({m_report.iterations, *m_report.measure});
-    const bool isSpoilt = !std::isfinite(m_lastChange);
-    if (!m_report.measure || (!isSpoilt && (m_report.converged || (!loop.until && std::isfinite(*m_report.measure)))))
-        return;
-    std::optional<BufferReader> watched;
-    if (m_watch && (isSpoilt || !loop.measure))
-        watched = m_buffers.reader(*loop.watch);
-    if (isSpoilt)
-        m_history.back() = m_lastChange;
-    m_report.findings.push_back(
-        explainNotConverged(m_history, m_report.iterations, loop.until, watched ? &*watched : nullptr));
-}
-
-std::optional<Finding> Launcher::stall() {
-    const LoopPlan& loop = m_plan.loop;
-    if (m_watch && !loop.measure && loop.until && m_history.size() >= historyLength &&
-        m_report.iterations >= m_nextStallCheck) {
-        m_nextStallCheck = m_report.iterations + m_report.iterations / 4; // A check may read the whole buffer.
-        m_stall = explainStall(m_history, m_report.iterations, *loop.until, m_buffers.reader(*loop.watch));
-    }
-    return m_stall;
+    m_convergence.finish();
 }
 
 void Launcher::pauseIfDue(std::int64_t iteration) {
@@ -179,19 +145,7 @@ void Launcher::endIteration() {
     // Batches that hold whole periods of the swaps are all equal.
     if (loop.measure || m_steps.empty() || (m_steps.size() >= m_batchSize && done % m_buffers.period() == 0))
         flush();
-    if (loop.measure)
-        plot(done, evaluate(*loop.measure).real());
-}
-
-void Launcher::plot(std::int64_t iterations, double measure) {
-    m_report.measure = measure;
-    if (isOnCurve(iterations))
-        m_report.curves.measure.push_back({iterations, measure});
-    if (m_history.size() == 2 * historyLength)
-        m_history.erase(m_history.begin(), m_history.begin() + historyLength);
-    m_history.push_back(measure);
-    m_report.converged = m_plan.loop.until && measure < *m_plan.loop.until && std::isfinite(measure);
-    if (m_report.converged || !std::isfinite(measure) || !std::isfinite(m_lastChange))
+    if (loop.measure && m_convergence.addMeasure(done, evaluate(*loop.measure).real()))
         throw LoopEnded();
 }
 
@@ -294,9 +248,8 @@ void Launcher::flush() {
 
     m_batchSeconds = result.milliseconds / 1000;
     for (const double change : result.changes) {
-        m_lastChange = change;
-        if (!m_plan.loop.measure)
-            plot(++m_iterationsPlotted, change);
+        if (m_convergence.addChange(change))
+            throw LoopEnded();
     }
     if (result.failed || result.stopped)
         throw RunEnded();
@@ -342,15 +295,10 @@ void Launcher::reportProgress(double launchesIntoBatch) {
                       .measure = m_report.measure};
     if (progress.fraction > 0)
         progress.secondsLeft = elapsed * (1 - progress.fraction) / progress.fraction;
-    // A converging loop shrinks its measure by a steady factor, and ends long before its count.
-    if (const std::optional<double>& until = m_plan.loop.until; until && m_history.size() > 8 && progress.secondsLeft) {
-        const double shrinking =
-            std::log(m_history.front() / m_history.back()) / static_cast<double>(m_history.size() - 1);
-        const double seconds =
-            std::log(m_history.back() / *until) / shrinking * elapsed / static_cast<double>(m_report.iterations);
-        if (seconds >= 0)
-            progress.secondsLeft = std::min(*progress.secondsLeft, seconds);
-    }
+    // A converging loop ends long before its count.
+    if (const std::optional<double> left = m_convergence.iterationsLeft(); left && progress.secondsLeft)
+        progress.secondsLeft =
+            std::min(*progress.secondsLeft, *left * elapsed / static_cast<double>(m_report.iterations));
     m_onProgress(progress);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/buffer_set.h"
+#include "run/convergence_log.h"
 #include "run/run_request.h"
 
 namespace kp {
@@ -19,8 +19,7 @@ public:
     /// plan's launches and the numbers of its loop.
     bool run(const std::function<void(const Progress&)>& onProgress, const std::function<Resume()>& onPause = {});
 
-    /// A warning, once the watched change has stopped shrinking at the rounding of the buffer's type.
-    std::optional<Finding> stall();
+    std::optional<Finding> stall() { return m_convergence.stall(); }
 
     /// How often each launch has been done, by LaunchPlan::number.
     const std::vector<std::int64_t>& launchCounts() const { return m_launchCounts; }
@@ -40,14 +39,12 @@ private:
     void runLoop();
     void pauseIfDue(std::int64_t iteration);
     void endIteration();
-    void explainEndOfLoop();
     void queue(const LaunchPlan& launch, std::size_t repeat = 0);
     void queueKernel(const LaunchPlan& plan);
     void queueTextureBindings();
     void push(Step step, int launch = -1);
     void flush();
     void record(const Incident& incident);
-    void plot(std::int64_t iterations, double measure);
     void reportProgress(double launchesIntoBatch);
 
     const Plan& m_plan;
@@ -60,11 +57,7 @@ private:
     Variables m_variables;
     std::vector<std::byte> m_element;
     std::optional<MeasureChange> m_watch;
-    std::vector<double> m_history; ///< The latest plotted numbers.
-    std::int64_t m_iterationsPlotted = 0;
-    double m_lastChange = 0; ///< Of the watched buffer, also where a measure is plotted.
-    std::optional<Finding> m_stall;
-    std::int64_t m_nextStallCheck = 0;
+    ConvergenceLog m_convergence;
 
     std::function<Resume()> m_onPause;
     std::int64_t m_pauseIteration = 0;

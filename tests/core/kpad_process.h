@@ -17,7 +17,7 @@ inline KpadResult runKpad(const ScratchFolder& folder, const std::string& argume
                           const std::string& environment = "") {
     const std::string command = "cd '" + folder.path().string() + "' && " + environment + " '" KPAD_PATH "' " +
                                 arguments + " >.output 2>.diagnostics";
-    const int status = std::system(command.c_str());
+    const int status = std::system(command.c_str()); // NOLINT(bugprone-command-processor): users have a shell too.
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, folder.read(".output"), folder.read(".diagnostics")};
 }
 

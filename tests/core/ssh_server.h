@@ -61,18 +61,22 @@ public:
         return found;
     }
 
-    /// As a broken network would: kills the sshd that serves each hub.
+    /// As a broken network would: kills the process of this server that serves each hub.
     void cutConnections() const {
         for (const int hub : kpadProcesses("--hub")) {
+            int serving = 0;
             int ancestor = hub;
-            std::string name;
-            while (ancestor > 1 && !name.starts_with("sshd")) {
+            while (ancestor > 1 && ancestor != m_sshd->id()) {
+                std::string name;
                 std::string skipped;
-                std::ifstream(formatted("/proc/{}/stat", ancestor)) >> skipped >> skipped >> skipped >> ancestor;
-                std::ifstream(formatted("/proc/{}/comm", ancestor)) >> name;
+                int parent = 0;
+                std::ifstream(formatted("/proc/{}/stat", ancestor)) >> skipped >> name >> skipped >> parent;
+                if (serving == 0 && name.starts_with("(sshd"))
+                    serving = ancestor;
+                ancestor = parent;
             }
-            if (ancestor > 1)
-                ::kill(ancestor, SIGKILL);
+            if (serving != 0 && ancestor == m_sshd->id())
+                ::kill(serving, SIGKILL);
         }
     }
 
@@ -129,9 +133,10 @@ private:
     void linkTools() const {
         if (!std::filesystem::create_directory(m_folder.pathOf("tools")))
             return;
-        for (const std::string name : {"sh", "cat", "chmod", "mkdir", "mv", "rm", "sleep", "wc"})
-            std::filesystem::create_symlink((std::filesystem::exists("/bin/" + name) ? "/bin/" : "/usr/bin/") + name,
-                                            m_folder.pathOf("tools/" + name));
+        for (const std::string name : {"sh", "cat", "chmod", "mkdir", "mv", "rm", "sleep", "wc"}) {
+            const std::filesystem::path folder = std::filesystem::exists("/bin/" + name) ? "/bin" : "/usr/bin";
+            std::filesystem::create_symlink(folder / name, m_folder.pathOf("tools/" + name));
+        }
     }
 
     void addProgram(const std::string& name, const std::string& script) const {

@@ -12,7 +12,7 @@ inline void makeTinyWheels(const std::string& folder, std::string_view name) {
     const std::string command = "python3 '" KERNELPAD_SOURCE_DIR "/tests/driver/make_wheels.py' '" + folder + "' '" +
                                 Nvrtc::instance().path() + "' " + download.mainFile + ' ' +
                                 joined(download.wheels, " ");
-    if (std::system(command.c_str()) != 0)
+    if (std::system(command.c_str()) != 0) // NOLINT(bugprone-command-processor): a fixed command of the tests.
         throw std::runtime_error("failed: " + command);
 }
 

@@ -31,7 +31,6 @@ public:
     QWidget* controls() const { return m_controls; }
     /// What a right click on a cell opens, in every view. An entry finds its cell in `state().selection.cursor`.
     QMenu& cellMenu() const { return *m_cellMenu; }
-    QMenu& optionsMenu() const { return *m_optionsMenu; }
     PromptBar& prompt() const { return *m_prompt; }
     ViewState& state() { return m_state; }
 
