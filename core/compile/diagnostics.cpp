@@ -89,7 +89,8 @@ std::string hintFor(const Finding& finding, std::span<const Token> tokens) {
     if (says("cannot open source file") || says("could not open source file"))
         return "CUDA's own headers, the usual C headers and files beside the playground can be included";
     if (says("unrecognized token"))
-        return "this character is no C++; curly quotes and terminal colour codes often come along with copied text";
+        return "this character is no C++; curly quotes, no-break spaces and terminal colour codes often come along "
+               "with copied text";
     if (!says("is undefined"))
         return {};
     std::vector<std::string> known{"threadIdx",     "blockIdx",   "blockDim",   "gridDim",  "warpSize",
