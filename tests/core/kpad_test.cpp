@@ -7,7 +7,6 @@
 #include <fstream>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
-#include <sys/stat.h>
 
 namespace kp {
 namespace {
@@ -203,13 +202,21 @@ TEST_F(Kpad, TheTimeoutEndsAnEndlessKernel) {
     EXPECT_EQ(report["findings"].back()["kind"], "timeout");
 }
 
+bool catchesInterrupt(int process) {
+    std::ifstream status("/proc/" + std::to_string(process) + "/status");
+    for (std::string word; status >> word && word != "SigCgt:";) {
+    }
+    std::uint64_t caught = 0;
+    status >> std::hex >> caught;
+    return (caught >> (SIGINT - 1) & 1) != 0;
+}
+
 TEST_F(Kpad, CtrlCStopsTheRunAndStillReports) {
-    edit("//| [[launch]]", "//| buffers.in = { type = 'int', shape = 1, file = 'in.csv' }\n"
-                           "//| loop.count = 1000000000000\n//| [[launch]]");
-    ASSERT_EQ(::mkfifo(folder.pathOf("in.csv").c_str(), 0600), 0);
+    edit("//| [[launch]]", "//| loop.count = 1000000000000\n//| [[launch]]");
     const ChildProcess child(KPAD_PATH, {"run", folder.pathOf("a.cu"), "--device", "sim", "--timeout", "0", "--json"});
-    // This waits until kpad opens the pipe, which it does inside the run.
-    std::ofstream(folder.pathOf("in.csv")) << "1\n";
+    // kpad catches the signal from the start of the run.
+    while (!catchesInterrupt(child.id()))
+        ASSERT_FALSE(child.waitForEnd(std::chrono::milliseconds(10)));
     ::kill(child.id(), SIGINT);
     std::string output(1 << 24, '\0');
     output.resize(child.channel().read(std::as_writable_bytes(std::span(output))));

@@ -29,6 +29,11 @@ protected:
         EXPECT_THAT(row, ElementsAre(9, 16, 25));
     }
 
+    void signalWorker(int signal) const {
+        ASSERT_GT(client.processId(), 0); // 0 would reach the whole process group.
+        ::kill(client.processId(), signal);
+    }
+
     WorkerClient client{KPAD_PATH};
 };
 
@@ -81,7 +86,7 @@ TEST_F(Worker, StopKillsOneThatDoesNotAnswer) {
     const auto freezeAndStop = [&](const Progress&) {
         if (std::exchange(frozen, client.processId()) != 0)
             return;
-        ::kill(frozen, SIGSTOP);
+        signalWorker(SIGSTOP);
         ::waitpid(frozen, nullptr, WUNTRACED);
         client.stop();
     };
@@ -91,16 +96,16 @@ TEST_F(Worker, StopKillsOneThatDoesNotAnswer) {
 }
 
 TEST_F(Worker, ACrashIsReportedAndTheNextRunWorks) {
-    const auto crash = [&](const Progress&) { ::kill(client.processId(), SIGKILL); };
+    const auto crash = [&](const Progress&) { signalWorker(SIGKILL); };
     EXPECT_THAT([&] { client.run(requestFor(endless), crash); }, losesItsWorker(false, "signal 9"));
     expectThatRunningWorks();
 }
 
 TEST_F(Worker, OneThatDiedWhileIdleIsReplacedSilently) {
     expectThatRunningWorks();
-    ::kill(client.processId(), SIGKILL);
+    signalWorker(SIGKILL);
     expectThatRunningWorks();
-    ::kill(client.processId(), SIGKILL);
+    signalWorker(SIGKILL);
     EXPECT_THAT([&] { client.cells({"out"}, {}); }, losesItsWorker(false));
 }
 
