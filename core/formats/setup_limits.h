@@ -1,7 +1,8 @@
 #pragma once
 
+#include "formats/toml.h"
+
 #include <string_view>
-#include <toml++/toml.h>
 
 // Both throw FindingError, with a line of the TOML text.
 namespace kp {

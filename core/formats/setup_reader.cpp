@@ -1,5 +1,6 @@
 #include "formats/playground_file.h"
 #include "formats/setup_limits.h"
+#include "formats/toml.h"
 #include "model/finding_limit.h"
 #include "model/guesses.h"
 #include "model/wording.h"
@@ -9,7 +10,6 @@
 #include <algorithm>
 #include <functional>
 #include <sstream>
-#include <toml++/toml.h>
 
 namespace kp {
 

@@ -1,5 +1,6 @@
 // Runs the playgrounds of tests/cases; its README explains the tables.
 #include "formats/npy.h"
+#include "formats/toml.h"
 #include "platform/files.h"
 #include "playground_run.h"
 #include "source/text.h"
@@ -7,7 +8,6 @@
 #include <algorithm>
 #include <cstring>
 #include <gmock/gmock.h>
-#include <toml++/toml.h>
 
 namespace kp {
 namespace {

@@ -4,9 +4,10 @@
 #include "platform/child_process.h"
 
 #include <csignal>
-#include <fstream>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 namespace kp {
 namespace {
@@ -202,21 +203,15 @@ TEST_F(Kpad, TheTimeoutEndsAnEndlessKernel) {
     EXPECT_EQ(report["findings"].back()["kind"], "timeout");
 }
 
-bool catchesInterrupt(int process) {
-    std::ifstream status("/proc/" + std::to_string(process) + "/status");
-    for (std::string word; status >> word && word != "SigCgt:";) {
-    }
-    std::uint64_t caught = 0;
-    status >> std::hex >> caught;
-    return (caught >> (SIGINT - 1) & 1) != 0;
-}
-
 TEST_F(Kpad, CtrlCStopsTheRunAndStillReports) {
-    edit("//| [[launch]]", "//| loop.count = 1000000000000\n//| [[launch]]");
+    edit("//| [[launch]]", "//| buffers.in = { type = 'int', shape = 1, file = 'in.csv' }\n"
+                           "//| loop.count = 1000000000000\n//| [[launch]]");
+    const Descriptor watch(::inotify_init1(IN_CLOEXEC));
+    ASSERT_GE(::inotify_add_watch(watch.number(), folder.write("in.csv", "1\n").c_str(), IN_OPEN), 0);
     const ChildProcess child(KPAD_PATH, {"run", folder.pathOf("a.cu"), "--device", "sim", "--timeout", "0", "--json"});
-    // kpad catches the signal from the start of the run.
-    while (!catchesInterrupt(child.id()))
-        ASSERT_FALSE(child.waitForEnd(std::chrono::milliseconds(10)));
+    // This waits until kpad opens the data file, which it does inside the run.
+    inotify_event opened{};
+    ASSERT_GT(::read(watch.number(), &opened, sizeof opened), 0);
     ::kill(child.id(), SIGINT);
     std::string output(1 << 24, '\0');
     output.resize(child.channel().read(std::as_writable_bytes(std::span(output))));

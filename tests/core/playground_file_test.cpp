@@ -93,6 +93,14 @@ TEST(PlaygroundFile, UnknownKeysAreAWarningAndSurviveSaving) {
     EXPECT_THAT(writeSetup(parsed.setup), HasSubstr(R"(counts = { "a" = [1, "x"] })"));
 }
 
+TEST(PlaygroundFile, AHalfTypedTableHeadingIsAnErrorOnItsLine) {
+    for (const std::string heading : {"[", "[[", "[[\n", "[ =", "[[.", "[a.", "[a.]", "[[a]", "[#"}) {
+        const ParsedSetup parsed = parseSetup("format = 1\n" + heading + "\n");
+        ASSERT_EQ(parsed.findings.size(), 1) << heading;
+        EXPECT_EQ(parsed.findings[0].line, 2) << heading;
+    }
+}
+
 TEST(PlaygroundFile, ANewerFormatIsRefusedEvenIfItIsNoToml) {
     const ParsedSetup parsed = parseSetup("format = 2\nsomething new <<<\n");
     EXPECT_TRUE(parsed.newerFormat);

@@ -8,7 +8,9 @@ import sys
 import zipfile
 from pathlib import Path
 
-STAND_IN = """extern "C" {
+STAND_IN = """#include <stdio.h>
+extern "C" {
+FILE* importsFopenLikeTheRealOne(const char* path) { return fopen(path, "r"); }
 int nvrtcVersion(int* major, int* minor) { *major = MAJOR; *minor = MAJOR == 12 ? 9 : 0; return 0; }
 int nvrtcGetNumSupportedArchs(int* count) { *count = 2; return 0; }
 int nvrtcGetSupportedArchs(int* all) { all[0] = 60; all[1] = 90; return 0; }
