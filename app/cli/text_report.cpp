@@ -161,11 +161,15 @@ std::string describeProgress(const Progress& progress) {
 }
 
 std::string describeDevices(const DeviceList& list) {
+    std::size_t idWidth = 12;
     std::size_t nameWidth = 0;
-    for (const DeviceInfo& device : list.devices)
+    for (const DeviceInfo& device : list.devices) {
+        idWidth = std::max(idWidth, device.id.size() + 1);
         nameWidth = std::max(nameWidth, device.name.size());
+    }
     const auto row = [&](const auto&... cells) {
-        return formatted("{1:<12} {2:<{0}}  {3:>4}  {4:>3}  {5:>9}  {6:>13}  {7:>12}  {8}\n", nameWidth, cells...);
+        return formatted("{2:<{0}} {3:<{1}}  {4:>4}  {5:>3}  {6:>9}  {7:>13}  {8:>12}  {9}\n", idWidth, nameWidth,
+                         cells...);
     };
     std::string text = row("--device", "name", "cc", "SMs", "memory", "threads/block", "shared/block", "watchdog");
     for (const DeviceInfo& device : list.devices) {
