@@ -76,7 +76,7 @@ void DeviceBox::refresh() {
         for (const DeviceInfo& device : list.devices)
             m_picker->addItem(qt(device.name), qt(device.id));
     }
-    m_picker->setItemText(0, "Automatic: " + qt(devices.automatic().name));
+    m_picker->setItemText(0, "Auto: " + qt(devices.automatic().name));
     m_picker->setCurrentIndex(std::max(0, m_picker->findData(qt(devices.chosenId()))));
     setPlainToolTip(m_picker, qt(list.whyNoGpu));
 
