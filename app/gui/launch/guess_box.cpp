@@ -19,6 +19,7 @@ constexpr std::size_t mostSourceBytes = 16 << 10;
 GuessBox::GuessBox(Workbench& bench)
     : m_bench(bench), m_note(wrappingLabel("Dotted fields are guesses. Point at one to see why.", "dim")),
       m_offer(new QPushButton) {
+    setObjectName("guessBox");
     setProperty("role", "card");
     m_note->setObjectName("guessNote");
     m_offer->setObjectName("stencilLoop");
