@@ -101,6 +101,11 @@ TEST(PlaygroundFile, AHalfTypedTableHeadingIsAnErrorOnItsLine) {
     }
 }
 
+TEST(PlaygroundFile, ALetterBeyondAsciiIsNoSpace) {
+    EXPECT_EQ(parseSetup("format = 1\ntitle = é\n").findings.at(0).line, 2);
+    EXPECT_EQ(parseSetup("format = 1\ntitle = \"\"\"\\\n  été\"\"\"\n").setup.title, "été");
+}
+
 TEST(PlaygroundFile, ANewerFormatIsRefusedEvenIfItIsNoToml) {
     const ParsedSetup parsed = parseSetup("format = 2\nsomething new <<<\n");
     EXPECT_TRUE(parsed.newerFormat);

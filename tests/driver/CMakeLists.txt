@@ -1,4 +1,6 @@
 add_library(mock_driver MODULE mock_driver.cpp)
+# Its functions take plain integers for the driver's enums and handles, which UBSan would count as other types.
+target_compile_options(mock_driver PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 # Whatever the core asks for and the mock does not define simply succeeds.
 set(binder ${PROJECT_SOURCE_DIR}/core/gpu/driver.cpp)
