@@ -1,12 +1,12 @@
 #pragma once
 
-// Include toml++ through this header alone, which mends two faults of its versions 3.3 and 3.4.
+// Include toml++ through this header alone, which mends two faults of its version 3.3.
 
 // It asserts on some bad text, such as "[ =", which without the assertion it goes on to report as an error. NDEBUG
 // would be worse: it turns the assertions into assumptions.
 #define TOML_ASSERT(condition) static_cast<void>(0)
 
-// Its test for Unicode spaces takes letters such as "é" to be impossible. They are no spaces.
+// Its test for Unicode spaces takes letters such as "é" to be impossible. From 3.4 on, its headers end in .hpp.
 #include <cstdint>
 #if __has_include(<toml++/impl/preprocessor.hpp>)
 #include <toml++/impl/preprocessor.hpp>

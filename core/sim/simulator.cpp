@@ -18,7 +18,7 @@ namespace sim {
 
 namespace {
 
-constexpr double longestRehearsalSeconds = 3;
+constexpr double usualRehearsalSeconds = 3;
 
 class Simulator final : public Device {
 public:
@@ -256,7 +256,8 @@ private:
         m_checker.rehearse([&](const std::function<void(Grid&)>& run) {
             runGrid(codeOf(*launch.kernel, Purpose::Estimating), launch, supervision, [&](Grid& grid) {
                 grid.sample = sampleOfBlocks(launch);
-                grid.deadline = std::min(deadline, supervision.clock.seconds() + longestRehearsalSeconds);
+                const double allowed = std::max(usualRehearsalSeconds, supervision.limitSeconds / 20);
+                grid.deadline = std::min(deadline, supervision.clock.seconds() + allowed);
                 run(grid);
                 const double seconds = estimateSeconds(grid, residentBlocksOf(grid));
                 if (seconds > watchdogSeconds)
