@@ -59,7 +59,7 @@ struct Copy2d {
     struct Side {
         std::size_t xBytes;
         std::size_t y;
-        enum Kind : int { Device = 2, Array = 3 } kind;
+        enum Kind : int { Unset = 0, Device = 2, Array = 3 } kind;
         void* host;
         Address device;
         ArrayTag* array;
@@ -138,6 +138,7 @@ inline const Driver& driver() { return Driver::instance(); }
 void check(Status status, std::string_view doing);
 
 /// The status is dropped: after a kernel's fault every call fails, and that fault is already reported.
+// NOLINTBEGIN(bugprone-exception-escape): where there is a handle the driver is open, and driver() cannot throw.
 template <auto Destroy> struct Release {
     template <class Tag> void operator()(Tag* handle) const noexcept { (driver().*Destroy)(handle); }
 };
@@ -168,6 +169,7 @@ public:
 private:
     std::uint64_t m_number;
 };
+// NOLINTEND(bugprone-exception-escape)
 
 using Memory = Numbered<&Driver::memFree>;
 using TextureObject = Numbered<&Driver::texObjectDestroy>;

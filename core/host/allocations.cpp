@@ -35,7 +35,7 @@ bool setType(Block& block, const Type& element) {
     return true;
 }
 
-const Type& pointeeOf(const Type& pointer) {
+Type pointeeOf(const Type& pointer) {
     return pointer.kind == Type::Kind::Pointer && !pointer.inner.empty() ? pointer.target().element() : pointer;
 }
 

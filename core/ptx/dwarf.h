@@ -8,6 +8,7 @@
 namespace kp::ptx {
 
 enum class DwarfTag : unsigned {
+    None = 0x00,
     Array = 0x01,
     Class = 0x02,
     Enumeration = 0x04,

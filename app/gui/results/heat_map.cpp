@@ -199,7 +199,7 @@ void HeatMap::paintNumbers(QPainter& painter, const Scene& scene) const {
     const QFontMetricsF metrics(small);
     const QSizeF cell = cellSize();
     const int characters = static_cast<int>((cell.width() - 3) / metrics.horizontalAdvance('0'));
-    const Region visible = visibleRegion();
+    const Region visible = visibleCells();
     if (!sheet.isExact() || characters < 4 || cell.height() < metrics.height() ||
         visible.rows * visible.columns > mostNumbers)
         return;
@@ -256,10 +256,10 @@ void HeatMap::paintMarks(QPainter& painter, const Sheet& sheet) const {
 void HeatMap::paintRowLabels(QPainter& painter) const {
     const QRect area = mapArea();
     const int line = fontMetrics().height();
-    const std::int64_t first = visibleRegion().firstRow - slice().region.firstRow;
+    const std::int64_t first = visibleCells().firstRow - slice().region.firstRow;
     painter.setPen(colours().dim);
     for (const std::int64_t row :
-         roundIndices(first, first + visibleRegion().rows - 1, area.height() * 2 / (3 * line))) {
+         roundIndices(first, first + visibleCells().rows - 1, area.height() * 2 / (3 * line))) {
         const double y = origin().y() + (row + 0.5) * cellSize().height();
         if (y >= area.top() && y <= area.bottom() + 1)
             painter.drawText(QRectF(0, y - line, area.left() - legendGap, 2 * line), Qt::AlignRight | Qt::AlignVCenter,

@@ -64,7 +64,7 @@ SceneRequest PictureView::neededScene() const {
                          .whole = queryFor(all, {fitted.width() * all.columns, fitted.height() * all.rows})};
     request.whole.withHistogram = m_state.options.showsHistogram;
     if (m_state.viewport.zoom > 1 && (request.whole.maxWidth < all.columns || request.whole.maxHeight < all.rows))
-        request.detail = queryFor(visibleRegion(), areaOf(visibleRegion()).size());
+        request.detail = queryFor(visibleCells(), areaOf(visibleCells()).size());
     complete(request);
     return request;
 }
@@ -133,7 +133,7 @@ std::int64_t PictureView::cellAt(QPointF point) const {
     return m_slice.holds(row, column) ? m_slice.flatIndex(row, column) : -1;
 }
 
-Region PictureView::visibleRegion() const {
+Region PictureView::visibleCells() const {
     const QRectF area = room();
     return m_slice.regionBetween(cellAround(area.topLeft()), cellAround(area.bottomRight()));
 }
@@ -180,7 +180,7 @@ void PictureView::paintEvent(QPaintEvent*) {
 }
 
 void PictureView::paintColumnLabels(QPainter& painter, int top) const {
-    const Region visible = visibleRegion();
+    const Region visible = visibleCells();
     const QRect area = mapArea();
     const std::int64_t last = visible.firstColumn + visible.columns - 1;
     const int spacing = fontMetrics().horizontalAdvance(m_slice.columnLabel(last) + "000");

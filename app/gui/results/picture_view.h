@@ -52,7 +52,7 @@ protected:
     QSizeF cellSize() const { return cellSize(m_state.viewport.zoom); }
     /// The top left corner of the slice's first cell.
     QPointF origin() const;
-    Region visibleRegion() const;
+    Region visibleCells() const;
     void paintColumnLabels(QPainter& painter, int top) const;
 
     bool event(QEvent* event) override;
