@@ -156,7 +156,7 @@ void Block::reportDeadlock() {
                 incident->other = thread;
         });
     }
-    report(*incident);
+    report(incident.value());
 }
 
 } // namespace kp::sim

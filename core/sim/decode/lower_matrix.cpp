@@ -34,6 +34,7 @@ MatrixProduct shapeOf(const ptx::Statement& statement) {
         unsigned m = 0;
         unsigned n = 0;
         unsigned k = 0;
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): two digits cannot overflow.
         if (std::sscanf(word.c_str(), "m%2un%2uk%2u", &m, &n, &k) == 3 && m <= 32 && n <= 32 && k <= 32)
             return {.m8 = m / 8,
                     .n8 = n / 8,

@@ -232,8 +232,9 @@ template <class T> KERNELPAD_INLINE void loadHalf(Stored<T>* lanes, const std::b
         for (int lane = 0; lane < halfWarp; ++lane)
             lanes[lane] = value;
     } else if constexpr (sizeof(T) >= 4) {
-        for (std::size_t done = 0; done < halfWarp * sizeof(T); done += sizeof(Chunk))
-            storeChunk(lanes + done / sizeof(T), loadChunk(host + done));
+        constexpr int lanesPerChunk = sizeof(Chunk) / sizeof(T);
+        for (int lane = 0; lane < halfWarp; lane += lanesPerChunk)
+            storeChunk(lanes + lane, loadChunk(host + lane * sizeof(T)));
     } else {
         KERNELPAD_INDEPENDENT_LANES
         for (int lane = 0; lane < halfWarp; ++lane)
