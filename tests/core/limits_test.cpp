@@ -64,10 +64,11 @@ TEST(Limits, AllTheSumsOfASetupTogetherAreBounded) {
 
 TEST(Limits, TheTimeLimitEndsASumOfMinutes) {
     const std::string term = repeated(50, "sin(k) + ") + "0";
-    for (const std::string& toml :
-         {"buffers.a = {type = 'float', shape = 256, init = 'sum(k, 16000000, " + term + " + i)'}\n" + oneLaunch,
-          "launch = {kernel = 'k', grid = 1, block = '1 + 0 * sum(k, iteration * 4000000, " + term +
-              ")'}\nloop.count = 2"}) {
+    const std::string filling =
+        "buffers.a = {type = 'float', shape = 256, init = 'sum(k, 16000000, " + term + " + i)'}\n" + oneLaunch;
+    const std::string launching = "launch = {kernel = 'k', grid = 1, block = '1 + 0 * sum(k, iteration * 4000000, " +
+                                  term + ")'}\nloop.count = 2";
+    for (const std::string& toml : {filling, launching}) {
         const PlaygroundRun run(playground(emptyKernel, "timeout = 0.2\n" + toml));
         EXPECT_THAT(run.findingsText(), HasSubstr("the time limit of 0.2 s passed while the formulas of"));
     }

@@ -15,7 +15,6 @@ namespace {
 
 using namespace requests;
 using testing::ElementsAre;
-using testing::HasSubstr;
 
 class Worker : public testing::Test {
 protected:

@@ -90,7 +90,7 @@ protected:
     int kills = 0;
 
 private:
-    std::mt19937 m_random{8};
+    std::mt19937 m_random{8}; // NOLINT(bugprone-random-generator-seed): a failure should repeat.
     int m_addend = 1000;
 };
 
