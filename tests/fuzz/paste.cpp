@@ -63,7 +63,8 @@ Program compileRoughly(const CompileRequest& request) {
         return {.findings = {*error}};
     if (request.withHost)
         return {.findings = {{.kind = FindingKind::Unsupported, .message = "main() is not compiled", .line = 1}}};
-    Program program{.compiled = true};
+    // The simulator refuses this code at once. Without any, each trial would first fill its buffers.
+    Program program{.compiled = true, .debugPtx = ".entry k("};
     for (const Declaration& declaration : outlineOf(tokens)) {
         if (declaration.isKernel() && !declaration.body.empty() && !declaration.names.empty())
             program.kernels.push_back(kernelOf(declaration));
