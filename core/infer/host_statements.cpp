@@ -16,6 +16,8 @@ using Fill = StatedMemory::Fill;
 
 constexpr int mostSteps = 50'000;
 constexpr int mostCallDepth = 6;
+/// Functions that call each other can assign thousands, and each new one searches those before it.
+constexpr std::size_t mostNamedValues = 250;
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
@@ -193,9 +195,15 @@ void HostReader::set(const std::string& name, Value value, std::string_view type
     if (type.ends_with('*') && value.kind == Value::Kind::Number)
         value = {};
     value = converted(std::move(value), type);
-    const bool isKnown = value.kind == Value::Kind::Number && infer::evaluate(value.text, m_statement.values);
+    const std::optional<Number> known =
+        value.kind == Value::Kind::Number ? infer::evaluate(value.text, m_statement.values) : std::nullopt;
+    const bool isKnown = known.has_value();
     // Fills have a meaning of their own for these names.
-    if (isKnown && !isIdentifier(value.text) && !isOneOf(name, {"i", "j", "x", "y", "z", "c", "iteration"})) {
+    const bool deservesName =
+        isKnown && !isIdentifier(value.text) && !isOneOf(name, {"i", "j", "x", "y", "z", "c", "iteration"});
+    if (deservesName && m_statement.values.size() >= mostNamedValues) {
+        value.text = formatted("{}({})", known->kind == Number::Kind::Real ? "(double)" : "", formatNumber(*known));
+    } else if (deservesName) {
         std::string unused = name;
         for (int count = 2; findNamed(m_statement.values, unused); ++count)
             unused = name + std::to_string(count);

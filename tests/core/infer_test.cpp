@@ -140,6 +140,17 @@ TEST(Inference, AStencilIsOfferedALoopThatConverges) {
     EXPECT_FALSE(looped(Inferred(scale)));
 }
 
+TEST(Inference, AfterAFloodOfAssignmentsSizesAreKeptAsPlainNumbers) {
+    const Inferred flooded(
+        scale, hostCode("void a() { int pitch = 1 + 1; } void b() { a(); a(); a(); a(); a(); a(); a(); }"
+                        "void c() { b(); b(); b(); b(); b(); b(); b(); }"
+                        "int main() { c(); c(); c(); c(); c(); c(); c(); int count = 3 * 32; float half = 1.0 / 2;"
+                        "float* v; cudaMalloc(&v, count * sizeof(float)); scale<<<3, 64 * half>>>(v, count); }"));
+    EXPECT_FALSE(findNamed(flooded.setup.values, "count"));
+    EXPECT_EQ(flooded.launch().block[0], 32);
+    EXPECT_EQ(flooded.run->numbers("v").size(), 96);
+}
+
 TEST(Inference, FindsTheCardThatAPostNames) {
     EXPECT_EQ(profileNamedIn("My laptop has a GeForce GT 755M."), "sim:gt755m");
     EXPECT_EQ(profileNamedIn("It fails on a Tesla T4 only"), "sim:t4");
