@@ -63,7 +63,7 @@ TEST_F(Panel, ChecksAgainstTheCompiledKernelAndTheChosenDevice) {
 }
 
 TEST_F(Panel, TheSetUpsDeviceAppliesUnlessTheUserChoseOne) {
-    pick("devicePicker", "Automatic");
+    pick("devicePicker", "Auto:");
     type("device", "sim:gt755m");
     EXPECT_EQ(bench->devices.current().id, "sim:gt755m");
     pick("devicePicker", "T4");
