@@ -22,7 +22,9 @@ if(CCACHE)
 endif()
 
 # Designated initialisers leave fields at their defaults on purpose. GCC 12's -Wrestrict misfires inside std::string.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# -Wsubobject-linkage takes the sources of a folder's unit for headers.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
 if(KERNELPAD_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -32,6 +34,7 @@ if(KERNELPAD_SANITIZE)
     add_link_options(-fsanitize=${KERNELPAD_SANITIZE})
 endif()
 
+include(packaging/cmake/folders.cmake)
 add_subdirectory(core)
 add_subdirectory(app/cli)
 if(KERNELPAD_GUI)

@@ -41,26 +41,42 @@ target_compile_definitions(kernelpad_core PUBLIC KERNELPAD_VERSION="${PROJECT_VE
 target_link_libraries(kernelpad_core PUBLIC Threads::Threads nlohmann_json::nlohmann_json
                                             ${CMAKE_DL_LIBS} PRIVATE ${GIF_LIBRARY} ${SECCOMP_LIBRARY})
 
+target_precompile_headers(kernelpad_core PRIVATE <algorithm> <atomic> <chrono> <cmath> <condition_variable> <deque>
+                          <filesystem> <fmt/core.h> <functional> <map> <memory> <numeric> <optional> <ranges> <set> <span>
+                          <stop_token> <thread> <unordered_map> <variant> <vector>)
+
 # A folder uses only those before it in this list; tests/core/layering_test.cpp holds it to that.
-set(layers platform model source formats ptx compile inspect explain device sim gpu doctor host run suggest infer share paste worker)
+set(layers platform model syntax expression formats ptx compile inspect explain device perf sim gpu doctor host plan run
+           experiments suggest infer share paste worker)
+
+# The folders that loop over cells, instructions or calls are optimised in full.
+set(hot "^(platform|model|expression|formats/data|ptx|inspect|device|perf|sim|gpu|host/(library|order|runtime)|run)(/|$)")
+# The simulator must round exactly as it is told: no fusing, and no folding that assumes the nearest rounding.
+set(options_sim/instructions -ffp-contract=off -frounding-math)
+set(options_sim/vector -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math)
+set(options_host/library -isystem ${EIGEN_INCLUDE} -DEIGEN_MPL2_ONLY)
+# These choose their own instruction sets, or hold a header-only library.
+set(alone_sim/vector avx2.cpp avx512.cpp portable.cpp)
+set(alone_platform format.cpp)
+set(alone_formats/data image.cpp)
+set(alone_inspect canvas.cpp)
+set(alone_host/library matrix.cpp fourier.cpp)
+set(alone_worker encoding.cpp)
+set_source_files_properties(inspect/canvas.cpp PROPERTIES COMPILE_DEFINITIONS KERNELPAD_FONT="${PLOT_FONT}")
+
 foreach(layer IN LISTS layers)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-    target_sources(kernelpad_core PRIVATE ${sources})
-    # Only what parses tells the fuzzers of its coverage, which would slow the simulator many times over.
-    if(KERNELPAD_FUZZ AND layer MATCHES "^(source|formats|ptx|infer|paste|worker)$")
-        set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
-    endif()
+    find_folders(folders ${layer})
+    foreach(folder IN LISTS folders)
+        set(options ${options_${folder}})
+        if(NOT folder MATCHES ${hot})
+            list(APPEND options ${quickToBuild})
+        endif()
+        # Only what parses tells the fuzzers of its coverage, which would slow the simulator many times over.
+        if(KERNELPAD_FUZZ AND layer MATCHES "^(syntax|expression|formats|ptx|infer|paste|worker)$")
+            list(APPEND options -fsanitize=fuzzer-no-link)
+        endif()
+        add_folder(kernelpad_core ${folder} ALONE ${alone_${folder}} OPTIONS ${options})
+    endforeach()
 endforeach()
 add_subdirectory(api)
 set(KERNELPAD_LAYERS ${layers} api PARENT_SCOPE)
-
-set_source_files_properties(host/library/matrix.cpp host/library/fourier.cpp PROPERTIES COMPILE_OPTIONS
-                            "-isystem;${EIGEN_INCLUDE};-DEIGEN_MPL2_ONLY")
-set_source_files_properties(inspect/canvas.cpp PROPERTIES COMPILE_DEFINITIONS KERNELPAD_FONT="${PLOT_FONT}")
-
-# The simulator must round exactly as it is told: no fusing, and no folding that assumes the nearest rounding.
-file(GLOB simulated sim/instructions/*.cpp)
-file(GLOB vectorised sim/vector/*.cpp)
-set_source_files_properties(${simulated} PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-frounding-math")
-set_source_files_properties(${vectorised} PROPERTIES COMPILE_OPTIONS
-                            "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math")

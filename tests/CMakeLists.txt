@@ -2,8 +2,13 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
-add_executable(core_tests ${sources})
+add_executable(core_tests)
+find_folders(folders core)
+foreach(folder IN LISTS folders ITEMS cli support)
+    add_folder(core_tests ${folder})
+endforeach()
+target_include_directories(core_tests PRIVATE . core)
+target_precompile_headers(core_tests PRIVATE <filesystem> <gmock/gmock.h> <nlohmann/json.hpp> <thread>)
 target_link_libraries(core_tests PRIVATE kernelpad_core GTest::gmock GTest::gtest_main rapidcheck)
 # The tests spend their time in the core, and optimising them would triple their build time.
 target_compile_options(core_tests PRIVATE -O0)
@@ -17,7 +22,6 @@ gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 
 add_subdirectory(fuzz)
-add_subdirectory(suggest)
 if(NOT KERNELPAD_SANITIZE)
     add_subdirectory(packaging)
 endif()

@@ -1,7 +1,7 @@
 #include "arguments.h"
 
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "worker/remote/address.h"
 
 #include <CLI/CLI.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/awkward_sizes.h"
+#include "experiments/awkward_sizes.h"
 
 // What `kpad run --awkward` adds to the report of a run.
 namespace kp {

@@ -5,7 +5,7 @@
 #include "model/wording.h"
 #include "platform/format.h"
 #include "platform/interrupt.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 #include "text_report.h"
 

@@ -2,16 +2,16 @@
 
 #include "compile/compile.h"
 #include "executor.h"
+#include "experiments/comparison_table.h"
 #include "formats/report_json.h"
 #include "input_file.h"
 #include "paste_command.h"
 #include "platform/interrupt.h"
 #include "platform/system.h"
 #include "program_flags.h"
-#include "run/comparison_table.h"
 #include "run/devices.h"
 #include "setup_entry.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 #include "text_report.h"
 

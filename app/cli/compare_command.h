@@ -3,7 +3,7 @@
 #include "arguments.h"
 #include "executor.h"
 #include "exit_status.h"
-#include "run/comparison.h"
+#include "experiments/comparison.h"
 
 namespace kp {
 

@@ -4,7 +4,7 @@
 #include "platform/format.h"
 #include "platform/interrupt.h"
 #include "platform/system.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 
 namespace kp {

@@ -6,7 +6,7 @@
 #include "platform/format.h"
 #include "platform/interrupt.h"
 #include "run/devices.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 #include "worker/remote/ssh.h"
 #include "worker/series.h"

@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "model/outcome.h"
+#include "model/setup.h"
 #include "paste/input_file.h"
 
 #include <stop_token>

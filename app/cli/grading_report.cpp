@@ -4,7 +4,7 @@
 #include "model/wording.h"
 #include "platform/format.h"
 #include "shown_sources.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include "explain/history.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 namespace kp {
 

@@ -10,7 +10,7 @@
 #include "platform/files.h"
 #include "platform/format.h"
 #include "playground_command.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 #include "text_report.h"
 #include "tuning_commands.h"

@@ -1,9 +1,9 @@
 #include "order_report.h"
 
+#include "experiments/comparison_table.h"
 #include "formats/report_json.h"
 #include "platform/format.h"
-#include "run/comparison_table.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 #include "text_report.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/comparison.h"
+#include "experiments/comparison.h"
 #include "shown_sources.h"
 
 // What `kpad run --other-order` adds to the report of the usual run.

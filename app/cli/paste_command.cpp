@@ -3,7 +3,7 @@
 #include "input_file.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 #include "text_report.h"
 

@@ -1,9 +1,9 @@
 #include "profile_report.h"
 
-#include "explain/profile_words.h"
 #include "model/wording.h"
+#include "perf/profile_words.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 
 #include <algorithm>

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "arguments.h"
+#include "experiments/sweep.h"
+#include "model/setup.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "run/sweep.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "share/export_program.h"
 #include "share/forum_post.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 #include "text_report.h"
 

@@ -2,7 +2,7 @@
 
 #include "model/setup.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <filesystem>

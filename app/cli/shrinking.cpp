@@ -1,9 +1,10 @@
 #include "shrinking.h"
 
 #include "host/shrink/pace.h"
+#include "model/apply_fix.h"
 #include "platform/format.h"
-#include "source/source_edits.h"
-#include "source/text.h"
+#include "syntax/source_edits.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

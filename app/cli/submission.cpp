@@ -1,7 +1,7 @@
 #include "submission.h"
 
-#include "source/device_code.h"
-#include "source/lexer.h"
+#include "syntax/device_code.h"
+#include "syntax/lexer.h"
 #include "worker/client.h"
 
 #include <algorithm>

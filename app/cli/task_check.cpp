@@ -1,9 +1,9 @@
 #include "task_check.h"
 
+#include "formats/data/data_file.h"
 #include "model/verdict.h"
+#include "plan/buffer_uses.h"
 #include "platform/format.h"
-#include "run/buffer_uses.h"
-#include "run/data_file.h"
 #include "suggest/defaults.h"
 #include "worker/client.h"
 

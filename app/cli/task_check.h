@@ -2,6 +2,7 @@
 
 #include "formats/loaded_playground.h"
 #include "model/device_info.h"
+#include "model/setup.h"
 
 // A mistake of the task must not be charged to the submissions, nor let them all pass.
 namespace kp {

@@ -3,7 +3,7 @@
 #include "platform/format.h"
 #include "platform/programs.h"
 #include "platform/system.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <cerrno>
 #include <cstdio>

@@ -1,11 +1,11 @@
 #include "text_report.h"
 
-#include "device/occupancy.h"
 #include "model/kernel_name.h"
 #include "model/verdict.h"
 #include "model/wording.h"
+#include "perf/occupancy.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "terminal.h"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "tuning_report.h"
 
+#include "experiments/timing.h"
 #include "formats/report_json.h"
 #include "platform/format.h"
-#include "run/timing.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/listing.h"
-#include "run/sweep.h"
+#include "experiments/sweep.h"
 #include "shown_sources.h"
 
 // The text and the JSON of occupancy, and of kpad time, sweep and code.

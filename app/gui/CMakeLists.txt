@@ -3,14 +3,18 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 find_path(QSCINTILLA_INCLUDE_DIR Qsci/qsciscintilla.h PATH_SUFFIXES qt6 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(kernelpad_gui STATIC ${sources})
+# AUTOMOC looks through the headers.
+file(GLOB headers CONFIGURE_DEPENDS */*.h)
+add_library(kernelpad_gui STATIC ${headers})
+find_folders(folders *)
+foreach(folder IN LISTS folders)
+    add_folder(kernelpad_gui ${folder})
+endforeach()
 set_target_properties(kernelpad_gui PROPERTIES AUTOMOC ON)
 target_include_directories(kernelpad_gui PUBLIC .)
 target_include_directories(kernelpad_gui SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
 target_link_libraries(kernelpad_gui PUBLIC kernelpad_core Qt6::Widgets ${QSCINTILLA_LIBRARY} PRIVATE Qt6::Svg)
-# The window waits for its user, so build time counts for more than the last of its speed.
-target_compile_options(kernelpad_gui PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(kernelpad_gui PRIVATE ${quickToBuild})
 target_precompile_headers(kernelpad_gui PRIVATE <QApplication> <QBoxLayout> <QComboBox> <QKeyEvent> <QLabel> <QLineEdit>
                           <QMenu> <QTimer> <QToolButton> <condition_variable> <filesystem> <thread>)
 

@@ -3,11 +3,11 @@
 #include "device/profiles.h"
 #include "model/guesses.h"
 #include "paste/input_file.h"
+#include "plan/plan_check.h"
 #include "platform/format.h"
 #include "platform/system.h"
 #include "run/devices.h"
-#include "run/plan_check.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 namespace kernelpad {
 

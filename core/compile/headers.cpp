@@ -6,9 +6,9 @@
 #include "platform/format.h"
 #include "platform/resources.h"
 #include "ptx/module.h"
-#include "source/device_code.h"
-#include "source/outline.h"
-#include "source/text.h"
+#include "syntax/device_code.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <filesystem>

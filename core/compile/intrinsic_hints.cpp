@@ -1,7 +1,7 @@
 #include "compile/intrinsic_hints.h"
 
 #include "platform/format.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 

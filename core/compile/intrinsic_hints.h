@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/finding.h"
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 namespace kp {
 

@@ -7,7 +7,7 @@
 #include "platform/programs.h"
 #include "platform/temporary_file.h"
 #include "ptx/module.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "platform/format.h"
 #include "platform/programs.h"
 #include "platform/system.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr int oldestVersion = 1200;
+constexpr int oldestNvcc = 1200;
 
 /// With links resolved, and none twice.
 std::vector<fs::path> candidates() {
@@ -77,7 +77,7 @@ Nvcc Nvcc::find() {
     for (const fs::path& program : candidates()) {
         try {
             const NvrtcReach reach = reachOf(program);
-            if (reach.version >= oldestVersion && !reach.architectures.empty())
+            if (reach.version >= oldestNvcc && !reach.architectures.empty())
                 usable.push_back({.program = program, .toolkit = program.parent_path().parent_path(), .reach = reach});
             else
                 passedOver = formatted(" {} is no nvcc of version 12 or later.", program.string());

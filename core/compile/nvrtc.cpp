@@ -22,7 +22,7 @@ namespace {
 
 constexpr const char* libraryNames[] = {"libnvrtc.so.13", "libnvrtc.so.12"};
 /// Earlier ones refuse or miscompile common sources. docs/install.md lists those that have been tried.
-constexpr int oldestVersion = 1208;
+constexpr int oldestNvrtc = 1208;
 constexpr double maxCompileSeconds = 60;
 constexpr std::int64_t maxCompileBytes = std::int64_t{2} << 30;
 
@@ -149,7 +149,7 @@ Nvrtc::Nvrtc(const std::string& library) {
     const SharedLibrary opened(library);
     m_path = opened.path();
     m_reach = reachOf(opened);
-    if (m_reach.version < oldestVersion)
+    if (m_reach.version < oldestNvrtc)
         throw Unavailable(formatted("{} is version {}, which is too old.", m_path, m_reach.versionText()));
     preloadBuiltins(fs::path(m_path).parent_path());
     m_includeFolders = includeFoldersNear(m_path);

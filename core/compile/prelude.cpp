@@ -2,7 +2,7 @@
 
 #include "platform/format.h"
 #include "platform/resources.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 #include <set>

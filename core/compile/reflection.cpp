@@ -2,8 +2,8 @@
 
 #include "platform/format.h"
 #include "ptx/dwarf_types.h"
-#include "source/lexer.h"
-#include "source/text.h"
+#include "syntax/lexer.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "compile/text_edits.h"
 #include "platform/format.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 namespace kp {
 

@@ -5,9 +5,9 @@
 #include "platform/files.h"
 #include "platform/format.h"
 #include "ptx/module.h"
-#include "source/lexer.h"
-#include "source/source_edits.h"
-#include "source/text.h"
+#include "syntax/lexer.h"
+#include "syntax/source_edits.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <utility>

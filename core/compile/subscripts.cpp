@@ -2,8 +2,8 @@
 
 #include "compile/text_edits.h"
 #include "platform/format.h"
-#include "source/outline.h"
-#include "source/text.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <set>
 
@@ -14,20 +14,16 @@ namespace {
 using Tokens = std::span<const Token>;
 using Names = std::set<std::string_view>;
 
-bool isAmong(const Token& token, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, token.text) > 0;
-}
-
 bool says(Tokens tokens, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(tokens, [&](const Token& token) { return isAmong(token, words); });
+    return std::ranges::any_of(tokens, [&](const Token& token) { return isOneOf(token.text, words); });
 }
 
 bool isName(const Token& token) { return token.kind == Token::Kind::Name; }
 
 /// After it, a `[` is a subscript, a `(` a call and a `&` takes no address.
 bool endsOperand(const Token& token) {
-    return token.kind == Token::Kind::Punctuation ? isAmong(token, {")", "]"})
-                                                  : !isAmong(token, {"return", "else", "do", "case"});
+    return token.kind == Token::Kind::Punctuation ? isOneOf(token.text, {")", "]"})
+                                                  : !isOneOf(token.text, {"return", "else", "do", "case"});
 }
 
 /// Marks the subscripts in the body of one function or macro. All that it must know of C++ is where a name stands in an
@@ -40,9 +36,9 @@ public:
 
     void mark() {
         for (m_scopes = {{}}; m_at < m_tokens.size(); ++m_at) {
-            if (isAmong(tokenAt(m_at), {"(", "[", "{"}))
+            if (isOneOf(tokenAt(m_at).text, {"(", "[", "{"}))
                 open();
-            else if (isAmong(tokenAt(m_at), {")", "]", "}"}))
+            else if (isOneOf(tokenAt(m_at).text, {")", "]", "}"}))
                 close();
             else if (isName(tokenAt(m_at)))
                 readName();
@@ -79,7 +75,7 @@ private:
     }
 
     void skipBrackets() {
-        if (isAmong(tokenAt(m_at + 1), {"("}))
+        if (isOneOf(tokenAt(m_at + 1).text, {"("}))
             m_at = closingBracket(m_tokens, m_at + 1);
     }
 
@@ -87,8 +83,8 @@ private:
         const Scope& scope = m_scopes.back();
         const Token& before = tokenAt(m_at - 1);
         if (!scope.isInExpression)
-            return m_at == scope.statementStart || isAmong(before, {"++", "--"});
-        return isName(before) ? !endsOperand(before) : !isAmong(before, {".", "->", "::"});
+            return m_at == scope.statementStart || isOneOf(before.text, {"++", "--"});
+        return isName(before) ? !endsOperand(before) : !isOneOf(before.text, {".", "->", "::"});
     }
 
     void open() {
@@ -103,11 +99,11 @@ private:
         if (bracket == "(" && !isCall && !isAbstractDeclarator && startsOperand())
             markChain(closingBracket(m_tokens, m_at));
         Scope::Kind kind = Scope::Kind::Expression;
-        if (bracket == "{" && (!m_scopes.back().isInExpression || isAmong(before, {")", "]", "mutable"})))
+        if (bracket == "{" && (!m_scopes.back().isInExpression || isOneOf(before.text, {")", "]", "mutable"})))
             kind = Scope::Kind::Statements;
         else if (before.text == "for")
             kind = Scope::Kind::ForHead;
-        else if (isAmong(before, {"if", "while", "constexpr"}))
+        else if (isOneOf(before.text, {"if", "while", "constexpr"}))
             kind = Scope::Kind::Condition;
         m_scopes.push_back({kind, m_at + 1, kind >= Scope::Kind::Condition});
     }
@@ -138,14 +134,14 @@ private:
 
     void readName() {
         const Token& name = tokenAt(m_at);
-        if (isAmong(name, {"else", "do"})) {
+        if (isOneOf(name.text, {"else", "do"})) {
             startStatement();
         } else if (name.text == "return") {
             m_scopes.back().isInExpression = true;
-        } else if (isAmong(name, {"using", "typedef"})) {
+        } else if (isOneOf(name.text, {"using", "typedef"})) {
             while (tokenAt(m_at + 1).text != ";")
                 ++m_at;
-        } else if (isAmong(name, {"sizeof", "decltype", "alignof", "static_assert"}) ||
+        } else if (isOneOf(name.text, {"sizeof", "decltype", "alignof", "static_assert"}) ||
                    m_quotingMacros.contains(name.text)) {
             skipBrackets();
         } else if (startsOperand()) {
@@ -159,7 +155,7 @@ private:
         Scope& scope = m_scopes.back();
         const Tokens specifiers = m_tokens.subspan(scope.statementStart, m_at - scope.statementStart);
         if (!says(specifiers, {"__shared__", "static", "extern", "constexpr", "delete"}) &&
-            !isAmong(tokenAt(m_at - 1), {".", "->", "::"}))
+            !isOneOf(tokenAt(m_at - 1).text, {".", "->", "::"}))
             scope.localArrays.insert(tokenAt(m_at).text);
     }
 
@@ -170,7 +166,7 @@ private:
             m_edits.insertBefore(name, " __kpad_whole(");
             m_edits.insertAfter(name, ")");
         }
-        if (!isAmong(name, {"char", "short", "int", "long", "unsigned", "float", "double", "bool"}))
+        if (!isOneOf(name.text, {"char", "short", "int", "long", "unsigned", "float", "double", "bool"}))
             markChain(m_at);
     }
 
@@ -190,17 +186,17 @@ private:
             return;
         bool isInFirstRow = true;
         for (std::size_t at = headEnd + 1; at < m_tokens.size();) {
-            if (isAmong(tokenAt(at), {".", "->", "::"}) && isName(tokenAt(at + 1))) {
+            if (isOneOf(tokenAt(at).text, {".", "->", "::"}) && isName(tokenAt(at + 1))) {
                 isInFirstRow = true;
                 at += 2;
                 continue;
             }
             const std::size_t close = tokenAt(at).text == "[" ? closingBracket(m_tokens, at) : m_tokens.size();
-            if (close == m_tokens.size() || isAmong(tokenAt(at + 1), {"]", "{"}))
+            if (close == m_tokens.size() || isOneOf(tokenAt(at + 1).text, {"]", "{"}))
                 return;
             if (tokenAt(at - 1).text == "]")
                 markSubscript({at, close}, isInFirstRow ? SubscriptUse::FirstRow : SubscriptUse::Row);
-            else if (at > headEnd + 1 && isAmong(tokenAt(at - 2), {".", "->"}))
+            else if (at > headEnd + 1 && isOneOf(tokenAt(at - 2).text, {".", "->"}))
                 markSubscript({at, close}, SubscriptUse::Member);
             isInFirstRow &= close == at + 2 && tokenAt(at + 1).text == "0";
             at = close + 1;
@@ -259,7 +255,7 @@ Tokens bodyOfMacro(Tokens directive) {
 
 /// `head` is what stands before a `{`.
 bool startsDeviceFunction(Tokens head, DeviceFunctions functions) {
-    const bool isFunction = !head.empty() && (isAmong(head.back(), {")", "const", "noexcept", "override"}) ||
+    const bool isFunction = !head.empty() && (isOneOf(head.back().text, {")", "const", "noexcept", "override"}) ||
                                               (says(head, {"->"}) && says(head, {"auto"})));
     // A name in capitals at the very start is mostly a macro for __host__ __device__.
     const auto mayMarkDevice = [](const Token& token) {
@@ -292,7 +288,7 @@ std::string withCheckedSubscripts(std::string_view source, DeviceFunctions funct
             BodyMarker(tokens.subspan(at + 1, end - at - 1), quotingMacros, edits).mark();
             at = end;
         }
-        if (at < tokens.size() && isAmong(tokens[at], {";", "{", "}"}))
+        if (at < tokens.size() && isOneOf(tokens[at].text, {";", "{", "}"}))
             start = at + 1;
     }
     return edits.result();

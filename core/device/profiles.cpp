@@ -2,7 +2,7 @@
 
 #include "platform/format.h"
 #include "platform/resources.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -4,7 +4,7 @@
 #include "platform/child_process.h"
 #include "platform/format.h"
 #include "platform/programs.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <nlohmann/json.hpp>
 

@@ -7,7 +7,7 @@
 #include "platform/programs.h"
 #include "platform/resources.h"
 #include "platform/system.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

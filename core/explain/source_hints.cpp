@@ -2,7 +2,7 @@
 
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 

@@ -56,7 +56,6 @@ Json jsonOf(const Fix& fix) {
         json["grid"] = fix.grid;
     if (!fix.block.empty())
         json["block"] = fix.block;
-    addIfGiven(json, "shared", fix.shared);
     for (const SourceEdit& edit : fix.edits)
         json["edits"].push_back(jsonOf(edit));
     for (const NamedExpr& value : fix.values)

@@ -1,7 +1,7 @@
 #include "formats/setup_comments.h"
 
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "model/guesses.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <functional>

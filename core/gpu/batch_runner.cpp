@@ -128,8 +128,8 @@ void BatchRunner::recordFailure(std::size_t first, std::size_t last, Status stat
         incidents = checks->incidents(std::get<Launch>(m_steps[*step]));
     // Each loop that was interrupted has a record. One is enough, and none if a fault made the threads wait.
     const auto isTimeout = [](const Incident& incident) { return incident.cause == Incident::Cause::Timeout; };
-    if (std::ranges::all_of(incidents, isTimeout))
-        incidents.resize(std::min<std::size_t>(incidents.size(), 1));
+    if (!incidents.empty() && std::ranges::all_of(incidents, isTimeout))
+        incidents.erase(incidents.begin() + 1, incidents.end());
     else
         std::erase_if(incidents, isTimeout);
     if (incidents.empty())

@@ -1,7 +1,7 @@
 #include "gpu/batch_runner.h"
 #include "gpu/gpu.h"
 #include "gpu/surveyor.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <deque>
 

@@ -3,7 +3,7 @@
 #include "compile/nvrtc_reach.h"
 #include "platform/format.h"
 #include "ptx/module.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 namespace kp::gpu {
 

@@ -1,5 +1,7 @@
 #include "gpu/provenance.h"
 
+#include "syntax/text.h"
+
 #include <algorithm>
 
 namespace kp::gpu {
@@ -8,10 +10,6 @@ namespace {
 
 using ptx::Operand;
 using Kind = Provenance::Origin::Kind;
-
-bool isOneOf(const std::string& opcode, std::initializer_list<std::string_view> names) {
-    return std::ranges::find(names, opcode) != names.end();
-}
 
 bool namesVariable(const Operand& operand) {
     return operand.kind == Operand::Kind::Variable ||

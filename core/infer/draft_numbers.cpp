@@ -5,6 +5,7 @@
 #include "model/guesses.h"
 #include "platform/format.h"
 #include "suggest/names.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +14,7 @@ namespace kp::infer {
 
 namespace {
 
-constexpr int longestList = 5;
+constexpr int mostLooseNumbers = 5;
 
 /// `others` counts the real numbers that were chosen before it.
 Expr realFor(std::string_view name, int others) {
@@ -279,7 +280,7 @@ void Drafter::chooseRanges() {
                     const std::string origin = symbol.substr(prefix.size());
                     const Array* source = findNamed(m_facts.arrays, origin);
                     Expr range = m_roles.offsetTables.contains(origin)   ? textOf(mainExtent() * 3 + 1)
-                                 : m_roles.lengthTables.contains(origin) ? std::to_string(longestList)
+                                 : m_roles.lengthTables.contains(origin) ? std::to_string(mostLooseNumbers)
                                  : source && source->element.size == 1
                                      ? source->element.scalar == Scalar::U8 ? "256" : "128"
                                      : plainest(mainExtent());

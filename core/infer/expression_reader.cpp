@@ -2,7 +2,8 @@
 
 #include "infer/words.h"
 #include "model/type.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

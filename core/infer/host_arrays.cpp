@@ -2,6 +2,7 @@
 #include "infer/host_reader.h"
 #include "infer/python/arrays.h"
 #include "infer/words.h"
+#include "syntax/text.h"
 
 namespace kp::infer {
 

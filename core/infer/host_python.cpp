@@ -7,6 +7,7 @@
 #include "infer/words.h"
 #include "model/wording.h"
 #include "platform/format.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
@@ -14,29 +15,27 @@ namespace kp::infer {
 
 namespace {
 
-using Kind = StatedValue::Kind;
-
 constexpr std::int64_t longestList = 4096;
 
 StatedValue moduleNamed(std::string_view name) {
     if (isOneOf(name, {"np", "numpy"}))
-        return {Kind::Module, "numpy"};
-    return isOneOf(name, {"cp", "cupy", "gpuarray"}) ? StatedValue{Kind::Module, "device"} : StatedValue{};
+        return {StatedValue::Kind::Module, "numpy"};
+    return isOneOf(name, {"cp", "cupy", "gpuarray"}) ? StatedValue{StatedValue::Kind::Module, "device"} : StatedValue{};
 }
 
 } // namespace
 
 std::optional<StatedValue> HostReader::pythonName(const std::string& name) {
     if (name == "None")
-        return Value{Kind::None};
+        return Value{StatedValue::Kind::None};
     if (name == imaginaryUnit)
         return number(name);
     if (name == "True" || name == "False")
-        return Value{.kind = Kind::Number, .text = name == "True" ? "1" : "0", .type = "bool"};
+        return Value{.kind = StatedValue::Kind::Number, .text = name == "True" ? "1" : "0", .type = "bool"};
     if (isOneOf(name, {"int", "float", "complex", "bool"}) ||
         (namesDtype(name) && m_variables.contains(importedModule)))
-        return Value{Kind::DataType, typeOfDtype(name)};
-    return moduleNamed(name).kind == Kind::Module ? std::optional(moduleNamed(name)) : std::nullopt;
+        return Value{StatedValue::Kind::DataType, typeOfDtype(name)};
+    return moduleNamed(name).kind == StatedValue::Kind::Module ? std::optional(moduleNamed(name)) : std::nullopt;
 }
 
 StatedValue HostReader::pythonAttribute(const Value& owner, const std::string& name) {
@@ -46,23 +45,25 @@ StatedValue HostReader::pythonAttribute(const Value& owner, const std::string& n
             setFill(owner, ""); // It may be a view, through which the array is changed.
         return result.value_or(Value{});
     }
-    if (owner.kind == Kind::DataType)
+    if (owner.kind == StatedValue::Kind::DataType)
         return name == "itemsize" ? number(formatted("sizeof({})", owner.text)) : name == "type" ? owner : Value{};
-    if (owner.kind == Kind::Number)
+    if (owner.kind == StatedValue::Kind::Number)
         return name == "nbytes" && builtinType(owner.type) ? number(formatted("sizeof({})", owner.type)) : Value{};
     if (name == "pi" || name == "newaxis")
-        return name == "pi" ? number("M_PI") : Value{Kind::None};
-    if (owner.kind == Kind::Module)
-        return namesDtype(name) ? Value{Kind::DataType, typeOfDtype(name)} : name == "random" ? owner : Value{};
+        return name == "pi" ? number("M_PI") : Value{StatedValue::Kind::None};
+    if (owner.kind == StatedValue::Kind::Module)
+        return namesDtype(name)   ? Value{StatedValue::Kind::DataType, typeOfDtype(name)}
+               : name == "random" ? owner
+                                  : Value{};
     return moduleNamed(name);
 }
 
 /// np.float32(x) gives a scalar or an array of that type, but float(x) a plain number.
 StatedValue HostReader::convertToDtype(const std::string& type, const Value& value, bool givesPlain) {
     Arrays arrays(m_statement);
-    if (value.kind == Kind::Memory && (value.isAddress || !value.view))
+    if (value.kind == StatedValue::Kind::Memory && (value.isAddress || !value.view))
         return value;
-    if (value.view || value.kind == Kind::Tuple) {
+    if (value.view || value.kind == StatedValue::Kind::Tuple) {
         const Value array = givesPlain ? Value{} : arrays.fromLists(value);
         const bool isOneElement = array.view && value.view && value.view->layout && value.view->shape.empty();
         return array.view && !isOneElement ? arrays.converted(array, type, Arrays::Order::Keep) : Value{};
@@ -78,13 +79,13 @@ std::optional<StatedValue> HostReader::callPython(const Node& callee, const Valu
     const std::string& name = callee.text;
     const bool isBare = callee.kind == Node::Kind::Name;
     const Value function = isBare || owner.view ? owner : pythonAttribute(owner, name);
-    if (function.kind == Kind::DataType)
+    if (function.kind == StatedValue::Kind::DataType)
         return convertToDtype(function.text, arguments.values.empty() ? number("0") : arguments[0],
                               isOneOf(name, {"int", "float", "bool"}));
     if (isBare && name == "len") {
         const Value& sized = arguments[0];
         return sized.view && !sized.view->shape.empty() ? number(sized.view->shape[0])
-               : sized.kind == Kind::Tuple              ? number(std::to_string(sized.items.size()))
+               : sized.kind == StatedValue::Kind::Tuple ? number(std::to_string(sized.items.size()))
                                                         : Value{};
     }
     if (isBare && (name == "list" || name == "tuple"))
@@ -99,7 +100,7 @@ std::optional<StatedValue> HostReader::callPython(const Node& callee, const Valu
     if (std::optional<Value> result = name == "rand" ? std::nullopt : callArithmetic(name, arguments)) {
         // The results of NumPy's functions are its own scalars, and Python's roundings give integers.
         const bool isPlain =
-            call.owner.kind != Kind::Module &&
+            call.owner.kind != StatedValue::Kind::Module &&
             std::ranges::all_of(arguments.values, [](const Value& value) { return value.type.empty(); });
         const bool rounds = isOneOf(name, {"ceil", "floor", "round"}) && arguments.values.size() == 1;
         *result = isPlain && rounds ? converted(*result, "long") : *result;
@@ -114,21 +115,22 @@ std::optional<StatedValue> HostReader::callPython(const Node& callee, const Valu
 
 std::optional<StatedValue> HostReader::pythonBinary(const std::string& mark, const Value& left, const Value& right) {
     Arrays arrays(m_statement);
-    if (left.kind == Kind::Memory || right.kind == Kind::Memory) {
+    if (left.kind == StatedValue::Kind::Memory || right.kind == StatedValue::Kind::Memory) {
         const auto isArithmetic = [](const Value& value) {
-            return value.kind != Kind::Memory || (value.view && !value.isAddress);
+            return value.kind != StatedValue::Kind::Memory || (value.view && !value.isAddress);
         };
         return isArithmetic(left) && isArithmetic(right) ? arrays.combined(mark, left, right) : Value{};
     }
-    if (left.kind != Kind::Tuple)
+    if (left.kind != StatedValue::Kind::Tuple)
         return std::nullopt;
     Value list = left;
-    if (mark == "+" && right.kind == Kind::Tuple && std::ssize(left.items) + std::ssize(right.items) <= longestList) {
+    if (mark == "+" && right.kind == StatedValue::Kind::Tuple &&
+        std::ssize(left.items) + std::ssize(right.items) <= longestList) {
         list.items.insert(list.items.end(), right.items.begin(), right.items.end());
         return list;
     }
     const std::int64_t times = mark == "*" ? arrays.wholeNumber(right).value_or(0) : 0;
-    if (times < 1 || std::ranges::count(left.items, Kind::Number, &Value::kind) != std::ssize(left.items))
+    if (times < 1 || std::ranges::count(left.items, StatedValue::Kind::Number, &Value::kind) != std::ssize(left.items))
         return Value{};
     if (times * std::ssize(left.items) > longestList) {
         return left.items.size() > 1

@@ -4,7 +4,7 @@
 #include "infer/instances.h"
 #include "infer/trial.h"
 #include "model/guesses.h"
-#include "run/plan_check.h"
+#include "plan/plan_check.h"
 #include "suggest/defaults.h"
 #include "suggest/names.h"
 

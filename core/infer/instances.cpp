@@ -1,7 +1,8 @@
 #include "infer/instances.h"
 
 #include "infer/words.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

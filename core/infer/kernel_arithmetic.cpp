@@ -1,6 +1,7 @@
 #include "infer/kernel_walk.h"
 #include "infer/words.h"
 #include "platform/format.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +11,7 @@ namespace kp::infer {
 namespace {
 
 constexpr std::size_t mostTerms = 48;
-constexpr std::size_t longestText = 600;
+constexpr std::size_t longestFormula = 600;
 
 /// For operands that are the same throughout a launch.
 Polynomial uniform(const Expr& text) {
@@ -82,7 +83,7 @@ Value KernelWalk::compare(const std::string& mark, const Polynomial& left, const
 
 Polynomial KernelWalk::arithmetic(const std::string& mark, const Polynomial& left, const Polynomial& right) {
     if (left.terms().size() + right.terms().size() > mostTerms ||
-        left.text().size() + right.text().size() > longestText)
+        left.text().size() + right.text().size() > longestFormula)
         return vary({});
     if (mark == "+" || mark == "-")
         return mark == "+" ? left + right : left - right;
@@ -115,7 +116,7 @@ Polynomial KernelWalk::divide(const std::string& mark, const Polynomial& left, c
 }
 
 Polynomial KernelWalk::extreme(bool isLeast, const Polynomial& left, const Polynomial& right) {
-    if (!left.varies() && !right.varies() && left.text().size() + right.text().size() < longestText)
+    if (!left.varies() && !right.varies() && left.text().size() + right.text().size() < longestFormula)
         return uniform(formatted("{}({}, {})", isLeast ? "min" : "max", left.text(), right.text()));
     if (isLeast && left.varies() != right.varies()) {
         const Polynomial& clamped = left.varies() ? left : right;

@@ -1,6 +1,7 @@
 // A loop is walked once, with each variable that it changes standing for all of its values.
 #include "infer/kernel_walk.h"
 #include "infer/words.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 #include "infer/kernel_walk.h"
 #include "infer/words.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <utility>

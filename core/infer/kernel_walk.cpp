@@ -12,8 +12,8 @@ namespace {
 
 using Kind = Node::Kind;
 
-constexpr int mostCallDepth = 6;
-constexpr int mostSteps = 20'000;
+constexpr int deepestKernelCall = 6;
+constexpr int mostWalkSteps = 20'000;
 
 bool says(const Node& node, std::string_view word) { return node.type.find(word) != std::string::npos; }
 
@@ -146,7 +146,7 @@ Value KernelWalk::valueOfType(const Type& type, const std::string& name, std::op
 }
 
 bool KernelWalk::run(const Node& node) {
-    if (++m_steps > mostSteps)
+    if (++m_steps > mostWalkSteps)
         return true;
     switch (node.kind) {
     case Kind::Sequence:
@@ -231,7 +231,7 @@ void KernelWalk::declare(const Node& node) {
 }
 
 Value KernelWalk::callFunction(const Node& function, const Node& call, const std::vector<Value>& arguments) {
-    if (m_callDepth == mostCallDepth)
+    if (m_callDepth == deepestKernelCall)
         return unknown();
     ++m_callDepth;
     const std::vector<Node>& parameters = function.parts[0].parts;

@@ -1,5 +1,5 @@
 #include "infer/syntax.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 #include <map>
@@ -10,7 +10,7 @@ namespace {
 
 using Tokens = std::span<const Token>;
 
-constexpr std::size_t mostSteps = 1'000'000;
+constexpr std::size_t mostExpansions = 1'000'000;
 constexpr std::size_t mostNesting = 32;
 
 struct Macro {
@@ -67,7 +67,7 @@ private:
     }
 
     void expand(Tokens tokens, std::vector<Token>& result) {
-        for (std::size_t at = 0; at < tokens.size() && ++m_steps < mostSteps; ++at) {
+        for (std::size_t at = 0; at < tokens.size() && ++m_steps < mostExpansions; ++at) {
             const Token& token = tokens[at];
             const auto found = m_macros.find(token.text);
             const bool isCalled = at + 1 < tokens.size() && tokens[at + 1].text == "(";

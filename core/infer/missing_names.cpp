@@ -5,8 +5,9 @@
 #include "infer/words.h"
 #include "model/guesses.h"
 #include "model/wording.h"
-#include "source/outline.h"
 #include "suggest/names.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

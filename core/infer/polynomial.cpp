@@ -1,11 +1,11 @@
 #include "infer/polynomial.h"
 
+#include "expression/expression.h"
 #include "infer/words.h"
 #include "model/finding.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/expression.h"
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 #include "infer/statement.h"
 #include "infer/words.h"
 #include "model/wording.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cctype>

@@ -10,7 +10,7 @@ namespace kp::infer {
 
 namespace {
 
-constexpr int mostSteps = 400;
+constexpr int mostReachSteps = 400;
 constexpr std::size_t mostReaches = 16;
 
 bool isNegative(const Polynomial& stride) { return stride.leadingPart().isZero() && stride.constantTerm() <= 0; }
@@ -50,7 +50,7 @@ public:
     void follow(const Polynomial& index, const Limits& limits, Reach reach, std::vector<Reach>& found) {
         if (found.size() == mostReaches)
             return;
-        if (!index.varies() || ++m_steps > mostSteps) {
+        if (!index.varies() || ++m_steps > mostReachSteps) {
             reach.offset = reach.offset + index - index.varyingPart();
             reach.isSure &= !index.varies();
             found.push_back(std::move(reach));

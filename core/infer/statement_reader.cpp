@@ -1,6 +1,7 @@
 #include "infer/expression_reader.h"
 #include "infer/words.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <functional>
 #include <string>

@@ -1,8 +1,8 @@
 #include "infer/trial.h"
 
 #include "device/profiles.h"
+#include "plan/plan_check.h"
 #include "platform/system.h"
-#include "run/plan_check.h"
 #include "run/session.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "device/profiles.h"
 #include "infer/draft.h"
-#include "run/plan_check.h"
+#include "plan/plan_check.h"
 #include "suggest/defaults.h"
 
 #include <algorithm>

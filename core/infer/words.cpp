@@ -1,13 +1,12 @@
 #include "infer/words.h"
 
-#include "source/outline.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cctype>
 
 namespace kp::infer {
-
-bool isOneOf(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
 
 std::string lowerCase(std::string_view text) {
     std::string lower(text);

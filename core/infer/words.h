@@ -1,14 +1,13 @@
 #pragma once
 
+#include "syntax/text.h"
+
 #include <initializer_list>
 #include <string>
 #include <string_view>
 
 namespace kp::infer {
 
-using Words = std::initializer_list<std::string_view>;
-
-bool isOneOf(std::string_view word, Words words);
 std::string lowerCase(std::string_view text);
 
 /// Whether one of the parts of a name such as "numRows" or "NUM_ROWS" is among these lower-case words.

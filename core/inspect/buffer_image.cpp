@@ -1,6 +1,6 @@
 #include "inspect/buffer_image.h"
 
-#include "formats/image.h"
+#include "formats/data/image.h"
 #include "model/wording.h"
 #include "platform/format.h"
 

@@ -1,7 +1,7 @@
 #include "inspect/save_animation.h"
 
+#include "formats/data/gif.h"
 #include "formats/extension.h"
-#include "formats/gif.h"
 #include "inspect/axis.h"
 #include "inspect/colour_map.h"
 #include "inspect/still.h"

@@ -1,7 +1,7 @@
 #include "inspect/save_plot.h"
 
+#include "formats/data/image.h"
 #include "formats/extension.h"
-#include "formats/image.h"
 #include "inspect/axis.h"
 #include "inspect/canvas.h"
 #include "model/number.h"
@@ -18,11 +18,11 @@ namespace kp {
 namespace {
 
 constexpr int plotWidth = 960;
-constexpr double left = 90;
-constexpr double right = plotWidth - 40;
-constexpr double top = 24;
-constexpr double bottom = 504;
-constexpr double legendTop = bottom + 80;
+constexpr double plotLeft = 90;
+constexpr double plotRight = plotWidth - 40;
+constexpr double plotTop = 24;
+constexpr double plotBottom = 504;
+constexpr double legendTop = plotBottom + 80;
 constexpr double legendLine = 24;
 
 constexpr std::uint32_t ink = 0xFF30343A;
@@ -101,11 +101,11 @@ Axis iterationAxis(const std::vector<Series>& all) {
     return axis;
 }
 
-double xOf(const Axis& axis, double iterations) { return std::lerp(left, right, axis.positionOf(iterations)); }
+double xOf(const Axis& axis, double iterations) { return std::lerp(plotLeft, plotRight, axis.positionOf(iterations)); }
 
 /// A 0 lies on the floor of a log axis.
 double yOf(const Axis& axis, double value) {
-    return std::isfinite(value) ? std::lerp(bottom, top, std::clamp(axis.positionOf(value), 0.0, 1.0)) : NAN;
+    return std::isfinite(value) ? std::lerp(plotBottom, plotTop, std::clamp(axis.positionOf(value), 0.0, 1.0)) : NAN;
 }
 
 void drawAxes(Canvas& canvas, const Axis& across, const Axis& up) {
@@ -116,17 +116,17 @@ void drawAxes(Canvas& canvas, const Axis& across, const Axis& up) {
         if (tick.value != std::floor(tick.value))
             continue;
         const double x = std::round(xOf(across, tick.value));
-        canvas.drawLine({x, top}, {x, bottom}, gridPen);
-        centred(x, bottom + 18, withCommas(std::llround(tick.value)));
+        canvas.drawLine({x, plotTop}, {x, plotBottom}, gridPen);
+        centred(x, plotBottom + 18, withCommas(std::llround(tick.value)));
     }
     for (const Axis::Tick& tick : up.ticks(12)) {
         const double y = std::round(yOf(up, tick.value));
-        canvas.drawLine({left, y}, {right, y}, gridPen);
-        canvas.drawText({left - 10 - Canvas::widthOf(tick.label), y}, tick.label, ink);
+        canvas.drawLine({plotLeft, y}, {plotRight, y}, gridPen);
+        canvas.drawText({plotLeft - 10 - Canvas::widthOf(tick.label), y}, tick.label, ink);
     }
-    const Canvas::Point corner[] = {{left, top}, {left, bottom}, {right, bottom}};
+    const Canvas::Point corner[] = {{plotLeft, plotTop}, {plotLeft, plotBottom}, {plotRight, plotBottom}};
     canvas.drawLine(corner, {.colour = ink});
-    centred((left + right) / 2, bottom + 44, "iterations");
+    centred((plotLeft + plotRight) / 2, plotBottom + 44, "iterations");
 }
 
 constexpr double swatchLength = 35;
@@ -134,11 +134,11 @@ constexpr double swatchLength = 35;
 /// Where each entry of the legend starts. They follow each other like words.
 std::vector<Canvas::Point> placeLegend(const std::vector<Series>& entries) {
     std::vector<Canvas::Point> places;
-    Canvas::Point next{left, legendTop};
+    Canvas::Point next{plotLeft, legendTop};
     for (const Series& entry : entries) {
         const double width = swatchLength + 8 + Canvas::widthOf(entry.label);
-        if (next.x > left && next.x + width > right)
-            next = {left, next.y + legendLine};
+        if (next.x > plotLeft && next.x + width > plotRight)
+            next = {plotLeft, next.y + legendLine};
         places.push_back(next);
         next.x += width + 28;
     }
@@ -156,7 +156,7 @@ std::string pngOf(std::vector<Series> all, const std::set<double>& untils) {
     Canvas canvas(plotWidth, height);
     drawAxes(canvas, across, up);
     for (const double until : untils)
-        canvas.drawLine({left, yOf(up, until)}, {right, yOf(up, until)}, untilPen);
+        canvas.drawLine({plotLeft, yOf(up, until)}, {plotRight, yOf(up, until)}, untilPen);
     for (std::size_t k = 0; k < all.size(); ++k) {
         std::vector<Canvas::Point> line(all[k].points.size());
         std::ranges::transform(all[k].points, line.begin(), [&](const CurvePoint& point) {

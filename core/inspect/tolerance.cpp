@@ -1,6 +1,6 @@
 #include "inspect/tolerance.h"
 
-#include "source/rounding_error.h"
+#include "expression/rounding_error.h"
 
 #include <algorithm>
 #include <cfloat>

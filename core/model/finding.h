@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/geometry.h"
-#include "model/setup.h"
+#include "model/named.h"
 #include "model/source_file.h"
 
 #include <optional>
@@ -44,7 +44,6 @@ struct Fix {
     std::string label; ///< "Use 32 × 32 with a 32 × 32 grid"
     std::vector<Expr> grid;
     std::vector<Expr> block;
-    Expr shared;
     std::vector<SourceEdit> edits; ///< In the order in which they are made.
     std::vector<NamedExpr> values;
     Expr loopCount;
@@ -104,9 +103,6 @@ std::string_view nameOf(Severity severity);
 void nameFiles(std::span<Finding> findings, std::span<const SourceFile> files);
 
 bool hasErrors(std::span<const Finding> findings);
-
-/// Does all of a fix but its edits of the main source, and nothing for a launch that is gone.
-void applyFix(const Finding& finding, Setup& setup);
 
 /// Carries a finding from deep inside a stage to the stage's edge, where it becomes data again.
 class FindingError : public std::runtime_error {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/finding.h"
+#include "model/setup.h"
 
 // What a paste left open is chosen for it, and stays marked as a guess until somebody changes it.
 namespace kp {

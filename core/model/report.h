@@ -2,6 +2,7 @@
 
 #include "model/finding.h"
 #include "model/profile.h"
+#include "model/setup.h"
 #include "model/stepping.h"
 #include "model/stream_timeline.h"
 #include "model/type.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/named.h"
 #include "model/source_file.h"
 
 #include <optional>
@@ -9,15 +10,6 @@
 
 // A playground's set-up as the user wrote it: nothing here is evaluated or checked. docs/format.md explains each key.
 namespace kp {
-
-/// The text of a C expression. Empty means "not given".
-using Expr = std::string;
-
-struct NamedExpr {
-    std::string name;
-    Expr value;
-    bool operator==(const NamedExpr&) const = default;
-};
 
 /// Keys that this version does not know, with their TOML text, kept so that saving loses nothing.
 using UnknownKeys = std::vector<NamedExpr>;
@@ -124,15 +116,5 @@ struct Setup {
 /// The entries that are no group of nested ones, in file order. A finding's `launch` counts these.
 std::vector<const LaunchSpec*> kernelLaunches(const Setup& setup);
 std::vector<LaunchSpec*> kernelLaunches(Setup& setup);
-
-/// The first item with this `name`, or null.
-template <class Items> auto* findNamed(Items& items, std::string_view name) {
-    decltype(&*items.begin()) found = nullptr;
-    for (auto& item : items) {
-        if (!found && item.name == name)
-            found = &item;
-    }
-    return found;
-}
 
 } // namespace kp

@@ -1,6 +1,6 @@
 #include "paste/damage.h"
 #include "paste/scan.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,6 @@ namespace kp::paste {
 
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view doubleQuotes = "“ ” „ ″ ＂";
 constexpr std::string_view singleQuotes = "‘ ’ ′";
 

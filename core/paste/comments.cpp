@@ -1,15 +1,13 @@
 // A question is often saved as a comment, with its kernel in it, and at times with the answer's code below.
 #include "paste/damage.h"
 #include "paste/pieces.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
 namespace kp::paste {
 
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// One block comment, or line comments that follow each other.
 struct Comment {

@@ -1,6 +1,7 @@
 #include "paste/damage.h"
 #include "paste/scan.h"
 #include "platform/format.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
@@ -8,7 +9,6 @@ namespace kp::paste {
 
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view qualifiers = "global device host shared constant managed forceinline noinline";
 
 std::string_view withoutUnderscores(std::string_view word) {

@@ -3,8 +3,8 @@
 #include "compile/compile.h"
 #include "model/guesses.h"
 #include "model/kernel_name.h"
-#include "source/device_code.h"
-#include "source/text.h"
+#include "syntax/device_code.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <map>

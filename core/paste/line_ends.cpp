@@ -1,14 +1,12 @@
 #include "paste/damage.h"
 #include "paste/scan.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
 namespace kp::paste {
 
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// Where the code goes on in a comment that has swallowed it: at the last word that follows another, before the first
 /// statement ends.

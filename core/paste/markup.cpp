@@ -1,14 +1,12 @@
 #include "paste/damage.h"
 #include "paste/scan.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
 namespace kp::paste {
 
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 std::string_view meaningOfEntity(std::string_view name) {
     constexpr std::pair<std::string_view, std::string_view> entities[] = {

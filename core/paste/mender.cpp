@@ -2,9 +2,9 @@
 
 #include "device/profiles.h"
 #include "paste/typos.h"
+#include "plan/plan_check.h"
 #include "platform/format.h"
-#include "run/plan_check.h"
-#include "source/device_code.h"
+#include "syntax/device_code.h"
 
 #include <algorithm>
 

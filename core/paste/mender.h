@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/setup.h"
 #include "paste/draft.h"
 
 namespace kp::paste {

@@ -4,10 +4,10 @@
 #include "model/guesses.h"
 #include "paste/mender.h"
 #include "paste/pieces.h"
+#include "plan/plan_check.h"
 #include "platform/format.h"
-#include "run/plan_check.h"
 #include "share/export_program.h"
-#include "source/device_code.h"
+#include "syntax/device_code.h"
 
 namespace kp::paste {
 

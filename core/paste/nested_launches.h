@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/setup.h"
 #include "paste/draft.h"
 
 // Only a whole program's kernels can launch kernels, so a paste of such kernels is given a main().

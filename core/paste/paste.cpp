@@ -15,8 +15,8 @@
 #include "platform/format.h"
 #include "platform/process_guard.h"
 #include "platform/system.h"
-#include "source/device_code.h"
-#include "source/text.h"
+#include "syntax/device_code.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

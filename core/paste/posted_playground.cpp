@@ -1,7 +1,7 @@
 #include "paste/posted_playground.h"
 
 #include "formats/playground_file.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -1,14 +1,12 @@
 #include "paste/scan.h"
 
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
 namespace kp::paste {
 
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// 0 where the apostrophe that `text` starts with opens no character literal.
 std::size_t characterLength(std::string_view text) {

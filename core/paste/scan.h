@@ -1,7 +1,7 @@
 #pragma once
 
 #include "paste/draft.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 namespace kp::paste {
 

@@ -1,14 +1,12 @@
 #include "paste/damage.h"
 #include "paste/scan.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
 namespace kp::paste {
 
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 bool holdsDeviceCode(std::string_view text) {
     const auto has = [&](std::string_view word) { return text.find(word) != npos; };

@@ -4,6 +4,7 @@
 #include "paste/pieces.h"
 #include "paste/template_arguments.h"
 #include "platform/format.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
@@ -11,7 +12,6 @@ namespace kp::paste {
 
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr const char* restoredAsterisk = "restored a * that Markdown took for emphasis";
 
 class Fixes {

@@ -1,6 +1,6 @@
 #include "ptx/declarations.h"
 
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <bit>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include "ptx/module.h"
 
 #include "model/source_file.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cxxabi.h>

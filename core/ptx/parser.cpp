@@ -1,5 +1,5 @@
 #include "ptx/declarations.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inspect/picture.h"
-#include "run/plan.h"
+#include "plan/plan.h"
 
 namespace kp {
 

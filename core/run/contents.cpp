@@ -1,9 +1,9 @@
 #include "run/contents.h"
 
+#include "expression/expression_meter.h"
+#include "formats/data/data_file.h"
+#include "plan/buffer_uses.h"
 #include "platform/format.h"
-#include "run/buffer_uses.h"
-#include "run/data_file.h"
-#include "source/expression_meter.h"
 
 #include <algorithm>
 

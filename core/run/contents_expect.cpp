@@ -1,9 +1,9 @@
 // The half of Contents that knows what buffers should hold after a run.
+#include "expression/rounding_error.h"
+#include "plan/buffer_uses.h"
 #include "platform/format.h"
-#include "run/buffer_uses.h"
 #include "run/contents.h"
 #include "run/mismatch.h"
-#include "source/rounding_error.h"
 
 #include <algorithm>
 #include <cstring>

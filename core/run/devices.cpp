@@ -4,7 +4,7 @@
 #include "gpu/gpu.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

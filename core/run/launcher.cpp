@@ -2,7 +2,7 @@
 
 #include "device/launch_limits.h"
 #include "explain/explain.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

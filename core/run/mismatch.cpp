@@ -1,9 +1,9 @@
 #include "run/mismatch.h"
 
 #include "explain/explain.h"
+#include "expression/rounding_error.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/rounding_error.h"
 
 #include <algorithm>
 

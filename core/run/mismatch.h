@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inspect/tolerance.h"
-#include "run/plan.h"
+#include "plan/plan.h"
 
 // When a cell misses its `expect`, and how that is put.
 namespace kp {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/program.h"
+#include "model/setup.h"
 #include "model/stepping.h"
 
 #include <cmath>

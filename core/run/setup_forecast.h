@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/shrink/pace.h"
-#include "run/plan.h"
+#include "plan/plan.h"
 
 namespace kp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/plan.h"
+#include "plan/plan.h"
 #include "run/run_request.h"
 
 #include <stop_token>

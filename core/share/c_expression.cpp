@@ -11,19 +11,18 @@ namespace kp {
 namespace {
 
 using Op = ExpressionNode::Op;
-using Kind = Number::Kind;
 
-Scalar scalarOf(Kind kind) {
-    return kind == Kind::Real ? Scalar::F64 : kind == Kind::Signed ? Scalar::I64 : Scalar::U64;
+Scalar scalarOf(Number::Kind kind) {
+    return kind == Number::Kind::Real ? Scalar::F64 : kind == Number::Kind::Signed ? Scalar::I64 : Scalar::U64;
 }
 
 CText cast(const CText& value, Scalar target) {
     return {formatted("({}){}", cNameOf(target), value.within(CText::unary)), CText::unary};
 }
 
-CText converted(CText value, Kind from, Scalar target) {
+CText converted(CText value, Number::Kind from, Scalar target) {
     // Only long long holds every whole part, which then wraps around.
-    if (from == Kind::Real && !isFloating(target) && target != Scalar::Bool && sizeOf(target) < 8)
+    if (from == Number::Kind::Real && !isFloating(target) && target != Scalar::Bool && sizeOf(target) < 8)
         value = cast(value, Scalar::I64);
     return cast(value, target);
 }
@@ -123,7 +122,7 @@ private:
 
     CText extreme(const ExpressionNode& node) {
         const std::string_view name = node.op == Op::Minimum ? "min" : "max";
-        const std::string function = node.kind == Kind::Real
+        const std::string function = node.kind == Number::Kind::Real
                                          ? formatted("f{}", name)
                                          : formatted("std::{}<{}>", name, cNameOf(scalarOf(node.kind)));
         return {formatted("{}({}, {})", function, operand(node, 0).text, operand(node, 1).text)};
@@ -170,16 +169,16 @@ CText cTextOf(const Expression& expression, Scalar target, const CPlace& place) 
 CText cTextOf(Number constant) {
     std::string text = formatNumber(constant);
     const double value = constant.real();
-    if (constant.kind == Kind::Unsigned)
+    if (constant.kind == Number::Kind::Unsigned)
         text += "ULL";
-    else if (constant.kind == Kind::Signed && constant.integer() == INT64_MIN)
+    else if (constant.kind == Number::Kind::Signed && constant.integer() == INT64_MIN)
         text = "LLONG_MIN";
     else if (!std::isfinite(value))
         return {std::isnan(value) ? "(double)NAN" : value > 0 ? "HUGE_VAL" : "-HUGE_VAL", CText::unary};
-    else if (constant.kind == Kind::Real && text.find_first_of(".e") == std::string::npos)
+    else if (constant.kind == Number::Kind::Real && text.find_first_of(".e") == std::string::npos)
         text += ".0";
     return {text, text.starts_with('-') ? CText::unary : CText::primary,
-            constant.kind == Kind::Signed && std::abs(value) <= INT32_MAX};
+            constant.kind == Number::Kind::Signed && std::abs(value) <= INT32_MAX};
 }
 
 std::string_view cNameOf(Scalar scalar) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "source/expression_node.h"
+#include "expression/expression_node.h"
 
 namespace kp {
 

@@ -2,13 +2,13 @@
 
 #include "compile/headers.h"
 #include "model/wording.h"
+#include "plan/plan_check.h"
 #include "platform/format.h"
 #include "platform/resources.h"
-#include "run/plan_check.h"
 #include "share/main_writer.h"
 #include "share/single_file.h"
 #include "share/source_for_nvcc.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include "model/device_info.h"
 #include "model/program.h"
+#include "model/setup.h"
 
 namespace kp {
 

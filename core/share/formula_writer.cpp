@@ -1,8 +1,8 @@
 #include "share/formula_writer.h"
 
+#include "expression/rounding_error.h"
 #include "platform/format.h"
-#include "source/outline.h"
-#include "source/rounding_error.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 namespace kp {
 

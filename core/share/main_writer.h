@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/setup.h"
 #include "share/formula_writer.h"
 
 namespace kp {

@@ -1,11 +1,11 @@
 // The parts of an exported main() that make, fill and judge the buffers.
+#include "formats/data/data_file.h"
 #include "model/wording.h"
+#include "plan/buffer_uses.h"
 #include "platform/format.h"
-#include "run/buffer_uses.h"
-#include "run/data_file.h"
 #include "run/mismatch.h"
 #include "share/main_writer.h"
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 
 #include "compile/source_files.h"
 #include "platform/format.h"
-#include "source/lexer.h"
-#include "source/text.h"
+#include "syntax/lexer.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <filesystem>

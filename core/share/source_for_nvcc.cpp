@@ -1,12 +1,12 @@
 #include "share/source_for_nvcc.h"
 
 #include "compile/prelude.h"
+#include "plan/plan_check.h"
 #include "platform/format.h"
 #include "platform/resources.h"
-#include "run/plan_check.h"
-#include "source/device_code.h"
-#include "source/outline.h"
-#include "source/text.h"
+#include "syntax/device_code.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "sim/grid_runner.h"
 
-#include "device/occupancy.h"
+#include "perf/occupancy.h"
 
 #include <algorithm>
 

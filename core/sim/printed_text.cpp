@@ -1,5 +1,7 @@
 #include "sim/printed_text.h"
 
+#include "syntax/text.h"
+
 #include <algorithm>
 #include <cstdio>
 

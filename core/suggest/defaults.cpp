@@ -2,6 +2,7 @@
 
 #include "suggest/fit_grid.h"
 #include "suggest/names.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cctype>
@@ -11,8 +12,6 @@
 namespace kp {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
 /// What an integer parameter measures, judged by its name.
 enum class Measure { Nothing, Count, Width, Height, Depth, Stride };
 
@@ -20,8 +19,6 @@ std::string lowerCase(std::string text) {
     std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
     return text;
 }
-
-bool isOneOf(std::string_view name, Words words) { return std::ranges::find(words, name) != words.end(); }
 
 bool endsInOneOf(std::string_view name, Words words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return name.ends_with(word); });

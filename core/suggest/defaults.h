@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/program.h"
+#include "model/setup.h"
 
 // Defaults from a kernel's signature. Sizes are no multiple of the block and extents differ, so that a missing guard
 // or a swapped row and column shows on the first run.

@@ -2,8 +2,8 @@
 
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/text.h"
 #include "suggest/names.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/data/data_file.h"
 #include "model/setup.h"
-#include "run/data_file.h"
 
 namespace kp {
 

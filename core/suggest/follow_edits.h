@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/program.h"
+#include "model/setup.h"
 
 // Keeps a launch's arguments with their parameters while the source changes.
 namespace kp {

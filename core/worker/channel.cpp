@@ -1,7 +1,7 @@
 #include "worker/channel.h"
 
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <bit>
 

@@ -33,7 +33,7 @@ KERNELPAD_FIELDS(Setup, title, device, timeout, program, arguments, input, sourc
 KERNELPAD_FIELDS(Type, kind, name, size, isConst, scalar, count, fields, inner)
 KERNELPAD_FIELDS(Field, name, offset, type, bitOffset, bitCount)
 KERNELPAD_FIELDS(SourceFile, name, text)
-KERNELPAD_FIELDS(Fix, label, grid, block, shared, edits, values, loopCount)
+KERNELPAD_FIELDS(Fix, label, grid, block, edits, values, loopCount)
 KERNELPAD_FIELDS(GridMap, threadsAcross, threadsDown, rows)
 KERNELPAD_FIELDS(Finding, kind, severity, message, hint, line, column, otherLine, field, kernel, launch, iteration,
                  block, thread, buffer, index, row, count, cudaError, fix, affected, file, otherFile, projectedSeconds)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/sweep.h"
+#include "experiments/sweep.h"
 #include "worker/client.h"
 
 // Series of runs whose compiles, runs and buffers are a worker's.

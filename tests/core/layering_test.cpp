@@ -1,5 +1,5 @@
 #include "platform/files.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <gtest/gtest.h>

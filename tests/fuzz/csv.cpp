@@ -1,4 +1,4 @@
-#include "formats/csv.h"
+#include "formats/data/csv.h"
 
 #include "fuzzer.h"
 

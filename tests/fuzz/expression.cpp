@@ -1,4 +1,4 @@
-#include "source/expression.h"
+#include "expression/expression.h"
 
 #include "fuzzer.h"
 

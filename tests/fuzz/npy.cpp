@@ -1,4 +1,4 @@
-#include "formats/npy.h"
+#include "formats/data/npy.h"
 
 #include "fuzzer.h"
 

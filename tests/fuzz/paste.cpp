@@ -2,7 +2,7 @@
 
 #include "formats/playground_file.h"
 #include "fuzzer.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 #include "device/profiles.h"
 #include "formats/loaded_playground.h"
 #include "fuzzer.h"
-#include "run/plan_check.h"
+#include "plan/plan_check.h"
 
 void kp::fuzz(std::string_view bytes) {
     const LoadedPlayground loaded = playgroundOf(bytes, "-");

@@ -1,16 +1,13 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(gui_tests ${sources})
+add_executable(gui_tests)
+add_folder(gui_tests .)
+target_include_directories(gui_tests PRIVATE ..)
 # The tests wait for workers and compute nothing, and they build in half the time without the optimiser.
 target_compile_options(gui_tests PRIVATE -O0)
-target_precompile_headers(gui_tests PRIVATE <QApplication> <QMainWindow> <Qsci/qsciscintilla.h> <gtest/gtest.h>
-                          <condition_variable> <filesystem> <thread>)
 target_link_libraries(gui_tests PRIVATE kernelpad_gui Qt6::Test GTest::gtest)
-set_source_files_properties(lost_work_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
-                            "KERNELPAD_PATH=\"$<TARGET_FILE:kernelpad>\";KEPT_FOLDER=\"${PROJECT_SOURCE_DIR}/tests/kept\"")
-set_source_files_properties(compiler_offer_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
-    "MOCK_DRIVER_PATH=\"$<TARGET_FILE:mock_driver>\";KERNELPAD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+target_compile_definitions(gui_tests PRIVATE KERNELPAD_PATH="$<TARGET_FILE:kernelpad>"
+                           MOCK_DRIVER_PATH="$<TARGET_FILE:mock_driver>" KERNELPAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(gui_tests kpad kernelpad mock_driver)
 gtest_discover_tests(gui_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)

@@ -1,4 +1,4 @@
-#include "../driver/tiny_wheels.h"
+#include "driver/tiny_wheels.h"
 #include "window_test.h"
 
 #include <QClipboard>

@@ -206,7 +206,8 @@ TEST_F(LostWork, BothVersionsOfAFileThatChangedOnDiskAreKept) {
 }
 
 TEST_F(LostWork, ARecordOfVersion1IsReadForGoodAndOthersAreLeftAlone) {
-    const QByteArray kept = read(KEPT_FOLDER "/unsaved-1.json");
+    const QByteArray kept = read(KERNELPAD_SOURCE_DIR "/tests/kept"
+                                                      "/unsaved-1.json");
     QDir().mkpath(Recovery::folder());
     replaceByRename(Recovery::folder() + "/later.json", QByteArray(kept).replace("\"version\": 1", "\"version\": 2"));
     replaceByRename(Recovery::folder() + "/damaged.json", kept.left(40));
@@ -223,10 +224,11 @@ TEST_F(LostWork, ARecordOfVersion1IsReadForGoodAndOthersAreLeftAlone) {
 TEST_F(LostWork, TheSettingsOfTheFirstReleaseAreReadForGood) {
     window.reset();
     QSettings settings;
-    const QSettings kept(
-        write("kept.conf",
-              read(KEPT_FOLDER "/settings-1.conf").replace("/home/ada", folder.path().toUtf8()).toStdString()),
-        QSettings::IniFormat);
+    const QSettings kept(write("kept.conf", read(KERNELPAD_SOURCE_DIR "/tests/kept"
+                                                                      "/settings-1.conf")
+                                                .replace("/home/ada", folder.path().toUtf8())
+                                                .toStdString()),
+                         QSettings::IniFormat);
     for (const QString& key : kept.allKeys())
         settings.setValue(key, kept.value(key));
     write("add.cu", sample);

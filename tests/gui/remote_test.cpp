@@ -1,4 +1,4 @@
-#include "../core/ssh_server.h"
+#include "support/ssh_server.h"
 #include "window_test.h"
 
 #include <QComboBox>

@@ -111,7 +111,7 @@ void Debugger::askForCondition(int line) {
 
 void Debugger::breakForChosenThread() {
     const StepperStop& stop = *m_bench.runner.stepperStop();
-    const Dim3 thread = placeOf(stop.warp * warpSize + m_pane->view().lane(), stop.blockSize);
+    const Dim3 thread = kp::placeOf(stop.warp * warpSize + m_pane->view().lane(), stop.blockSize);
     QStringList terms;
     for (int axis = 0; axis < 3; ++axis) {
         if (stop.blockSize[axis] > 1)

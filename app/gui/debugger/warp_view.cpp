@@ -77,7 +77,8 @@ void WarpView::labelLanes(const StepperStop& stop, std::span<const SourceFile> f
         const std::string state =
             group == stop.groups.end() ? "has ended" : "is at " + describeLine(group->line, files);
         heading->setToolTip(Qt::convertFromPlainText(
-            qt(formatted("Thread {} {}", formatPlace(placeOf(thread, stop.blockSize)), state)), Qt::WhiteSpaceNormal));
+            qt(formatted("Thread {} {}", formatPlace(kp::placeOf(thread, stop.blockSize)), state)),
+            Qt::WhiteSpaceNormal));
         setHorizontalHeaderItem(lane, heading);
         setColumnHidden(lane, thread >= volume(stop.blockSize));
     }

@@ -2,12 +2,13 @@
 
 #include "formats/setup_comments.h"
 #include "infer/typed_kernel.h"
+#include "model/apply_fix.h"
 #include "model/guesses.h"
-#include "source/device_code.h"
-#include "source/source_edits.h"
-#include "source/text.h"
 #include "suggest/defaults.h"
 #include "suggest/follow_edits.h"
+#include "syntax/device_code.h"
+#include "syntax/source_edits.h"
+#include "syntax/text.h"
 
 #include <QFileInfo>
 #include <QUndoStack>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/playground_file.h"
+#include "model/apply_fix.h"
 #include "model/program.h"
 
 #include <QObject>

@@ -5,7 +5,7 @@
 #include "paste/paste.h"
 #include "platform/files.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <QFileInfo>
 #include <QUndoStack>

@@ -1,7 +1,7 @@
 #include "document/text_style.h"
 
 #include "appearance/widgets.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <QHash>
 #include <QStringEncoder>

@@ -9,8 +9,8 @@
 #include "paste/paste_bar.h"
 #include "paste/repairs_pane.h"
 #include "platform/format.h"
-#include "source/lexer.h"
-#include "source/text.h"
+#include "syntax/lexer.h"
+#include "syntax/text.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

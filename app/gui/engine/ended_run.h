@@ -1,7 +1,8 @@
 #pragma once
 
-#include "run/awkward_sizes.h"
-#include "run/comparison.h"
+#include "experiments/awkward_sizes.h"
+#include "experiments/comparison.h"
+#include "model/setup.h"
 
 #include <QString>
 

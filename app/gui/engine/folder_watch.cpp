@@ -3,7 +3,7 @@
 #include "appearance/widgets.h"
 #include "document/document.h"
 #include "platform/files.h"
-#include "source/source_edits.h"
+#include "syntax/source_edits.h"
 
 #include <QDateTime>
 #include <QDir>

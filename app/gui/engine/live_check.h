@@ -2,7 +2,7 @@
 
 #include "engine/folder_watch.h"
 #include "engine/worker_thread.h"
-#include "run/plan_check.h"
+#include "plan/plan_check.h"
 
 #include <QTimer>
 

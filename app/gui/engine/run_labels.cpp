@@ -2,8 +2,8 @@
 
 #include "document/document.h"
 #include "platform/format.h"
-#include "source/text.h"
 #include "suggest/names.h"
+#include "syntax/text.h"
 
 namespace kp::gui {
 namespace {

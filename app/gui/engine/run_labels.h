@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/ended_run.h"
-#include "run/plan_check.h"
+#include "plan/plan_check.h"
 
 // What the window remembers of a run in order to show it: its title, its main buffer and its numbers.
 namespace kp::gui {

@@ -1,7 +1,7 @@
 #include "engine/run_verdict.h"
 
 #include "engine/workbench.h"
-#include "source/device_code.h"
+#include "syntax/device_code.h"
 
 namespace kp::gui {
 

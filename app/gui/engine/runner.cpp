@@ -4,8 +4,8 @@
 #include "engine/device_choice.h"
 #include "engine/live_check.h"
 #include "engine/run_labels.h"
-#include "run/live_values.h"
-#include "source/text.h"
+#include "plan/live_values.h"
+#include "syntax/text.h"
 
 namespace kp::gui {
 

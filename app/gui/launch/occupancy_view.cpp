@@ -2,8 +2,8 @@
 
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
-#include "device/occupancy.h"
 #include "model/wording.h"
+#include "perf/occupancy.h"
 
 #include <QBoxLayout>
 #include <QHelpEvent>

@@ -10,7 +10,7 @@
 #include "model/kernel_name.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/device_code.h"
+#include "syntax/device_code.h"
 
 #include <QBoxLayout>
 #include <QFrame>

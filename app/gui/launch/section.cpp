@@ -4,6 +4,7 @@
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
 #include "launch/rows.h"
+#include "model/apply_fix.h"
 #include "model/guesses.h"
 #include "model/wording.h"
 

@@ -2,6 +2,7 @@
 
 #include "launch/binding.h"
 #include "launch/fields.h"
+#include "model/setup.h"
 #include "model/type.h"
 
 class QGridLayout;

@@ -2,7 +2,7 @@
 
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
-#include "run/live_values.h"
+#include "plan/live_values.h"
 
 #include <QSlider>
 

@@ -2,8 +2,8 @@
 
 #include "document/document.h"
 #include "engine/live_check.h"
-#include "source/lexer.h"
-#include "source/text.h"
+#include "syntax/lexer.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

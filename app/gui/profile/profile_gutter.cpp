@@ -2,7 +2,7 @@
 
 #include "appearance/theme.h"
 #include "editor/code_editor.h"
-#include "explain/profile_words.h"
+#include "perf/profile_words.h"
 
 namespace kp::gui {
 namespace {
@@ -12,7 +12,7 @@ enum GutterStyle { PlainGutter = 210, WastefulGutter };
 
 constexpr double fewLanes = 24;
 
-QString wasteOf(const LineProfile& line) {
+QString wordWaste(const LineProfile& line) {
     const double sectors = sectorExcess(line);
     const double wavefronts = wavefrontExcess(line);
     if (const double worst = std::max(sectors, wavefronts); worst >= notableExcess)
@@ -44,7 +44,7 @@ void showProfileGutter(CodeEditor& editor, int file, std::span<const LineProfile
         if (fileNumberOf(line.line) != file)
             continue;
         const double percent = 100 * static_cast<double>(line.instructions) / std::max(instructions, 1.0);
-        const QString waste = wasteOf(line);
+        const QString waste = wordWaste(line);
         const QString share = percent < 1 ? "<1" : QString::number(qRound(percent));
         const QString text = QString(" %1% %2").arg(share, 3).arg(waste.isEmpty() ? waste : waste + ' ');
         editor.setMarginText(ownLineOf(line.line) - 1, text, waste.isEmpty() ? PlainGutter : WastefulGutter);

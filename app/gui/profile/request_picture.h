@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/request_cost.h"
+#include "perf/request_cost.h"
 
 #include <QWidget>
 

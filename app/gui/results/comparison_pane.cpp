@@ -3,7 +3,7 @@
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "engine/problems.h"
-#include "run/comparison_table.h"
+#include "experiments/comparison_table.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -17,7 +17,7 @@ enum Column { Subject, Result, Place, FirstValue, SecondValue, Largest, ColumnCo
 
 constexpr int indexRole = Qt::UserRole;
 /// A printed line can be of any length.
-constexpr int mostCharacters = 500;
+constexpr int mostCharactersOfCell = 500;
 
 QIcon iconOf(Severity severity) {
     return themedIcon(qt(nameOf(severity)), severity == Severity::Error ? &Colours::error : &Colours::warning);
@@ -106,7 +106,7 @@ void ComparisonPane::addRow(const QStringList& texts, const QIcon& icon) {
     const int row = m_table->rowCount();
     m_table->insertRow(row);
     for (int column = 0; column < texts.size(); ++column) {
-        const QString text = texts[column].left(mostCharacters);
+        const QString text = texts[column].left(mostCharactersOfCell);
         auto* item = new QTableWidgetItem(text);
         if (!text.isEmpty())
             item->setToolTip("<p>" + text.toHtmlEscaped() + "</p>");

@@ -13,7 +13,7 @@
 namespace kp::gui {
 namespace {
 
-constexpr int margin = 8;
+constexpr int mapMargin = 8;
 constexpr int gap = 4;
 constexpr int stripHeight = 14;
 constexpr int pictureHeight = 3 * GridMap::side;
@@ -59,7 +59,7 @@ void GridMapView::showFinding(const Finding* finding) {
     m_severity = finding ? finding->severity : Severity::Error;
     m_caption->setText(captionOf(m_map));
     // The map is painted in the caption's lower margin.
-    layout()->setContentsMargins(margin, gap, margin, gap + plotHeight() + fontMetrics().height() + gap);
+    layout()->setContentsMargins(mapMargin, gap, mapMargin, gap + plotHeight() + fontMetrics().height() + gap);
     setVisible(!m_caption->text().isEmpty());
     update();
 }
@@ -68,8 +68,8 @@ int GridMapView::plotHeight() const { return isStrip() ? stripHeight : pictureHe
 
 QRect GridMapView::plotRect() const {
     const int left =
-        margin + (isStrip() ? 0 : fontMetrics().horizontalAdvance(qt(withCommas(m_map.threadsDown))) + gap);
-    return {left, height() - gap - fontMetrics().height() - plotHeight(), width() - margin - left, plotHeight()};
+        mapMargin + (isStrip() ? 0 : fontMetrics().horizontalAdvance(qt(withCommas(m_map.threadsDown))) + gap);
+    return {left, height() - gap - fontMetrics().height() - plotHeight(), width() - mapMargin - left, plotHeight()};
 }
 
 QRect GridMapView::cellRect(int row, int column) const {

@@ -12,7 +12,7 @@ namespace {
 constexpr int barWidth = 12;
 constexpr double shortestSide = 16;
 constexpr int shortestBar = 90;
-constexpr int mostNumbers = 2000;
+constexpr int mostNumbersDrawn = 2000;
 
 /// With as many digits as fit; nothing where not even two do.
 QString numberWithin(double value, bool isInteger, int characters) {
@@ -201,7 +201,7 @@ void HeatMap::paintNumbers(QPainter& painter, const Scene& scene) const {
     const int characters = static_cast<int>((cell.width() - 3) / metrics.horizontalAdvance('0'));
     const Region visible = visibleCells();
     if (!sheet.isExact() || characters < 4 || cell.height() < metrics.height() ||
-        visible.rows * visible.columns > mostNumbers)
+        visible.rows * visible.columns > mostNumbersDrawn)
         return;
     const bool isInteger = !isFloating(leavesOf(slice().layout.type).at(sheet.query.leaf).scalar);
     const Region& held = sheet.query.region;

@@ -5,6 +5,7 @@
 #include "engine/run_verdict.h"
 #include "engine/workbench.h"
 #include "loop/convergence_pane.h"
+#include "model/apply_fix.h"
 #include "results/grid_map_view.h"
 
 #include <QAction>
@@ -24,7 +25,7 @@ enum Tab { ProblemsTab, OutputTab, ConvergenceTab };
 /// Laying out more would stall the window.
 constexpr std::size_t mostOutputBytes = 256 << 10;
 
-QString describe(const Problem& problem) {
+QString describeProblem(const Problem& problem) {
     const Finding& finding = problem.finding;
     QString text = problem.isOutdated ? "Last run · " : "";
     if (problem.place == Problem::Place::Source)
@@ -190,7 +191,8 @@ void MessagesPane::activate(int row) {
 
 void MessagesPane::listProblems() {
     std::vector<Problem> problems = problemsOf(m_bench);
-    const bool isSame = !m_problems.empty() && std::ranges::equal(problems, m_problems, {}, describe, describe);
+    const bool isSame =
+        !m_problems.empty() && std::ranges::equal(problems, m_problems, {}, describeProblem, describeProblem);
     m_problems = std::move(problems);
     if (isSame) {
         showAffectedThreads();
@@ -198,7 +200,7 @@ void MessagesPane::listProblems() {
     }
     m_list->clear();
     for (const Problem& problem : m_problems)
-        m_list->addItem(new QListWidgetItem(iconOf(problem), describe(problem)));
+        m_list->addItem(new QListWidgetItem(iconOf(problem), describeProblem(problem)));
     if (m_problems.empty()) {
         m_list->addItem(textForNoProblems(m_bench));
         m_list->item(0)->setFlags(Qt::NoItemFlags);

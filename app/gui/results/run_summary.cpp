@@ -2,9 +2,9 @@
 
 #include "appearance/widgets.h"
 #include "engine/runner.h"
+#include "experiments/timing.h"
 #include "model/verdict.h"
 #include "model/wording.h"
-#include "run/timing.h"
 
 #include <cmath>
 

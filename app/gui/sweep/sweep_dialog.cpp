@@ -2,9 +2,9 @@
 
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
+#include "experiments/timing.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "run/timing.h"
 #include "sweep/sweep_table.h"
 #include "worker/series.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/sweep.h"
+#include "experiments/sweep.h"
 
 #include <QDialog>
 #include <thread>

@@ -2,9 +2,9 @@
 
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
+#include "experiments/sweep.h"
+#include "experiments/timing.h"
 #include "platform/format.h"
-#include "run/sweep.h"
-#include "run/timing.h"
 
 #include <QHeaderView>
 #include <QPainter>

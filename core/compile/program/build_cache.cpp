@@ -3,7 +3,7 @@
 #include "platform/files.h"
 #include "platform/format.h"
 #include "platform/system.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 #include "model/geometry.h"
 #include "platform/format.h"
 #include "ptx/module.h"
-#include "source/outline.h"
-#include "source/text.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
@@ -29,10 +29,6 @@ std::size_t argumentBytesOf(const ptx::Function& kernel) {
     return bytes;
 }
 
-bool isAmong(const Token& token, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, token.text) > 0;
-}
-
 } // namespace
 
 bool launchesChildren(std::string_view source) {
@@ -51,9 +47,9 @@ std::string withoutFinalWaits(std::string_view source) {
         const auto wait = std::ranges::find(body, "cudaDeviceSynchronize", &Token::text);
         if (!kernel.isKernel() || wait == body.end())
             continue;
-        const auto loops = [](const Token& token) { return isAmong(token, {"for", "while", "do", "goto"}); };
+        const auto loops = [](const Token& token) { return isOneOf(token.text, {"for", "while", "do", "goto"}); };
         const auto doesNothing = [](const Token& token) {
-            return isAmong(token, {"(", ")", ";", "}", "__syncthreads", "return"});
+            return isOneOf(token.text, {"(", ")", ";", "}", "__syncthreads", "return"});
         };
         if (std::ranges::none_of(body, loops) && std::all_of(wait + 1, body.end(), doesNothing))
             edits.replace(wait->text, "cudaError_t");

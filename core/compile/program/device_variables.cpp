@@ -2,7 +2,7 @@
 
 #include "compile/text_edits.h"
 #include "ptx/module.h"
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "compile/program/further_sources.h"
 
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 #include <filesystem>

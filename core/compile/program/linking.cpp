@@ -4,8 +4,8 @@
 #include "compile/program/staging.h"
 #include "platform/format.h"
 #include "ptx/module.h"
-#include "source/lexer.h"
-#include "source/text.h"
+#include "syntax/lexer.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

@@ -12,7 +12,7 @@
 #include "platform/format.h"
 #include "platform/resources.h"
 #include "ptx/module.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 #include <set>
@@ -23,9 +23,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Names = std::set<std::string_view>;
+using NameViews = std::set<std::string_view>;
 
-bool hasAny(const Names& names, std::initializer_list<std::string_view> wanted) {
+bool hasAny(const NameViews& names, std::initializer_list<std::string_view> wanted) {
     return std::ranges::any_of(wanted, [&](std::string_view name) { return names.contains(name); });
 }
 
@@ -43,7 +43,7 @@ bool hasStandIn(const std::string& name) {
 std::string redirect(const Inclusion& inclusion) {
     std::string name = fs::path(inclusion.name).filename();
     std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-    static const Names drawing{"cpu_bitmap.h", "cpu_anim.h", "gpu_anim.h", "gl_helper.h", "helper_gl.h"};
+    static const NameViews drawing{"cpu_bitmap.h", "cpu_anim.h", "gpu_anim.h", "gl_helper.h", "helper_gl.h"};
     const bool isMissing = inclusion.file < 0 && !hasStandIn(inclusion.name);
     if ((drawing.contains(name) || isMissing) && hasStandIn(name))
         return formatted("\"{}/{}\"", StagedProgram::standIns, name);
@@ -63,9 +63,9 @@ bool isTextureReference(const Declaration& declaration) {
 /// One of the user's files, and what its text tells.
 struct Source {
     std::vector<Token> tokens;
-    Names words;
-    Names macros;
-    Names defined; ///< At file scope: functions with a body, variables and types.
+    NameViews words;
+    NameViews macros;
+    NameViews defined; ///< At file scope: functions with a body, variables and types.
     bool hasTextureReference = false;
 
     explicit Source(std::string_view text) : tokens(lex(text)) {
@@ -115,7 +115,7 @@ class Stager {
 public:
     Stager(const SourceTree& tree, const CompileRequest& request) : m_tree(tree), m_request(request) {
         for (const SourceFile& file : tree.files())
-            m_words.merge(Names(m_sources.emplace_back(file.text).words));
+            m_words.merge(NameViews(m_sources.emplace_back(file.text).words));
     }
 
     StagedProgram stage(std::span<const int> furtherSources, bool addsProbes) {
@@ -225,11 +225,11 @@ private:
         text += findNamed(m_request.defines, "NDEBUG") ? "#define NDEBUG\n" : "";
         text += formatted("#include <kernelpad_old_cuda.h>\n{}#include \"{}\"\n", headersForPastes(),
                           StagedProgram::prelude);
-        Names taken;
+        NameViews taken;
         for (const int file : sources) {
             // What two sources both define must be private to each, so the later one gets other names for it.
             const Source& source = m_sources[file];
-            Names ownMacros = sources.size() > 1 ? source.macros : Names();
+            NameViews ownMacros = sources.size() > 1 ? source.macros : NameViews();
             for (const std::string_view name : source.defined) {
                 if (!taken.insert(name).second && isIdentifier(name) && name != "operator" &&
                     ownMacros.insert(name).second)
@@ -262,7 +262,7 @@ private:
     const SourceTree& m_tree;
     const CompileRequest& m_request;
     std::vector<Source> m_sources;
-    Names m_words;
+    NameViews m_words;
     StagedProgram m_staged;
 };
 

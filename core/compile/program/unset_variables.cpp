@@ -2,7 +2,8 @@
 
 #include "compile/text_edits.h"
 #include "platform/format.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 namespace kp {
 
@@ -10,31 +11,29 @@ namespace {
 
 using Tokens = std::span<const Token>;
 
-bool isAmong(const Token& token, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, token.text) > 0;
-}
-
 /// Smaller types would hold the mark by chance.
 bool isPartOfType(const Token& token) {
-    return isAmong(token, {"int", "unsigned", "long", "float", "double", "size_t"});
+    return isOneOf(token.text, {"int", "unsigned", "long", "float", "double", "size_t"});
 }
 
 /// Null unless the first mention of the name is sure to read it. `rest` lies inside a function's braces.
 const Token* firstRead(Tokens rest, std::string_view name) {
     const auto mentions = [&](const Token& token) {
-        return token.text == name && !isAmong((&token)[-1], {".", "->", "::"});
+        return token.text == name && !isOneOf((&token)[-1].text, {".", "->", "::"});
     };
     auto use = std::ranges::find_if(rest, mentions);
     // In `sum = sum + x` the second comes first.
     if (use != rest.end() && use[1].text == "=") {
-        const auto end = std::find_if(use, rest.end(), [](const Token& token) { return isAmong(token, {";", ","}); });
+        const auto end =
+            std::find_if(use, rest.end(), [](const Token& token) { return isOneOf(token.text, {";", ","}); });
         if (use = std::find_if(use + 1, end, mentions); use == end)
             return nullptr;
     }
-    if (use == rest.end() || use[1].text == "=" || isAmong(use[-1], {"&", ">>", "sizeof"}))
+    if (use == rest.end() || use[1].text == "=" || isOneOf(use[-1].text, {"&", ">>", "sizeof"}))
         return nullptr;
     const auto isOperator = [](const Token& token) {
-        return isAmong(token, {"+", "-", "/", "<", ">", "<=", ">=", "==", "!=", "++", "--", "+=", "-=", "*=", "/="});
+        return isOneOf(token.text,
+                       {"+", "-", "/", "<", ">", "<=", ">=", "==", "!=", "++", "--", "+=", "-=", "*=", "/="});
     };
     return isOperator(use[-1]) || isOperator(use[1]) || use[1].text == "*" || use[-1].text == "[" ? &*use : nullptr;
 }
@@ -44,7 +43,7 @@ bool isFirstCopied(Tokens rest, std::string_view name) {
     auto at = std::ranges::find(rest, name, &Token::text);
     if (at == rest.end() || at[-1].text != "&")
         return false;
-    while (at != rest.begin() && !isAmong(*at, {";", "{", "}"}) && !at->text.starts_with("cudaMemcpy"))
+    while (at != rest.begin() && !isOneOf(at->text, {";", "{", "}"}) && !at->text.starts_with("cudaMemcpy"))
         --at;
     return at->text.starts_with("cudaMemcpy");
 }
@@ -61,7 +60,7 @@ void checkFunction(Tokens body, TextEdits& edits) {
     const bool usesCuda = std::ranges::any_of(
         inside, [](const Token& token) { return token.text.starts_with("cuda") || token.text.starts_with("cublas"); });
     for (auto start = inside.begin(); start != inside.end(); ++start) {
-        if (!isPartOfType(*start) || !isAmong(start[-1], {";", "{", "}"}))
+        if (!isPartOfType(*start) || !isOneOf(start[-1].text, {";", "{", "}"}))
             continue;
         const auto end = std::ranges::find(start, inside.end(), ";", &Token::text);
         if (end == inside.end())

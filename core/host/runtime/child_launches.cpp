@@ -9,10 +9,10 @@ namespace kp::host {
 namespace {
 
 // As resources/stand_ins/kernelpad_child_launches.h has them.
-constexpr std::size_t alignment = 16;
+constexpr std::size_t argumentAlignment = 16;
 constexpr std::uint64_t queueBytes = 8 << 20;
 
-struct alignas(alignment) Record {
+struct alignas(argumentAlignment) Record {
     std::uint32_t argumentBytes;
     std::uint32_t kernel;
     std::array<std::uint32_t, 3> grid;
@@ -39,7 +39,7 @@ std::vector<Launch> ChildLaunches::take() {
         m_context.end(FindingKind::LaunchConfig, "one grid makes more launches than can be pending",
                       "let one thread of a block launch, not each");
     std::vector<std::byte> bytes(usedBytes);
-    m_context.device.read(m_queue + alignment, bytes);
+    m_context.device.read(m_queue + argumentAlignment, bytes);
     m_context.device.fill(m_queue, std::byte{0}, sizeof usedBytes);
 
     std::vector<Launch> launches;
@@ -50,7 +50,7 @@ std::vector<Launch> ChildLaunches::take() {
         rest = rest.subspan(sizeof record);
         const auto kernel = m_kernels.find(record.kernel);
         if (kernel == m_kernels.end() || record.argumentBytes != kernel->second->parameterBytes ||
-            roundUp<std::size_t>(record.argumentBytes, alignment) > rest.size())
+            roundUp<std::size_t>(record.argumentBytes, argumentAlignment) > rest.size())
             m_context.end(FindingKind::InvalidPointer, "a kernel launches something that is no kernel", "");
         (record.isTail ? tails : launches)
             .push_back({.kernel = kernel->second,
@@ -58,7 +58,7 @@ std::vector<Launch> ChildLaunches::take() {
                         .block = {record.block[0], record.block[1], record.block[2]},
                         .sharedBytes = record.sharedBytes,
                         .arguments = {rest.begin(), rest.begin() + record.argumentBytes}});
-        rest = rest.subspan(roundUp<std::size_t>(record.argumentBytes, alignment));
+        rest = rest.subspan(roundUp<std::size_t>(record.argumentBytes, argumentAlignment));
     }
     launches.insert(launches.end(), tails.begin(), tails.end());
     return launches;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/runtime/textures.h"
+#include "model/setup.h"
 
 namespace kp::host {
 

@@ -1,7 +1,7 @@
 #include "host/runtime/host_memory.h"
 
 #include "ptx/module.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 

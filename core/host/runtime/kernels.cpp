@@ -1,8 +1,8 @@
 #include "host/runtime/kernels.h"
 
 #include "device/launch_limits.h"
-#include "device/occupancy.h"
 #include "model/wording.h"
+#include "perf/occupancy.h"
 #include "platform/format.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "host/runtime/source_lines.h"
 
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 

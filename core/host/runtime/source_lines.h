@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/program.h"
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <map>
 

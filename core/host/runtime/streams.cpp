@@ -15,14 +15,12 @@ constexpr Handle perThreadStream = 2;
 constexpr unsigned nonBlockingFlag = 1;
 enum EventFlag : std::uint8_t { BlockingSync = 1, DisableTiming = 2, Interprocess = 4 };
 
-using Kind = StreamFacts::Kind;
-
 bool isLegacy(Handle handle) { return handle <= legacyStream || handle == Streams::blocking; }
 
 } // namespace
 
 Streams::Streams(Context& context, Order& order) : m_context(context), m_order(order), m_graphs(context, order) {
-    m_streams[legacyStream].facts = std::make_shared<StreamFacts>(Kind::Legacy, "", legacyStream);
+    m_streams[legacyStream].facts = std::make_shared<StreamFacts>(StreamFacts::Kind::Legacy, "", legacyStream);
 }
 
 Streams::Stream& Streams::stream(Handle handle) {
@@ -31,7 +29,7 @@ Streams::Stream& Streams::stream(Handle handle) {
         if (isNew) {
             own->second = m_context.newHandle();
             m_streams[own->second].facts =
-                std::make_shared<StreamFacts>(Kind::Blocking, "cudaStreamPerThread", own->second);
+                std::make_shared<StreamFacts>(StreamFacts::Kind::Blocking, "cudaStreamPerThread", own->second);
         }
         handle = own->second;
     }
@@ -77,10 +75,10 @@ void Streams::submit(Handle handle, NodeType type, Work work) {
     const Stream& own = stream(handle);
     const std::shared_ptr<const StreamFacts> facts = own.facts;
     Clock start = endOf(own);
-    if (facts->kind == Kind::Blocking)
+    if (facts->kind == StreamFacts::Kind::Blocking)
         start.join(stream(legacyStream).clock);
     const Clock end = m_order.inStream(facts, own.reached, start, [&] { perform(m_order, type, work); });
-    if (facts->kind != Kind::NonBlocking)
+    if (facts->kind != StreamFacts::Kind::NonBlocking)
         m_blockingWork.join(end);
     m_allWork.join(end);
     // A callback may have destroyed it.
@@ -92,7 +90,7 @@ void Streams::submit(Handle handle, NodeType type, Work work) {
 }
 
 const Clock& Streams::endOf(const Stream& stream) const {
-    return stream.facts->kind == Kind::Legacy ? m_blockingWork : stream.clock;
+    return stream.facts->kind == StreamFacts::Kind::Legacy ? m_blockingWork : stream.clock;
 }
 
 void Streams::waitForDevice() {
@@ -138,9 +136,10 @@ void Streams::addStreamCalls(Calls& calls) {
         if (flags > nonBlockingFlag)
             m_context.fail(InvalidValue, "its flags are neither cudaStreamDefault nor cudaStreamNonBlocking");
         const Handle handle = m_context.newHandle();
-        m_streams[handle] = {flags, priority,
-                             std::make_shared<StreamFacts>(flags ? Kind::NonBlocking : Kind::Blocking,
-                                                           nameOfAllocation(m_context, variable, "stream"), handle)};
+        m_streams[handle] = {
+            flags, priority,
+            std::make_shared<StreamFacts>(flags ? StreamFacts::Kind::NonBlocking : StreamFacts::Kind::Blocking,
+                                          nameOfAllocation(m_context, variable, "stream"), handle)};
         return handle;
     });
     calls.add("destroyStream", [this](Handle handle) {

@@ -1,6 +1,6 @@
 #include "host/shrink/evaluator.h"
 
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <cmath>
 
@@ -49,7 +49,7 @@ std::optional<bool> compare(std::string_view mark, double a, double b) {
 
 /// 0 for x and for what tells the length of a container, 1 for y, 2 for z, and -1 for other members.
 int axisOf(std::string_view member) {
-    if (isAmong(member, {"", "x", "size", "length", "begin", "end"}))
+    if (isOneOf(member, {"", "x", "size", "length", "begin", "end"}))
         return 0;
     return member == "y" ? 1 : member == "z" ? 2 : -1;
 }
@@ -176,7 +176,7 @@ void Evaluator::noteDivision(const Formula& formula, Place place, const Magnitud
     const bool convertsUnits = !(a.isInteger && b.isInteger) && (b.value > 1024 || b.value == 1000);
     if (std::min(a.certainty, b.certainty) < Certainty::Likely || b.value < 2 || convertsUnits)
         return;
-    const bool roundsUp = formula.kind == Kind::Binary && isAmong(formula.operands[0].text, {"+", "-"});
+    const bool roundsUp = formula.kind == Kind::Binary && isOneOf(formula.operands[0].text, {"+", "-"});
     const bool isWhole = std::fmod(a.value, b.value) == 0 || (roundsUp && std::fmod(a.value + 1, b.value) == 0);
     const bool givesZero = a.value < b.value && a.isInteger && b.isInteger;
     const Division division = givesZero ? Division::GivesZero : isWhole ? Division::Whole : Division::LeavesRest;
@@ -209,23 +209,23 @@ Magnitude Evaluator::call(const Formula& formula, const Scope& scope) {
     const std::string_view name = formula.text;
     Magnitude first = given.front();
     const Magnitude& last = given.back();
-    if (isAmong(name, {"min", "MIN", "fmin"}))
+    if (isOneOf(name, {"min", "MIN", "fmin"}))
         return smallerOf(first, last);
-    if (isAmong(name, {"pow", "powf"})) {
+    if (isOneOf(name, {"pow", "powf"})) {
         if (first.value == 2)
             m_notes.exponents.insert(last.literals.begin(), last.literals.end());
         return madeOf(first, last, std::pow(first.value, last.value));
     }
-    if (isAmong(name, {"sqrt", "sqrtf"})) {
+    if (isOneOf(name, {"sqrt", "sqrtf"})) {
         m_notes.squares.insert(first.literals.begin(), first.literals.end());
         return madeOf(first, first, std::sqrt(first.value));
     }
-    if (isAmong(name, {"ceil", "ceilf"}))
+    if (isOneOf(name, {"ceil", "ceilf"}))
         return madeOf(first, first, std::ceil(first.value));
-    if (isAmong(name, {"log2", "log2f"}))
+    if (isOneOf(name, {"log2", "log2f"}))
         return madeOf(first, first, std::log2(first.value));
-    first.isInteger &= !isAmong(name, {"float", "double"});
-    if (isAmong(name, {"float", "double", "int", "size_t", "atoi", "atol", "atoll", "atof", "stoi", "stol", "stoul",
+    first.isInteger &= !isOneOf(name, {"float", "double"});
+    if (isOneOf(name, {"float", "double", "int", "size_t", "atoi", "atol", "atoll", "atof", "stoi", "stol", "stoul",
                        "stoull", "strtol", "strtoul", "strtoull"}))
         return first;
     // Of other functions it is supposed that they round or pick a size.

@@ -1,7 +1,7 @@
 #include "host/shrink/formula.h"
 
-#include "source/outline.h"
-#include "source/text.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,7 +25,7 @@ int precedenceOf(std::string_view mark) {
 }
 
 bool mentions(Tokens tokens, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(tokens, [&](const Token& token) { return isAmong(token.text, words); });
+    return std::ranges::any_of(tokens, [&](const Token& token) { return isOneOf(token.text, words); });
 }
 
 Formula sizeOf(Tokens type) {
@@ -86,7 +86,7 @@ private:
             Formula right = binary(precedence + 1);
             const Tokens both = m_tokens.subspan(start, m_at - start);
             const bool joinsLiterals = left.kind == Kind::Literal && right.kind == Kind::Literal &&
-                                       isAmong(mark, {"*", "<<"}) && both.front().line == both.back().line &&
+                                       isOneOf(mark, {"*", "<<"}) && both.front().line == both.back().line &&
                                        !std::ranges::count(both, Token::Kind::Name, &Token::kind);
             if (joinsLiterals)
                 left = {.kind = Kind::Literal,
@@ -100,7 +100,7 @@ private:
     }
 
     Formula unary() {
-        if (isAmong(peek(), {"-", "!", "~", "*", "&"})) {
+        if (isOneOf(peek(), {"-", "!", "~", "*", "&"})) {
             ++m_at;
             unary();
             return {};
@@ -146,7 +146,7 @@ private:
         if (name == "sizeof" && peek() == "(")
             return sizeOf(inside());
         if (name.ends_with("_cast")) {
-            while (!isAmong(peek(), {"(", ""}))
+            while (!isOneOf(peek(), {"(", ""}))
                 ++m_at;
             return primary();
         }
@@ -156,7 +156,7 @@ private:
     Formula bracketsOrCast() {
         const Tokens content = inside();
         const bool couldBeType = std::ranges::all_of(content, [](const Token& token) {
-            return token.kind == Token::Kind::Name || isAmong(token.text, {"*", "::"});
+            return token.kind == Token::Kind::Name || isOneOf(token.text, {"*", "::"});
         });
         const bool hasOperand = nextIs(Token::Kind::Name) || nextIs(Token::Kind::Number) || peek() == "(";
         if (!couldBeType || !hasOperand)
@@ -188,10 +188,6 @@ std::optional<WrittenNumber> readNumber(std::string_view text) {
                  isHex ? parseInteger(digits.substr(2), 16) : parseInteger(digits, digits.starts_with('0') ? 8 : 10))
         value = static_cast<double>(*whole);
     return value ? std::optional(WrittenNumber{*value, isInteger, text.substr(length)}) : std::nullopt;
-}
-
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
 }
 
 } // namespace kp::shrink

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <optional>
 
@@ -41,7 +41,5 @@ struct WrittenNumber {
 };
 
 std::optional<WrittenNumber> readNumber(std::string_view text);
-
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words);
 
 } // namespace kp::shrink

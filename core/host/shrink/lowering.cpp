@@ -3,7 +3,7 @@
 #include "host/shrink/smaller_numbers.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <cmath>
 

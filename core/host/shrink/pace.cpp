@@ -10,7 +10,7 @@ namespace kp::shrink {
 
 namespace {
 
-constexpr double stretchSeconds = 0.5;
+constexpr double paceStretchSeconds = 0.5;
 constexpr double leastWatchedSeconds = 2;
 /// Where the work falls evenly from the first block or turn to the last, as in a triangle, the start says twice too
 /// much.
@@ -26,7 +26,7 @@ void LaunchPace::note(double fraction, double now) {
     if (m_first.time < 0 || fraction < m_stretchStart.fraction / 2) {
         m_first = m_stretchStart = m_latest;
         m_recentRate = 0;
-    } else if (now - m_stretchStart.time >= stretchSeconds) {
+    } else if (now - m_stretchStart.time >= paceStretchSeconds) {
         m_recentRate = (fraction - m_stretchStart.fraction) / (now - m_stretchStart.time);
         m_stretchStart = m_latest;
     }

@@ -1,5 +1,7 @@
 #include "host/shrink/sketch.h"
 
+#include "syntax/text.h"
+
 namespace kp::shrink {
 
 namespace {
@@ -56,7 +58,7 @@ std::span<const Call> Sketch::callsAround(Place place) const {
     if (place >= m_code.size())
         return {};
     Range statement{place, place};
-    while (statement.first > 0 && !isAmong(m_code[statement.first - 1].text, {";", "{", "}"}))
+    while (statement.first > 0 && !isOneOf(m_code[statement.first - 1].text, {";", "{", "}"}))
         --statement.first;
     while (statement.end < m_code.size() && m_code[statement.end].text != ";")
         ++statement.end;
@@ -85,7 +87,7 @@ Variable Sketch::variableAt(std::string_view name, Place place) const {
     }
     if (function) {
         const bool isDeclared = !local.definitions.empty() && local.definitions[0]->declares;
-        const bool isParameter = isAmong(name, {"gridDim", "blockDim"}) ||
+        const bool isParameter = isOneOf(name, {"gridDim", "blockDim"}) ||
                                  std::ranges::count(function->parameters, name, &Function::Parameter::name) > 0;
         local.parameterOf = isParameter && !isDeclared ? function : nullptr;
         local.mayChange = isSetLater || isChanged(name, function->body);
@@ -104,7 +106,7 @@ bool Sketch::isChanged(std::string_view name, Range range) const {
 
 bool Sketch::isReachedInEachTurn(Place place, Range body) const {
     const auto skipsIt = [&](const Range& branch) { return branch.holds(place) && branch.first >= body.first; };
-    const auto jumps = [](const Token& token) { return isAmong(token.text, {"continue", "return", "goto"}); };
+    const auto jumps = [](const Token& token) { return isOneOf(token.text, {"continue", "return", "goto"}); };
     return std::ranges::none_of(m_branches, skipsIt) &&
            std::none_of(m_code.data() + body.first, m_code.data() + place, jumps);
 }

@@ -1,5 +1,6 @@
 #include "host/shrink/sketch.h"
-#include "source/outline.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 namespace kp::shrink {
 
@@ -12,7 +13,7 @@ constexpr int deepestStatement = 64;
 constexpr std::size_t longestExpression = 400;
 
 bool isStatementWord(std::string_view word) {
-    return isAmong(word, {"if", "for", "while", "switch", "catch", "return", "else", "do", "case", "new", "delete",
+    return isOneOf(word, {"if", "for", "while", "switch", "catch", "return", "else", "do", "case", "new", "delete",
                           "sizeof", "throw", "constexpr"});
 }
 
@@ -58,10 +59,10 @@ void addConditions(const Formula& formula, Loop& loop) {
     if (formula.text == "&&") {
         addConditions(formula.operands[0], loop);
         addConditions(formula.operands[1], loop);
-    } else if (isAmong(formula.text, {"<", "<=", "!=", ">", ">="})) {
+    } else if (isOneOf(formula.text, {"<", "<=", "!=", ">", ">="})) {
         const bool descends = formula.text.starts_with('>');
         loop.conditions.push_back(
-            {formula.operands[descends], formula.operands[!descends], isAmong(formula.text, {"<=", ">="})});
+            {formula.operands[descends], formula.operands[!descends], isOneOf(formula.text, {"<=", ">="})});
     }
 }
 
@@ -89,7 +90,7 @@ public:
         pairBrackets();
         for (Place at = 0; at < m_code.size(); ++at) {
             m_isInFunction = !m_sketch.functions.empty() && m_sketch.functions.back().body.holds(at);
-            if (isAmong(text(at), {";", "{", "}"}))
+            if (isOneOf(text(at), {";", "{", "}"}))
                 m_statement = {};
             if (m_code[at].kind == Token::Kind::Name)
                 at = readName(at);
@@ -149,9 +150,9 @@ private:
         std::vector<Place> open;
         for (Place at = 0; at < m_code.size(); ++at) {
             m_partners.push_back(at);
-            if (isAmong(text(at), {"(", "[", "{"})) {
+            if (isOneOf(text(at), {"(", "[", "{"})) {
                 open.push_back(at);
-            } else if (isAmong(text(at), {")", "]", "}"}) && !open.empty()) {
+            } else if (isOneOf(text(at), {")", "]", "}"}) && !open.empty()) {
                 std::swap(m_partners[at], m_partners[open.back()]);
                 open.pop_back();
             }
@@ -161,7 +162,7 @@ private:
     /// The first of the marks from `at` on that is outside brackets, or the bracket that closes around `at`.
     Place find(Place at, std::initializer_list<std::string_view> marks) const {
         for (std::size_t steps = 0; at < m_code.size() && steps < longestExpression; ++steps) {
-            if (isAmong(text(at), marks) || partner(at) < at)
+            if (isOneOf(text(at), marks) || partner(at) < at)
                 break;
             at = partner(at) + 1;
         }
@@ -180,7 +181,7 @@ private:
     Place endOfStatement(Place at, int depth = 0) const {
         if (text(at) == "{")
             return partner(at) + 1;
-        if (depth == deepestStatement || !isAmong(text(at), {"if", "for", "while", "switch"}))
+        if (depth == deepestStatement || !isOneOf(text(at), {"if", "for", "while", "switch"}))
             return std::min(find(at, {";"}) + 1, m_code.size());
         const Place end = endOfStatement(partner(at + 1) + 1, depth + 1);
         return text(at) == "if" && text(end) == "else" ? endOfStatement(end + 1, depth + 1) : end;
@@ -205,21 +206,21 @@ private:
         m_statement.declaresDim3 |= word == "dim3" && isName(at + 1);
         if (!m_isInFunction && text(at + 1) == "(" && readFunction(at))
             return partner(at + 1);
-        if (isAmong(word, {"for", "while", "do"}))
+        if (isOneOf(word, {"for", "while", "do"}))
             readLoop(at);
-        else if (isAmong(word, {"if", "switch", "else"}))
+        else if (isOneOf(word, {"if", "switch", "else"}))
             m_sketch.m_branches.push_back({at, endOfStatement(word == "else" ? at + 1 : at)});
         else
             readVariable(at);
         const Place list = text(at + 1) == "[" ? partner(at + 1) + 1 : at + 1;
-        if (m_isInFunction && text(list) == "(" && !isAmong(word, {"for", "while", "sizeof"}))
+        if (m_isInFunction && text(list) == "(" && !isOneOf(word, {"for", "while", "sizeof"}))
             m_sketch.calls.push_back({.name = word, .place = at, .arguments = formulasOf(inside(list))});
         return at;
     }
 
     bool readFunction(Place at) {
         Place open = partner(at + 1) + 1;
-        while (isAmong(text(open), {"const", "noexcept", "override", "try"}))
+        while (isOneOf(text(open), {"const", "noexcept", "override", "try"}))
             ++open;
         if (text(open) != "{")
             return false;
@@ -235,7 +236,7 @@ private:
 
     void readVariable(Place at) {
         const std::string_view name = text(at);
-        const bool isMember = isAmong(text(at - 1), {".", "->"});
+        const bool isMember = isOneOf(text(at - 1), {".", "->"});
         const bool declares = isType(at - 1) || (m_statement.declaresDim3 && text(at - 1) == ",");
         const auto define = [&](Formula value) {
             if (isMember)
@@ -250,7 +251,7 @@ private:
             define(std::move(value));
         } else if (declares && next == ":" && text(partner(find(at, {";"})) - 1) == "for") {
             define({.kind = Kind::Subscript, .operands = {formulaFrom(at + 2), {}}});
-        } else if (declares && isAmong(next, {"(", "{"}) && (m_isInFunction || m_statement.declaresDim3)) {
+        } else if (declares && isOneOf(next, {"(", "{"}) && (m_isInFunction || m_statement.declaresDim3)) {
             // A vector's length is then its x.
             define({.kind = Kind::Call, .text = "dim3", .operands = formulasOf(inside(at + 1))});
         } else if (next == "[" && (declares || text(at - 1) == "new")) {
@@ -262,9 +263,9 @@ private:
     }
 
     bool isChange(Place at) const {
-        const bool givesAddress = text(at - 1) == "&" && isAmong(text(at - 2), {"(", ",", "=", ")"});
-        return givesAddress || isAmong(text(at - 1), {"++", "--", ">>"}) ||
-               isAmong(text(at + 1), {"++", "--", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="});
+        const bool givesAddress = text(at - 1) == "&" && isOneOf(text(at - 2), {"(", ",", "=", ")"});
+        return givesAddress || isOneOf(text(at - 1), {"++", "--", ">>"}) ||
+               isOneOf(text(at + 1), {"++", "--", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="});
     }
 
     /// Returns the place after them.
@@ -326,7 +327,7 @@ private:
             if (text(place) == loop.index && text(place + 1) == "=")
                 loop.start = formulaFrom(place + 2);
         }
-        const bool countsUp = isAmong(condition.text, {"<", "<="}) && condition.operands[0].kind == Kind::Name &&
+        const bool countsUp = isOneOf(condition.text, {"<", "<="}) && condition.operands[0].kind == Kind::Name &&
                               condition.operands[0].text == loop.index;
         loop.isCounted = countsUp && loop.start && !loop.multiplies && !mayLeave(loop);
     }
@@ -336,7 +337,7 @@ private:
             return true;
         for (Place at = loop.body.first; at < loop.body.end; ++at) {
             const bool setsIndex = text(at) == loop.index && (text(at + 1) == "=" || isChange(at));
-            if (setsIndex || isAmong(text(at), {"break", "return", "goto", "throw"}))
+            if (setsIndex || isOneOf(text(at), {"break", "return", "goto", "throw"}))
                 return true;
         }
         return false;
@@ -350,8 +351,8 @@ private:
                 continue;
             const Place mark = at + (isSpelledOut ? 3 : 1);
             loop.index = index;
-            loop.multiplies = isAmong(text(mark), {"*=", "/=", "<<=", ">>=", "*", "/", "<<", ">>"});
-            loop.step = isAmong(text(mark), {"+=", "-=", "+", "-"}) ? formulaFrom(mark + 1)
+            loop.multiplies = isOneOf(text(mark), {"*=", "/=", "<<=", ">>=", "*", "/", "<<", ">>"});
+            loop.step = isOneOf(text(mark), {"+=", "-=", "+", "-"}) ? formulaFrom(mark + 1)
                                                                     : Formula{.kind = Kind::Constant, .value = 1};
             return true;
         }

@@ -6,6 +6,7 @@
 #include "infer/words.h"
 #include "model/wording.h"
 #include "platform/format.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <numeric>

@@ -39,12 +39,12 @@ const std::vector<Dtype>& dtypes() {
 }
 
 /// NumPy's kinds, in the order in which one takes in the others.
-enum class Kind { Bool, Whole, Real, Complex };
+enum class NumpyKind { Bool, Whole, Real, Complex };
 
-Kind kindOf(const Type& type) {
+NumpyKind kindOf(const Type& type) {
     if (type.kind == Type::Kind::Vector)
-        return Kind::Complex;
-    return isFloating(type.scalar) ? Kind::Real : type.scalar == Scalar::Bool ? Kind::Bool : Kind::Whole;
+        return NumpyKind::Complex;
+    return isFloating(type.scalar) ? NumpyKind::Real : type.scalar == Scalar::Bool ? NumpyKind::Bool : NumpyKind::Whole;
 }
 
 Expr withUnit(const Expr& text, const char* unit) {
@@ -110,10 +110,11 @@ Expr convertedTo(const std::string& type, const std::string& from, const Expr& t
     const std::optional<Type> source = builtinType(from);
     if (!target || !source || text.empty() || text == "0" || text == "1" || kindOf(*target) == kindOf(*source))
         return text;
-    const Expr real = kindOf(*target) == Kind::Complex ? text : withUnit(text, "0");
-    if (kindOf(*target) == Kind::Bool)
+    const Expr real = kindOf(*target) == NumpyKind::Complex ? text : withUnit(text, "0");
+    if (kindOf(*target) == NumpyKind::Bool)
         return asOperand(real) + " != 0";
-    return kindOf(*target) == Kind::Whole && kindOf(*source) > Kind::Whole ? "(long)" + asOperand(real) : real;
+    return kindOf(*target) == NumpyKind::Whole && kindOf(*source) > NumpyKind::Whole ? "(long)" + asOperand(real)
+                                                                                     : real;
 }
 
 std::pair<Expr, Expr> complexParts(const Expr& text) {

@@ -3,6 +3,7 @@
 #include "infer/python/dtypes.h"
 #include "infer/words.h"
 #include "platform/format.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <numeric>

@@ -3,8 +3,8 @@
 #include "infer/words.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/outline.h"
-#include "source/text.h"
+#include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <cctype>
@@ -15,7 +15,6 @@ namespace {
 
 using Tokens = std::span<const Token>;
 
-constexpr auto npos = std::string_view::npos;
 /// It takes the place of each line end in a long string, so that the lines can still be counted.
 constexpr char hiddenLineEnd = '\v';
 

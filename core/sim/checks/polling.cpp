@@ -8,8 +8,8 @@ namespace kp::sim {
 
 namespace {
 
-std::vector<bool> reachable(const std::vector<std::vector<int>>& edges, std::vector<int> waiting,
-                            const std::vector<bool>& barred) {
+std::vector<bool> blocksReached(const std::vector<std::vector<int>>& edges, std::vector<int> waiting,
+                                const std::vector<bool>& barred) {
     std::vector<bool> isReached(edges.size());
     while (!waiting.empty()) {
         const int block = waiting.back();
@@ -36,8 +36,8 @@ PollFinder::PollFinder(const ir::Function& function, const ValueFlow& flow)
 }
 
 PollFinder::BlockSet PollFinder::cyclesThrough(int block, const BlockSet& barred) const {
-    BlockSet members = reachable(m_successors, m_successors[block], barred);
-    const BlockSet leadBack = reachable(m_predecessors, m_predecessors[block], barred);
+    BlockSet members = blocksReached(m_successors, m_successors[block], barred);
+    const BlockSet leadBack = blocksReached(m_predecessors, m_predecessors[block], barred);
     for (std::size_t other = 0; other < members.size(); ++other)
         members[other] = members[other] && leadBack[other];
     return members;
@@ -60,8 +60,8 @@ PollFinder::BlockSet PollFinder::blocksThatMoveOn(const BlockSet& loop, ir::Regi
 std::vector<ir::Register> PollFinder::setByOneSide(const ir::Exit& branch, int start) const {
     BlockSet barred(m_successors.size());
     barred[start] = true;
-    const BlockSet first = reachable(m_successors, {branch.successors.front()}, barred);
-    const BlockSet second = reachable(m_successors, {branch.successors.back()}, barred);
+    const BlockSet first = blocksReached(m_successors, {branch.successors.front()}, barred);
+    const BlockSet second = blocksReached(m_successors, {branch.successors.back()}, barred);
     std::vector<ir::Register> set;
     for (std::size_t block = 0; block < first.size(); ++block) {
         if (first[block] == second[block])

@@ -1,6 +1,6 @@
 #include "sim/checks/restrict.h"
 
-#include "source/outline.h"
+#include "syntax/outline.h"
 
 #include <algorithm>
 #include <set>

@@ -3,7 +3,7 @@
 #include "platform/format.h"
 #include "sim/access.h"
 #include "sim/block.h"
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <cstring>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "expression/expression.h"
 #include "sim/debug/cell_names.h"
 #include "sim/warp.h"
-#include "source/expression.h"
 
 namespace kp::sim {
 

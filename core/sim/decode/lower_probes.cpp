@@ -6,8 +6,6 @@
 
 namespace kp::sim {
 
-using Place = Probe::Shown::Place;
-
 namespace {
 
 bool setsUpFunction(const ptx::Function& function, const ptx::Statement& statement) {
@@ -62,24 +60,25 @@ std::optional<Probe::Shown> Lowering::locateVariable(const ptx::SourceVariable& 
         if (variable.registers.size() == 1 && !isSetBefore(m_function, reg, place))
             return std::nullopt;
         operands.push_back(registerOf(reg));
-        return Probe::Shown{&variable, Place::Operands, first, 1};
+        return Probe::Shown{&variable, Probe::Shown::Place::Operands, first, 1};
     }
     if (!isDeclared || (!variable.isParameter && variable.line > m_function.body[place].line))
         return std::nullopt;
     const int own = placeOf(m_function.variables, variable.symbol);
     if (own < 0)
-        return variable.constant ? std::optional(Probe::Shown{&variable, Place::Constant}) : std::nullopt;
+        return variable.constant ? std::optional(Probe::Shown{&variable, Probe::Shown::Place::Constant}) : std::nullopt;
     if (argumentOffset(own) >= 0)
-        return Probe::Shown{.variable = &variable, .place = Place::Arguments, .offset = argumentOffset(own)};
+        return Probe::Shown{
+            .variable = &variable, .place = Probe::Shown::Place::Arguments, .offset = argumentOffset(own)};
     if (m_function.variables[own].space == ptx::Space::Parameter) {
         std::ranges::copy(cellsOf(own), std::back_inserter(operands));
-        return Probe::Shown{&variable, Place::Operands, first, operands.size() - first};
+        return Probe::Shown{&variable, Probe::Shown::Place::Operands, first, operands.size() - first};
     }
     // Shared arrays have views of their own.
     if (m_function.variables[own].space == ptx::Space::Shared && variable.type.kind == Type::Kind::Array)
         return std::nullopt;
     operands.push_back(read({.kind = Operand::Kind::Variable, .index = own, .value = variable.offset}, ValueType::U64));
-    return Probe::Shown{&variable, Place::Memory, first, 1};
+    return Probe::Shown{&variable, Probe::Shown::Place::Memory, first, 1};
 }
 
 void Lowering::placeProbe(int place, int& probedLine) {

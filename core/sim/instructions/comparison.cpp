@@ -44,7 +44,7 @@ template <class T> std::string relations() {
     return std::string(".#eq|ne|lt|le|gt|ge|equ|neu|ltu|leu|gtu|geu|num|nan") + (canFlush ? ".ftz?" : "");
 }
 
-template <class T> void addFor(Rows& rows) {
+template <class T> void addComparisonRows(Rows& rows) {
     add<holds<T>>(rows, "setp" + relations<T>() + ".$");
     add<truthOf<U32, T>>(rows, "set" + relations<T>() + ".u32|s32.$");
     if constexpr (isSmallFloat<T>) {
@@ -65,7 +65,7 @@ template <class Pair, class Single> void addForPairs(Rows& rows) {
     add<pairMask<Pair, Single>>(rows, "set" + relations<Single>() + ".u32|s32.$");
 }
 
-template <class... Types> void addForEach(Rows& rows) { (addFor<Types>(rows), ...); }
+template <class... Types> void addForEach(Rows& rows) { (addComparisonRows<Types>(rows), ...); }
 
 } // namespace
 

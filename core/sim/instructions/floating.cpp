@@ -78,7 +78,7 @@ template <double (*Function)(double, Mode)> double onHighWord(double a, Mode mod
     return fromStored<double>(std::isnan(result) ? high >> 1 & high : toStored(result) & high);
 }
 
-template <class T> void addFor(Rows& rows) {
+template <class T> void addFloatRows(Rows& rows) {
     const std::string flush = sizeof(T) == 4 ? ".ftz?" : "";
     const std::string clamp = sizeof(T) == 4 ? ".ftz?.sat?.$" : ".$";
     add<floatSum<T>>(rows, "add.rn|rz|rm|rp?" + clamp);
@@ -101,8 +101,8 @@ template <class T> void addFor(Rows& rows) {
 } // namespace
 
 void addFloatRows(Rows& rows) {
-    addFor<float>(rows);
-    addFor<double>(rows);
+    addFloatRows<float>(rows);
+    addFloatRows<double>(rows);
     add<extremeMagnitude<floatMinimum<float>>>(rows, "min.ftz?.NaN?.xorsign.abs.f32");
     add<extremeMagnitude<floatMaximum<float>>>(rows, "max.ftz?.NaN?.xorsign.abs.f32");
     add<approximateQuotient>(rows, "div.approx.ftz?.f32");

@@ -24,26 +24,28 @@ double sumRoundedToOdd(double a, double b) {
     return std::nextafter(sum, error > 0 ? INFINITY : -INFINITY);
 }
 
-template <class T> double input(T a, Mode mode) { return widened(a, mode.flushes); }
+template <class T> double smallInput(T a, Mode mode) { return widened(a, mode.flushes); }
 
 template <class T> T smallSum(T a, T b, Mode mode) {
-    return narrowed<T>(sumRoundedToOdd(input(a, mode), input(b, mode)), mode);
+    return narrowed<T>(sumRoundedToOdd(smallInput(a, mode), smallInput(b, mode)), mode);
 }
 template <class T> T smallDifference(T a, T b, Mode mode) {
-    return narrowed<T>(sumRoundedToOdd(input(a, mode), -input(b, mode)), mode);
+    return narrowed<T>(sumRoundedToOdd(smallInput(a, mode), -smallInput(b, mode)), mode);
 }
-template <class T> T smallProduct(T a, T b, Mode mode) { return narrowed<T>(input(a, mode) * input(b, mode), mode); }
+template <class T> T smallProduct(T a, T b, Mode mode) {
+    return narrowed<T>(smallInput(a, mode) * smallInput(b, mode), mode);
+}
 template <class T> T smallFused(T a, T b, T c, Mode mode) {
-    return narrowed<T>(sumRoundedToOdd(input(a, mode) * input(b, mode), input(c, mode)), mode);
+    return narrowed<T>(sumRoundedToOdd(smallInput(a, mode) * smallInput(b, mode), smallInput(c, mode)), mode);
 }
-template <class T> T smallNegated(T a, Mode mode) { return narrowed<T>(-input(a, mode), mode); }
-template <class T> T smallMagnitude(T a, Mode mode) { return narrowed<T>(std::abs(input(a, mode)), mode); }
-template <class T> T smallPower(T a, Mode mode) { return narrowed<T>(std::exp2(input(a, mode)), mode); }
-template <class T> T smallTangent(T a, Mode mode) { return narrowed<T>(std::tanh(input(a, mode)), mode); }
+template <class T> T smallNegated(T a, Mode mode) { return narrowed<T>(-smallInput(a, mode), mode); }
+template <class T> T smallMagnitude(T a, Mode mode) { return narrowed<T>(std::abs(smallInput(a, mode)), mode); }
+template <class T> T smallPower(T a, Mode mode) { return narrowed<T>(std::exp2(smallInput(a, mode)), mode); }
+template <class T> T smallTangent(T a, Mode mode) { return narrowed<T>(std::tanh(smallInput(a, mode)), mode); }
 
 template <class T, double (*Choose)(double, double)> T smallExtreme(T a, T b, Mode mode) {
-    const double x = input(a, mode);
-    const double y = input(b, mode);
+    const double x = smallInput(a, mode);
+    const double y = smallInput(b, mode);
     return narrowed<T>(mode.keepsNan && (std::isnan(x) || std::isnan(y)) ? NAN : Choose(x, y), mode);
 }
 

@@ -17,8 +17,8 @@ double valueOf(MatrixElement element, U64 bits) {
     case MatrixElement::TF32: return fromStored<float>(bits & 0xFFFFE000);
     case MatrixElement::F32: return fromStored<float>(static_cast<U32>(bits));
     case MatrixElement::F64: return fromStored<double>(bits);
-    case MatrixElement::S8: return static_cast<S8>(bits);
-    case MatrixElement::U8: return static_cast<U8>(bits);
+    case MatrixElement::Int8: return static_cast<S8>(bits);
+    case MatrixElement::Uint8: return static_cast<U8>(bits);
     default: return static_cast<S32>(bits);
     }
 }
@@ -27,7 +27,7 @@ U64 bitsOf(MatrixElement element, double value, bool saturates) {
     switch (element) {
     case MatrixElement::F16: return Half::narrow(value);
     case MatrixElement::F64: return toStored(value);
-    case MatrixElement::S32:
+    case MatrixElement::Int32:
         return static_cast<U32>(static_cast<S64>(saturates ? std::clamp<double>(value, INT32_MIN, INT32_MAX) : value));
     default: return toStored(canonical(static_cast<float>(value)));
     }

@@ -6,7 +6,7 @@
 // Tensor core instructions: PTX ISA, "Warp Level Matrix Multiply-Accumulate Instructions".
 namespace kp::sim {
 
-enum class MatrixElement : std::uint8_t { F16, BF16, TF32, F32, F64, S8, U8, S32 };
+enum class MatrixElement : std::uint8_t { F16, BF16, TF32, F32, F64, Int8, Uint8, Int32 };
 
 int bytesOf(MatrixElement element);
 

@@ -70,7 +70,7 @@ template <int Bits, class T> void addVideo(Rows& rows) {
     add<videoComparison<Bits, T, true>>(rows, "vset" + parts + ".$.$.#eq|ne|lt|le|gt|ge.add");
 }
 
-template <class T> void addFor(Rows& rows) {
+template <class T> void addPackedRows(Rows& rows) {
     add<dotOfFour<T, U32>>(rows, "dp4a.$.u32");
     add<dotOfFour<T, S32>>(rows, "dp4a.$.s32");
     add<dotOfTwo<T, U32>>(rows, "dp2a.#lo|hi.$.u32");
@@ -85,8 +85,8 @@ template <class T> void addFor(Rows& rows) {
 } // namespace
 
 void addPackedIntegerRows(Rows& rows) {
-    addFor<U32>(rows);
-    addFor<S32>(rows);
+    addPackedRows<U32>(rows);
+    addPackedRows<S32>(rows);
 }
 
 } // namespace kp::sim

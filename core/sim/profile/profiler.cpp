@@ -2,7 +2,7 @@
 
 #include "sim/profile/shared_layout.h"
 #include "sim/profile/tally.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 #include <utility>
 

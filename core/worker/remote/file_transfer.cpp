@@ -1,8 +1,8 @@
 #include "worker/remote/file_transfer.h"
 
+#include "formats/data/data_file.h"
 #include "platform/format.h"
 #include "platform/large_files.h"
-#include "run/data_file.h"
 #include "worker/remote/link.h"
 #include "worker/remote/program_inputs.h"
 

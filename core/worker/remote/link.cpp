@@ -2,7 +2,7 @@
 
 #include "platform/format.h"
 #include "platform/streams.h"
-#include "source/text.h"
+#include "syntax/text.h"
 
 namespace kp::remote {
 

@@ -2,7 +2,7 @@
 
 #include "model/wording.h"
 #include "platform/format.h"
-#include "source/lexer.h"
+#include "syntax/lexer.h"
 
 #include <algorithm>
 #include <set>

@@ -5,7 +5,7 @@
 #include "platform/format.h"
 #include "platform/streams.h"
 #include "platform/system.h"
-#include "source/text.h"
+#include "syntax/text.h"
 #include "worker/channel.h"
 #include "worker/worker_process.h"
 

@@ -1,0 +1,26 @@
+#include "syntax/source_edits.h"
+
+#include "model/finding.h"
+#include "platform/format.h"
+#include "syntax/text.h"
+
+namespace kp {
+
+std::string textAfter(std::span<const SourceEdit> edits, SourceFile file) {
+    for (const SourceEdit& edit : edits) {
+        if (edit.file != file.name)
+            continue;
+        const std::vector<std::string_view> lines = splitLines(file.text);
+        const bool isInText = edit.line >= 1 && edit.line <= std::ssize(lines) && edit.column >= 1 &&
+                              edit.column <= std::ssize(lines[edit.line - 1]);
+        const std::string_view rest = isInText ? lines[edit.line - 1].substr(edit.column - 1) : "";
+        if (!isInText || !rest.starts_with(edit.before))
+            throw InputError(formatted("line {} of {} has no {} at column {} to replace by {}", edit.line,
+                                       file.name.empty() ? "the source" : file.name, edit.before, edit.column,
+                                       edit.after));
+        file.text.replace(rest.data() - file.text.data(), edit.before.size(), edit.after);
+    }
+    return std::move(file.text);
+}
+
+} // namespace kp
