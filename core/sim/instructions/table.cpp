@@ -69,7 +69,7 @@ std::span<const Row> instructionRows() {
     static const Rows all = [] {
         Rows rows;
         for (const auto add : {addIntegerRows, addBitRows, addPackedIntegerRows, addFloatRows, addHalfRows,
-                               addConversionRows, addComparisonRows})
+                               addConversionRows, addComparisonRows, addTinyFloatRows})
             add(rows);
         return rows;
     }();

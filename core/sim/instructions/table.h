@@ -69,6 +69,7 @@ void addBitRows(Rows& rows);
 void addPackedIntegerRows(Rows& rows);
 void addFloatRows(Rows& rows);
 void addHalfRows(Rows& rows);
+void addTinyFloatRows(Rows& rows);
 void addConversionRows(Rows& rows);
 void addComparisonRows(Rows& rows);
 

@@ -42,6 +42,29 @@ TEST_P(HeaderInstructions, ABfloatBecomesAByte) {
 }
 
 // For a card without the instructions, CUDA's header works the same results out bit by bit.
+TEST_P(HeaderInstructions, FloatsOfEightBitsAreRoundedAsCudasOwnCodeDoes) {
+    const std::string file = playground(R"(
+#include <cuda_fp8.h>
+__global__ void k(unsigned* out) {
+    unsigned short i = blockIdx.x * 256 + threadIdx.x;
+    __half_raw half; half.x = i;
+    const float near = __half2float(half) * 1.0001f;
+    for (int kind = 0; kind < 2; ++kind) {
+        const auto format = __nv_fp8_interpretation_t(kind);
+        out[2 * i + kind] = __nv_cvt_halfraw_to_fp8(half, __NV_SATFINITE, format) << 24 |
+                            __nv_cvt_float_to_fp8(near, __NV_SATFINITE, format) << 16 |
+                            __nv_cvt_fp8_to_halfraw(i, format).x;
+    }
+})",
+                                        "buffers.out = { type = 'unsigned', shape = 131072 }\n"
+                                        "launch = [{ kernel = 'k', args = ['out'], grid = 256, block = 256 }]");
+    const PlaygroundRun run(file, GetParam());
+    ASSERT_EQ(run.findingsText(), "");
+    const std::vector<double> wanted = PlaygroundRun(file, {.device = "sim:t4", .checks = false}).numbers("out");
+    const std::vector<double> got = run.numbers("out");
+    EXPECT_EQ(std::ranges::mismatch(got, wanted).in1 - got.begin(), 131072);
+}
+
 TEST_P(HeaderInstructions, AtomicsOfSixteenBytesLoseNoUpdate) {
     EXPECT_EQ(findingsOf("struct __align__(16) Two { long long a, b; };", R"(
         Two* both = (Two*)out;
