@@ -52,10 +52,14 @@ install_packages() {
         command -v sudo >/dev/null || fail "there is no sudo here. As root, run: apt-get install ${missing[*]%%:*}"
         as_root=(sudo)
     fi
-    # One broken source among many should not end the set-up.
+    # One broken source among many should not end the set-up. Nor should lists that another program is updating.
     "${as_root[@]}" apt-get update -qq || say "Going on with the package lists as they are."
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends \
-        "${missing[@]%%:*}" || fail "apt-get could not install them. Kernelpad needs Debian 12, Ubuntu 24.04 or later."
+    # A freshly started Ubuntu installs its updates in the background, and holds apt's lock meanwhile. Unless it is
+    # told to be very quiet, apt-get says whom it waits for.
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -q --yes --no-install-recommends \
+        -o DPkg::Lock::Timeout=-1 "${missing[@]%%:*}" >&2 ||
+        fail "apt-get could not install them, for the reason above." \
+            "If it cannot find one of them: Kernelpad needs Debian 12, Ubuntu 24.04 or later."
 }
 
 # Has the built kpad fetch whatever it lacks of NVIDIA's.
