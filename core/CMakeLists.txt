@@ -46,7 +46,7 @@ target_precompile_headers(kernelpad_core PRIVATE <algorithm> <atomic> <chrono> <
                           <stop_token> <thread> <unordered_map> <variant> <vector>)
 
 # A folder uses only those before it in this list; tests/core/layering_test.cpp holds it to that.
-set(layers platform model syntax expression formats ptx compile inspect explain device perf sim gpu doctor host plan run
+set(layers platform model syntax expression formats ptx compile inspect explain device plan perf sim gpu doctor host run
            experiments suggest infer share paste worker)
 
 # The folders that loop over cells, instructions or calls are optimised in full.

@@ -35,7 +35,7 @@ void refuseFlagsOfOneRun(const Arguments& arguments) {
     }
 }
 
-std::string describeCounts(const std::map<Verdict, int>& counts, std::size_t files) {
+std::string describeCounts(const std::map<Grade, int>& counts, std::size_t files) {
     std::vector<std::string> parts;
     parts.reserve(counts.size());
     for (const auto& [verdict, count] : counts)
@@ -60,7 +60,7 @@ ExitStatus runBatchCommand(const Arguments& arguments) {
     const std::size_t width =
         std::max<std::size_t>(4, std::ranges::max(arguments.files, {}, &std::string::size).size());
     writeOutput(arguments.junit ? junitHead : arguments.json ? "" : tableHead(width));
-    std::map<Verdict, int> counts;
+    std::map<Grade, int> counts;
     for (const std::string& path : arguments.files) {
         if (outputHasFailed())
             return ExitStatus::Usage;
@@ -77,7 +77,7 @@ ExitStatus runBatchCommand(const Arguments& arguments) {
     }
     writeOutput(arguments.junit ? junitFoot : "");
 
-    const bool allPassed = counts.size() == 1 && counts.contains(Verdict::Passed);
+    const bool allPassed = counts.size() == 1 && counts.contains(Grade::Passed);
     if (!arguments.json)
         writeDiagnostic(styled(allPassed ? Style::Good : Style::Error, describeCounts(counts, arguments.files.size())) +
                         '\n');

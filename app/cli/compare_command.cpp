@@ -81,24 +81,10 @@ void printText(const Comparison& comparison, const std::string& file, const Play
 
 } // namespace
 
-ComparisonSide sideOf(Executor& executor, const std::stop_token& stop) {
-    const auto run = [&executor, stop](const RunRequest& request) {
-        const auto show = [&](const Progress& progress) {
-            showStatusLine(request.device + ": " + describeProgress(progress));
-        };
-        Report report = executor.run(request, {.stop = stop, .onProgress = show});
-        showStatusLine("");
-        return report;
-    };
-    return {.compile = compile, .run = run, .reader = [&executor](const BufferLayout& layout) {
-                return executor.reader(layout);
-            }};
-}
-
 ExitStatus runCompareCommand(const Arguments& arguments) {
     const InputFile file = readInputFile(arguments);
     const LoadedPlayground& playground = file.playground;
-    Executor simulating(arguments);
+    LocalEngine simulating;
     Executor second(arguments);
     const DeviceInfo other = second.choose(arguments.device.empty() ? "gpu" : arguments.device);
     Comparison comparison{.runs = {Outcome{.device = chooseDevice("sim")}, Outcome{.device = other}}};
@@ -109,9 +95,9 @@ ExitStatus runCompareCommand(const Arguments& arguments) {
                            .standardInput = readProgramInput(arguments)};
         setValues(request.setup, arguments.values);
         const InterruptWatcher interrupt;
-        const std::stop_token stop = interrupt.token();
-        comparison = compareDevices(playground.text.sourceInPlace, request, other,
-                                    {sideOf(simulating, stop), sideOf(second, stop)}, stop);
+        comparison = compareDevices(playground.text.sourceInPlace, request, other, simulating, second.engine(),
+                                    shownInStatusLine(interrupt.token()));
+        showStatusLine("");
     }
     for (Outcome& run : comparison.runs)
         file.complete(run.report.findings);

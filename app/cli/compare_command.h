@@ -10,7 +10,4 @@ namespace kp {
 /// `kpad compare`. Throws UsageError, FileError, InputError or Unavailable before it prints anything.
 ExitStatus runCompareCommand(const Arguments& arguments);
 
-/// It shows its progress on the terminal.
-ComparisonSide sideOf(Executor& executor, const std::stop_token& stop);
-
 } // namespace kp

@@ -1,15 +1,12 @@
 #include "executor.h"
 
 #include "device/profiles.h"
-#include "inspect/save_animation.h"
-#include "inspect/save_buffer.h"
 #include "platform/format.h"
 #include "platform/interrupt.h"
 #include "run/devices.h"
 #include "syntax/text.h"
 #include "terminal.h"
 #include "worker/remote/ssh.h"
-#include "worker/series.h"
 
 #include <algorithm>
 
@@ -17,8 +14,11 @@ namespace kp {
 
 DeviceInfo Executor::choose(const std::string& name) {
     const DeviceAddress address = parseDeviceAddress(name);
-    if (!address.host)
+    if (!address.host) {
+        m_engine = &m_here;
         return chooseDevice(name);
+    }
+    m_engine = &m_there;
     const DeviceList found = devicesAt(*address.host, address.device == "auto" ? "" : address.device);
     if (!found.whyNoGpu.empty())
         writeDiagnostic(printable(formatted("kpad: {} has no usable GPU, so its simulator is used. {}\n",
@@ -27,10 +27,7 @@ DeviceInfo Executor::choose(const std::string& name) {
 }
 
 DeviceInfo Executor::choose(const Arguments& arguments, const Setup& setup, const std::string& otherwise) {
-    if (!arguments.device.empty())
-        return choose(arguments.device);
-    const DeviceInfo* profile = findSimulatorProfile(setup.device);
-    return profile ? *profile : chooseDevice(otherwise);
+    return choose(deviceFor(arguments.device, setup, otherwise));
 }
 
 DeviceList Executor::list(const std::string& name) {
@@ -65,53 +62,8 @@ DeviceList Executor::devicesAt(const RemoteHost& host, const std::string& name) 
 }
 
 void Executor::exitIfDeviceLost(ExitStatus status) const {
-    if (m_lostDevice)
+    if (m_here.hasLostDevice())
         exitAtOnce(finalStatus(status));
-}
-
-Report Executor::run(const RunRequest& request, const RunControl& control) {
-    m_session.reset();
-    if (!parseDeviceAddress(request.device).host) {
-        Report report = m_session.emplace(request).run(control);
-        m_lostDevice = report.deviceLost;
-        return report;
-    }
-    const std::stop_callback onStop(control.stop, [this] { m_remote.stop(); });
-    const auto onProgress = repeatingStop(m_remote, control.stop, control.onProgress);
-    try {
-        Report report = m_remote.run(request, onProgress);
-        while (report.paused) {
-            Resume resume = control.onPause(report);
-            resume.endsRun = control.stop.stop_requested();
-            report = m_remote.resume(resume, onProgress);
-        }
-        return report;
-    } catch (const WorkerLost& lost) {
-        if (!lost.wasStopped)
-            throw;
-        return {.stopped = true};
-    }
-}
-
-BufferReader Executor::reader(const BufferLayout& layout) {
-    return m_session ? m_session->buffer(layout.name) : sideOf(m_remote, {}).reader(layout);
-}
-
-void Executor::save(const std::string& buffer, const std::filesystem::path& path) {
-    if (m_session)
-        saveBuffer(m_session->buffer(buffer), path);
-    else
-        m_remote.save({buffer}, path);
-}
-
-void Executor::saveAnimation(const std::vector<BufferRef>& frames, const std::filesystem::path& path) {
-    if (!m_session) {
-        m_remote.saveAnimation(frames, path);
-        return;
-    }
-    std::vector<BufferReader> readers(frames.size());
-    std::ranges::transform(frames, readers.begin(), [&](const BufferRef& frame) { return m_session->buffer(frame); });
-    kp::saveAnimation(readers, path);
 }
 
 } // namespace kp

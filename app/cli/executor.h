@@ -3,12 +3,12 @@
 #include "arguments.h"
 #include "exit_status.h"
 #include "platform/system.h"
-#include "run/session.h"
 #include "worker/client.h"
+#include "worker/worker_engine.h"
 
 namespace kp {
 
-/// Runs where a device is, and then holds the buffers: in this process, or in a worker on an ssh host.
+/// Finds the device that the user names, and the engine that can run there: this process, or a worker on an ssh host.
 class Executor {
 public:
     explicit Executor(const Arguments& arguments) : m_mayCopy(arguments.copiesKpad) {}
@@ -23,20 +23,17 @@ public:
     /// Ends the process if the run has cost it the GPU: a kernel may still be running, and cleaning up would wait.
     void exitIfDeviceLost(ExitStatus status) const;
 
-    Report run(const RunRequest& request, const RunControl& control);
-
-    // These read the last run's buffers, and throw InputError.
-    BufferReader reader(const BufferLayout& layout);
-    void save(const std::string& buffer, const std::filesystem::path& path);
-    void saveAnimation(const std::vector<BufferRef>& frames, const std::filesystem::path& path);
+    /// That of the machine whose device was chosen last.
+    Engine& engine() { return *m_engine; }
 
 private:
     DeviceList devicesAt(const RemoteHost& host, const std::string& name);
 
     bool m_mayCopy;
     WorkerClient m_remote{runningProgram()};
-    std::optional<Session> m_session;
-    bool m_lostDevice = false;
+    LocalEngine m_here;
+    WorkerEngine m_there{m_remote};
+    Engine* m_engine = &m_here;
 };
 
 } // namespace kp

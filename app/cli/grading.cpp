@@ -1,16 +1,16 @@
 #include "grading.h"
 
 #include "executor.h"
+#include "experiments/grading/define_clashes.h"
+#include "experiments/grading/submission.h"
+#include "experiments/grading/task_check.h"
 #include "experiments/profile_run.h"
 #include "model/verdict.h"
-#include "plan/define_clashes.h"
 #include "plan/plan_check.h"
 #include "platform/files.h"
 #include "program_flags.h"
 #include "setup_entry.h"
-#include "submission.h"
-#include "task_check.h"
-#include "worker/series.h"
+#include "worker/worker_engine.h"
 
 namespace kp {
 
@@ -20,39 +20,9 @@ bool has(const Report& report, FindingKind kind) {
     return std::ranges::count(report.findings, kind, &Finding::kind) > 0;
 }
 
-void judge(GradedRun& run) {
-    using enum RunVerdict::Kind;
-    const Report& report = run.outcome.report;
-    const RunVerdict verdict = verdictOf(report);
-    run.verdict = !run.outcome.ran             ? Verdict::Rejected
-                  : verdict.passes()           ? Verdict::Passed
-                  : verdict.kind == Incomplete ? Verdict::Incomplete
-                                               : Verdict::Failed;
-    const bool findingsTellAll = !run.outcome.ran || verdict.kind == Errors || verdict.kind == Warnings;
-    const bool isPlainPass = verdict.kind == Clean && !report.coverage.hadGuesses;
-    run.message = findingsTellAll                ? summaryOf(report.findings)
-                  : !isPlainPass                 ? verdict.headline
-                  : comparedCellsOf(report) == 0 ? "no result was compared"
-                                                 : "";
-}
-
-void measure(GradedRun& run) {
-    const Report& report = run.outcome.report;
-    for (const LaunchSummary& launch : report.launches) {
-        if (const Kernel* kernel = findKernel(run.outcome.program, launch.kernel); kernel && launch.evaluated)
-            run.sharedBytes = std::max(run.sharedBytes.value_or(0), kernel->staticSharedBytes + launch.sharedBytes);
-    }
-    // The counts of a run that broke off would look better than those of a right one.
-    if (run.verdict == Verdict::Passed && hasWholeProfile(report)) {
-        run.globalSectors = 0;
-        for (const LineProfile& line : report.lines)
-            *run.globalSectors += line.globalSectors;
-    }
-}
-
-void settle(std::span<GradedRun> runs, Verdict verdict, std::string_view message) {
+void settle(std::span<GradedRun> runs, Grade verdict, std::string_view message) {
     for (GradedRun& run : runs) {
-        if (run.verdict == Verdict::NotRun && run.message.empty()) {
+        if (run.verdict == Grade::NotRun && run.message.empty()) {
             run.verdict = verdict;
             run.message = message;
         }
@@ -61,16 +31,9 @@ void settle(std::span<GradedRun> runs, Verdict verdict, std::string_view message
 
 } // namespace
 
-std::string_view nameOf(Verdict verdict) {
-    return std::array{"passed", "not-run", "incomplete", "failed", "rejected", "unreadable"}.at(
-        static_cast<std::size_t>(verdict));
-}
-
-std::string GradedRun::setting() const { return SweepVariant{.values = values}.setting(); }
-
 const GradedRun& GradedFile::decisiveRun() const {
     const GradedRun& heaviest = *std::ranges::max_element(runs, {}, &GradedRun::verdict);
-    return heaviest.verdict == Verdict::Passed ? runs.back() : heaviest;
+    return heaviest.verdict == Grade::Passed ? runs.back() : heaviest;
 }
 
 Grader::Grader(const Arguments& arguments, Executor& executor, WorkerClient& client)
@@ -98,7 +61,7 @@ void Grader::readTask() {
     asUsageError([&] { checkTaskSetups(task, sizes, *m_device); });
     try {
         asUsageError(
-            [&] { m_readOnlyBuffers = tryTask(task, sizes, *m_device, m_arguments.timeoutSeconds, m_client); });
+            [&] { m_readOnlyBuffers = tryTask(task, sizes, *m_device, m_arguments.timeoutSeconds, m_engine); });
     } catch (const Unavailable& error) {
         m_whyUnavailable = error.what();
     }
@@ -127,15 +90,15 @@ GradedFile Grader::grade(const std::string& path, const std::stop_token& stop) {
             runAll(file, stop);
         }
     } catch (const FileError& error) {
-        settle(file.runs, Verdict::Unreadable, error.what());
+        settle(file.runs, Grade::Unreadable, error.what());
     } catch (const Unavailable& error) {
         m_whyUnavailable = error.what();
     } catch (const WorkerLost& lost) {
-        settle(file.runs, Verdict::NotRun, lost.what());
+        settle(file.runs, Grade::NotRun, lost.what());
     } catch (const std::runtime_error& error) {
-        settle(file.runs, Verdict::Rejected, error.what());
+        settle(file.runs, Grade::Rejected, error.what());
     }
-    settle(file.runs, Verdict::NotRun, stop.stop_requested() ? "stopped" : m_whyUnavailable);
+    settle(file.runs, Grade::NotRun, stop.stop_requested() ? "stopped" : m_whyUnavailable);
     return file;
 }
 
@@ -172,7 +135,7 @@ void Grader::runAll(GradedFile& file, const std::stop_token& stop) {
             run.message = lost.wasStopped ? "" : lost.what();
         }
         if (has(run.outcome.report, FindingKind::Timeout)) {
-            settle(file.runs, Verdict::NotRun, "an earlier run passed its time limit");
+            settle(file.runs, Grade::NotRun, "an earlier run passed its time limit");
             return;
         }
     }
@@ -189,25 +152,20 @@ void Grader::runOne(const GradedFile& file, GradedRun& run, const std::stop_toke
             compileRequestFor(playground.text.sourceInPlace, setup, outcome.device, playground.folder);
         wanted.keepsToFolder = m_task.has_value();
         if (!m_compiled || m_compiled->first != wanted)
-            m_compiled.emplace(wanted, m_task ? compileSubmission(wanted, m_client) : m_client.compile(wanted));
+            m_compiled.emplace(wanted, m_task ? compileSubmission(wanted, m_engine) : m_engine.compile(wanted));
         outcome.program = m_compiled->second;
         if (m_task)
             reportDefineClashes(wanted, m_ownDefines, outcome.program);
-        SetupCheck check = checkSetup(setup, &outcome.program, outcome.device);
-        outcome.ran = outcome.program.compiled && !hasErrors(outcome.program.findings) && !hasErrors(check.findings);
-        outcome.report = {.findings = std::move(check.findings), .launches = std::move(check.launches)};
-        if (outcome.ran && !stop.stop_requested())
-            outcome.report = m_client.run({.setup = setup,
-                                           .program = outcome.program,
-                                           .device = outcome.device.id,
-                                           .folder = m_task ? m_task->folder : playground.folder,
-                                           .checks = m_arguments.checks,
-                                           .timeoutSeconds = m_arguments.timeoutSeconds,
-                                           .profiles = true,
-                                           .standardInput = m_input,
-                                           .deviceIsAutomatic = m_arguments.deviceIsAutomatic(),
-                                           .readOnlyBuffers = m_readOnlyBuffers},
-                                          repeatingStop(m_client, stop, {}));
+        checkAndRun(m_engine,
+                    {.setup = setup,
+                     .folder = m_task ? m_task->folder : playground.folder,
+                     .checks = m_arguments.checks,
+                     .timeoutSeconds = m_arguments.timeoutSeconds,
+                     .purpose = ProfileRequest{},
+                     .standardInput = m_input,
+                     .deviceIsAutomatic = m_arguments.deviceIsAutomatic(),
+                     .readOnlyBuffers = m_readOnlyBuffers},
+                    {.stop = stop}, outcome);
     }
     file.input.complete(outcome.program, outcome.report);
     if (m_task)
@@ -215,10 +173,9 @@ void Grader::runOne(const GradedFile& file, GradedRun& run, const std::stop_toke
     outcome.totalMilliseconds = stopwatch.milliseconds();
     if (stop.stop_requested())
         return;
-    judge(run);
-    measure(run);
+    run.judge();
     if (!m_arguments.profiles)
-        outcome.report.lines.clear();
+        outcome.report.product = {};
 }
 
 } // namespace kp

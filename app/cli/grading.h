@@ -1,9 +1,11 @@
 #pragma once
 
 #include "arguments.h"
+#include "experiments/grading/graded_run.h"
 #include "model/outcome.h"
 #include "model/setup.h"
 #include "paste/input_file.h"
+#include "worker/worker_engine.h"
 
 #include <stop_token>
 
@@ -11,26 +13,6 @@
 namespace kp {
 
 class Executor;
-class WorkerClient;
-
-/// In ascending order of weight: a file has the heaviest verdict of its runs.
-enum class Verdict { Passed, NotRun, Incomplete, Failed, Rejected, Unreadable };
-
-/// "not-run", as in the JSON.
-std::string_view nameOf(Verdict verdict);
-
-/// A file at one combination of the values of --over.
-struct GradedRun {
-    std::vector<NamedExpr> values;
-    Verdict verdict = Verdict::NotRun;
-    std::string message; ///< The first error or warning, or what was not run or checked.
-    Outcome outcome;
-    std::optional<std::int64_t> sharedBytes; ///< The most that a block of a launch has.
-    std::optional<std::int64_t> globalSectors;
-
-    /// "n = 33"; empty without --over.
-    std::string setting() const;
-};
 
 struct GradedFile {
     std::string name;
@@ -62,6 +44,7 @@ private:
     const Arguments& m_arguments;
     Executor& m_executor;
     WorkerClient& m_client;
+    WorkerEngine m_engine{m_client};
     std::optional<std::string> m_input;
     std::optional<LoadedPlayground> m_task;
     std::vector<std::string> m_readOnlyBuffers; ///< Of the task.

@@ -14,7 +14,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::int64_t countOf(const GradedFile& file, Verdict verdict) {
+std::int64_t countOf(const GradedFile& file, Grade verdict) {
     return std::ranges::count(file.runs, verdict, &GradedRun::verdict);
 }
 
@@ -67,8 +67,8 @@ std::string junitCase(const GradedFile& file, const GradedRun& run) {
         findings += formatted("{}{}: {}: {}\n", ShownSources{.mainName = file.name}.pathOf(finding.file),
                               finding.line > 0 ? formatted(":{}", finding.line) : "", nameOf(finding.severity),
                               finding.message);
-    if (run.verdict != Verdict::Passed) {
-        const bool wasJudged = run.verdict != Verdict::NotRun && run.verdict != Verdict::Unreadable;
+    if (run.verdict != Grade::Passed) {
+        const bool wasJudged = run.verdict != Grade::NotRun && run.verdict != Grade::Unreadable;
         xml += formatted("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n", wasJudged ? "failure" : "error",
                          nameOf(run.verdict), escaped(run.message), escaped(findings));
     } else if (run.sharedBytes && run.globalSectors) {
@@ -87,12 +87,11 @@ std::string tableHead(std::size_t nameWidth) {
 std::string tableRow(const GradedFile& file, std::size_t nameWidth) {
     const GradedRun& run = file.decisiveRun();
     const auto figure = [](std::optional<std::int64_t> number) { return number ? withCommas(*number) : "-"; };
-    const bool namesSize = run.verdict != Verdict::Passed && !run.values.empty() &&
+    const bool namesSize = run.verdict != Grade::Passed && !run.values.empty() &&
                            (run.outcome.ran || countOf(file, run.verdict) < std::ssize(file.runs));
-    return row(nameWidth,
-               {file.name, std::string(nameOf(run.verdict)),
-                formatted("{}/{}", countOf(file, Verdict::Passed), file.runs.size()), figure(run.sharedBytes),
-                figure(run.globalSectors), (namesSize ? run.setting() + ": " : "") + run.message});
+    return row(nameWidth, {file.name, std::string(nameOf(run.verdict)),
+                           formatted("{}/{}", countOf(file, Grade::Passed), file.runs.size()), figure(run.sharedBytes),
+                           figure(run.globalSectors), (namesSize ? run.setting() + ": " : "") + run.message});
 }
 
 std::string jsonLine(const GradedFile& file) {
@@ -111,8 +110,8 @@ std::string jsonLine(const GradedFile& file) {
 std::string junitSuite(const GradedFile& file) {
     std::string xml = formatted(
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", escaped(file.name), file.runs.size(),
-        countOf(file, Verdict::Incomplete) + countOf(file, Verdict::Failed) + countOf(file, Verdict::Rejected),
-        countOf(file, Verdict::NotRun) + countOf(file, Verdict::Unreadable));
+        countOf(file, Grade::Incomplete) + countOf(file, Grade::Failed) + countOf(file, Grade::Rejected),
+        countOf(file, Grade::NotRun) + countOf(file, Grade::Unreadable));
     for (const GradedRun& run : file.runs)
         xml += junitCase(file, run);
     return xml + "  </testsuite>\n";

@@ -1,9 +1,9 @@
 #include "playground_command.h"
 
 #include "awkward_report.h"
-#include "compare_command.h"
 #include "compile/compile.h"
 #include "executor.h"
+#include "explain/run_words.h"
 #include "formats/report_json.h"
 #include "history_report.h"
 #include "input_file.h"
@@ -108,15 +108,28 @@ private:
     void compileAndCheck() {
         m_outcome.program =
             compile(compileRequestFor(m_playground.text.sourceInPlace, setup(), m_outcome.device, m_playground.folder));
+        const InterruptWatcher interrupt;
+        RunControl control = shownInStatusLine(interrupt.token());
+        control.onPause = [this](const Report& paused) { return m_recording.onPause(paused); };
+        m_recording = {};
         SetupCheck check = checkSetup(setup(), &m_outcome.program, m_outcome.device);
-        m_outcome.ran = wantsRun(m_arguments) && m_outcome.program.compiled && !hasErrors(check.findings);
         // A launch that is wrong only at the size in the file is no reason to leave the other sizes untried.
         if (m_trial && m_outcome.program.compiled && !hasSetupError(check.findings))
-            runAtAwkwardSizes();
-        else if (m_outcome.ran)
-            runOnce();
+            runAtAwkwardSizes(control);
+        else if (wantsRun(m_arguments))
+            checkAndRun(m_executor.engine(), request(), control, m_outcome);
         else
             m_outcome.report = {.findings = std::move(check.findings), .launches = std::move(check.launches)};
+        m_recording.add(m_outcome.report);
+        showStatusLine("");
+    }
+
+    decltype(RunRequest::purpose) purpose() const {
+        if (m_trace)
+            return *m_trace;
+        if (m_arguments.profiles)
+            return ProfileRequest{};
+        return {};
     }
 
     RunRequest request() {
@@ -127,47 +140,31 @@ private:
                 .checks = m_arguments.checks,
                 .timeoutSeconds = m_arguments.timeoutSeconds,
                 .isLive = m_isRecorded,
-                .trace = m_trace,
-                .profiles = m_arguments.profiles,
+                .purpose = purpose(),
                 .standardInput = m_input,
                 .deviceIsAutomatic = m_arguments.deviceIsAutomatic()};
-    }
-
-    Report run(const RunRequest& request, const std::stop_token& stop, const std::string& statusPrefix = {}) {
-        const auto show = [&](const Progress& progress) { showStatusLine(statusPrefix + describeProgress(progress)); };
-        const auto record = [&](const Report& paused) { return m_recording.onPause(paused); };
-        m_recording = {};
-        Report report = m_executor.run(request, {.stop = stop, .onProgress = show, .onPause = record});
-        m_recording.add(report);
-        showStatusLine("");
-        return report;
-    }
-
-    void runOnce() {
-        const InterruptWatcher interrupt;
-        m_outcome.report = run(request(), interrupt.token());
     }
 
     void runInOtherOrder() {
         const InterruptWatcher interrupt;
         Executor second(m_arguments);
         second.choose(m_outcome.device.id);
-        RunRequest again = request();
-        again.isLive = again.profiles = false;
-        m_orders =
-            compareOrders(m_outcome, again, {sideOf(m_executor, interrupt.token()), sideOf(second, interrupt.token())},
-                          interrupt.token());
+        m_orders = compareOrders(m_outcome, request(), m_executor.engine(), second.engine(),
+                                 shownInStatusLine(interrupt.token()));
+        showStatusLine("");
     }
 
-    void runAtAwkwardSizes() {
-        const InterruptWatcher interrupt;
-        std::string statusPrefix;
-        const AwkwardHost host{
-            .compile = compile,
-            .run = [&](const RunRequest& sized) { return run(sized, interrupt.token(), statusPrefix); },
-            .onSize = [&](const std::string& setting) { statusPrefix = setting + ": "; }};
+    void runAtAwkwardSizes(RunControl control) {
+        std::string setting;
+        control.onProgress = [&](const Progress& progress) {
+            showStatusLine(setting + ": " + describeProgress(progress));
+        };
+        const auto onSize = [&](const std::string& next) {
+            setting = next;
+            m_recording = {};
+        };
         AwkwardResult result = tryAwkwardSizes(m_playground.text.sourceInPlace, request(), m_outcome.device,
-                                               m_trial->value, host, interrupt.token());
+                                               m_trial->value, m_executor.engine(), control, onSize);
         m_trial = std::move(result.trial);
         m_outcome = std::move(result.outcome);
     }
@@ -182,9 +179,9 @@ private:
             }
             try {
                 if (isAnimationPath(path))
-                    m_executor.saveAnimation(m_recording.framesOf(name), path);
+                    m_executor.engine().saveAnimation(m_recording.framesOf(name), path);
                 else
-                    m_executor.save(name, path);
+                    m_executor.engine().save({name}, path);
             } catch (const InputError& error) {
                 m_saveErrors.emplace_back(error.what());
             }
@@ -192,7 +189,7 @@ private:
     }
 
     void savePlots() {
-        if (!m_arguments.plots.empty() && m_outcome.report.iterations == 0) {
+        if (!m_arguments.plots.empty() && m_outcome.report.loop.iterations == 0) {
             m_unsaved.emplace_back("plot");
             return;
         }
@@ -225,8 +222,8 @@ private:
                 writeDiagnostic(describePaste(*m_file.paste, m_arguments));
             writeDiagnostic(describeRepairs(m_shrinking.repairs(), m_arguments.shownFile()));
             const std::string& output = m_trace ? "" : m_outcome.report.output;
-            if (m_outcome.report.history)
-                writeOutput(describeWrites(*m_outcome.report.history, m_outcome.program.files));
+            if (m_outcome.report.history())
+                writeOutput(describeWrites(*m_outcome.report.history(), m_outcome.program.files));
             writeOutput(printable(output));
             if (!output.empty() && !output.ends_with('\n') && isInteractive())
                 writeDiagnostic("\n");
@@ -235,7 +232,7 @@ private:
                                 '\n');
             const ShownSources sources{m_arguments.shownFile(), m_file.given, m_outcome.program.files};
             writeDiagnostic(describeFindings(m_outcome.report.findings, sources));
-            writeDiagnostic(describeProfile(m_outcome.report.lines, sources));
+            writeDiagnostic(describeProfile(m_outcome.report.lines(), sources));
             writeDiagnostic(describeNotesAndFiles(m_arguments, m_outcome.report, m_filesAreKept));
             writeDiagnostic(describeOutcome(m_outcome));
             if (m_trial)

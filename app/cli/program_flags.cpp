@@ -70,7 +70,7 @@ std::optional<std::string> readProgramInput(const Arguments& arguments) {
 std::string keepFiles(const Arguments& arguments, const Report& report) {
     try {
         if (!arguments.keptFilesFolder.empty())
-            saveWrittenFiles(report.files, arguments.keptFilesFolder);
+            saveWrittenFiles(report.program.files, arguments.keptFilesFolder);
         return {};
     } catch (const FileError& error) {
         return error.what();
@@ -81,7 +81,7 @@ std::string describeNotesAndFiles(const Arguments& arguments, const Report& repo
     std::string text;
     for (const std::string& note : report.notes)
         text += note + '\n';
-    const std::span<const WrittenFile> files = report.files;
+    const std::span<const WrittenFile> files = report.program.files;
     if (files.empty())
         return printable(text);
     text += formatted("The program wrote {}", counted(std::ssize(files), "file"));

@@ -1,5 +1,6 @@
 #include "text_report.h"
 
+#include "explain/run_words.h"
 #include "model/kernel_name.h"
 #include "model/verdict.h"
 #include "model/wording.h"
@@ -58,10 +59,6 @@ std::string describeFinding(const Finding& finding, const ShownSources& sources)
     return description;
 }
 
-std::string duration(double milliseconds) {
-    return milliseconds >= 999.5 ? formatted("{:.1f} s", milliseconds / 1000) : formatted("{:.3g} ms", milliseconds);
-}
-
 std::string describeLaunch(const LaunchSummary& launch, const Outcome& outcome) {
     std::string text = formatted("{}: grid {}, block {}", shortKernelName(launch.kernel), formatExtents(launch.grid),
                                  formatExtents(launch.block));
@@ -80,37 +77,20 @@ std::string describeLaunch(const LaunchSummary& launch, const Outcome& outcome) 
     return text + '\n';
 }
 
-std::string describeEnd(const Report& report) {
-    std::string text;
-    if (report.stopped || report.converged || report.iterations > 1) {
-        text = formatted("{} {}",
-                         report.stopped     ? "Stopped after"
-                         : report.converged ? "Converged after"
-                                            : "Ran",
-                         counted(report.iterations, "iteration"));
-        text += report.measure ? formatted("; the last measure was {:.3g}\n", *report.measure) : "\n";
-    }
-    if (report.programStatus)
-        text += formatted("main() ended with status {}\n", *report.programStatus);
+std::string describeRun(const Outcome& outcome) {
+    const Report& report = outcome.report;
+    std::string text =
+        formatted("Compiled for {} in {}\n", outcome.device.name, formatDuration(outcome.program.milliseconds));
+    if (!outcome.ran)
+        return text;
+    const std::string time = describeTime(report, outcome.device);
+    text += describeEnding(report) + '\n' + (time.empty() ? "" : time + '\n');
     for (const BufferResult& buffer : report.buffers) {
         if (buffer.comparedCells > 0 && buffer.mismatches == 0)
-            text += formatted("{}: {} as expected\n", buffer.layout.name, counted(buffer.comparedCells, "cell"));
+            text += formatted("{}: {} in {}\n", buffer.layout.name, describeMatch(buffer),
+                              counted(buffer.comparedCells, "cell"));
     }
     return text;
-}
-
-std::string describeTimes(const Outcome& outcome) {
-    const Report& report = outcome.report;
-    const std::string compiled =
-        formatted("{}: compiled in {}", outcome.device.name, duration(outcome.program.milliseconds));
-    if (!outcome.ran)
-        return compiled + '\n';
-    if (outcome.device.kind == DeviceKind::Simulator)
-        return formatted("{}, simulated in {} (which says nothing of a GPU's time)\n", compiled,
-                         duration(report.kernelMilliseconds));
-    if (report.gpuMilliseconds)
-        return formatted("{}, ran in {} on the GPU\n", compiled, duration(*report.gpuMilliseconds));
-    return formatted("{}, ran for {}\n", compiled, duration(report.kernelMilliseconds));
 }
 
 std::string describeVerdict(const RunVerdict& verdict) {
@@ -140,20 +120,13 @@ std::string describeOutcome(const Outcome& outcome) {
             text += launch.evaluated ? describeLaunch(launch, outcome) : "";
         if (!outcome.program.note.empty())
             text += outcome.program.note + '\n';
-        text += describeEnd(outcome.report) + describeTimes(outcome);
+        text += describeRun(outcome);
     }
     return printable(text) + describeVerdict(verdictOf(outcome.report));
 }
 
-std::string describeProgress(const Progress& progress) {
-    std::string text = formatted("{:.0f}%", 100 * progress.fraction);
-    if (progress.iteration > 0)
-        text += formatted(", iteration {}", withCommas(progress.iteration));
-    if (progress.measure)
-        text += formatted(", measure {:.3g}", *progress.measure);
-    if (progress.secondsLeft)
-        text += formatted(", about {:.0f} s left", *progress.secondsLeft);
-    return text;
+RunControl shownInStatusLine(const std::stop_token& stop) {
+    return {.stop = stop, .onProgress = [](const Progress& progress) { showStatusLine(describeProgress(progress)); }};
 }
 
 std::string describeDevices(const DeviceList& list) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/outcome.h"
+#include "run/pauses.h"
 #include "shown_sources.h"
 
 // What kpad says to a person. The results are safe to write to a terminal.
@@ -12,7 +13,8 @@ std::string describeFindings(std::span<const Finding> findings, const ShownSourc
 /// The launches, how the run ended, its times and the verdict.
 std::string describeOutcome(const Outcome& outcome);
 
-std::string describeProgress(const Progress& progress);
+/// Has a run show its progress on the terminal.
+RunControl shownInStatusLine(const std::stop_token& stop);
 std::string describeDevices(const DeviceList& list);
 
 } // namespace kp

@@ -14,7 +14,7 @@
 #include "terminal.h"
 #include "text_report.h"
 #include "tuning_report.h"
-#include "worker/series.h"
+#include "worker/worker_engine.h"
 
 namespace kp {
 
@@ -38,7 +38,7 @@ DeviceInfo gpuFor(const Arguments& arguments, Executor& executor) {
         const DeviceList list = executor.list(arguments.device);
         if (list.devices.front().kind != DeviceKind::Gpu)
             throw Unavailable(formatted("{} {}", whyTimingNeedsGpu, list.whyNoGpu));
-        return list.devices.front();
+        return executor.choose(list.devices.front().id);
     }
     DeviceInfo device = executor.choose(arguments.device);
     if (device.kind != DeviceKind::Gpu)
@@ -53,12 +53,12 @@ ExitStatus print(const Arguments& arguments, const InputFile& file, Outcome outc
     const std::string whyNotKept = keepFiles(arguments, report);
     if (arguments.json) {
         const std::string json = withOccupancyJson(outcomeJson(outcome, whyNotKept, file.repairs()), outcome);
-        writeOutput(report.timing ? withTimingJson(json, report, outcome.device) : json);
+        writeOutput(report.timing() ? withTimingJson(json, report, outcome.device) : json);
     } else {
         writeDiagnostic(describeFindings(report.findings, {arguments.shownFile(), file.given, outcome.program.files}));
         writeDiagnostic(
             describeNotesAndFiles(arguments, report, !arguments.keptFilesFolder.empty() && whyNotKept.empty()));
-        if (report.timing)
+        if (report.timing())
             writeOutput(timingText(report, outcome.device));
         else
             writeDiagnostic(describeOutcome(outcome));
@@ -85,14 +85,12 @@ ExitStatus runTimeCommand(const Arguments& arguments) {
     request.program = outcome.program = compileFor(request, file, outcome.device);
     request.device = outcome.device.id;
     request.checks = false;
-    request.timedRuns = usualTimedRuns;
+    request.purpose = TimingRequest{};
     const InterruptWatcher interrupt;
 
-    outcome.report = executor.run(request, {.stop = interrupt.token(), .onProgress = [](const Progress& progress) {
-                                                showStatusLine(describeProgress(progress));
-                                            }});
+    outcome.report = executor.engine().run(request, shownInStatusLine(interrupt.token()));
     showStatusLine("");
-    outcome.ran = outcome.report.kernelMilliseconds > 0;
+    outcome.ran = outcome.report.times.kernelMilliseconds > 0;
     outcome.totalMilliseconds = total.milliseconds();
     const ExitStatus status = print(arguments, file, outcome);
     executor.exitIfDeviceLost(status);

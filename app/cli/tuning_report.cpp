@@ -2,6 +2,7 @@
 
 #include "experiments/timing.h"
 #include "formats/report_json.h"
+#include "model/wording.h"
 #include "platform/format.h"
 #include "syntax/text.h"
 
@@ -69,7 +70,7 @@ std::string withOccupancyJson(const std::string& runJson, const Outcome& outcome
 }
 
 std::string timingText(const Report& report, const DeviceInfo& device) {
-    const TimingWords words = describeTiming(*report.timing, device);
+    const TimingWords words = describeTiming(*report.timing(), device);
     std::string text = words.time + '\n' + (words.bandwidth.empty() ? "" : words.bandwidth + '\n');
     for (const std::string& launch : describeLaunchTimes(report))
         text += launch + '\n';
@@ -80,7 +81,7 @@ std::string timingText(const Report& report, const DeviceInfo& device) {
 
 std::string withTimingJson(const std::string& runJson, const Report& report, const DeviceInfo& device) {
     Json json = Json::parse(runJson);
-    json["timing"] = jsonOf(*report.timing, device);
+    json["timing"] = jsonOf(*report.timing(), device);
     for (const LaunchTiming& timed : summariseLaunches(report))
         json["launches"][timed.launch]["median_ms"] = timed.milliseconds / static_cast<double>(timed.times);
     return textOf(json);

@@ -1,4 +1,4 @@
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "platform/system.h"
 #include "platform/termination.h"
 #include "window/file_commands.h"
@@ -52,8 +52,9 @@ int main(int argc, char** argv) {
     }
 
     kp::gui::restoreTheme();
-    kp::gui::Workbench bench(kp::WorkerClient::defaultProgram());
-    kp::gui::MainWindow window(bench);
+    kp::gui::Services services(kp::WorkerClient::defaultProgram());
+    kp::gui::Tab tab(services);
+    kp::gui::MainWindow window(tab);
     window.show();
     window.files().openFirstDocument(files.value(0));
     QSocketNotifier termination(kp::watchForTermination(), QSocketNotifier::Read);

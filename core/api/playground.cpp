@@ -23,28 +23,6 @@ struct Playground::State {
 
 namespace {
 
-/// Returns the session that holds the buffers, or null where nothing ran.
-std::shared_ptr<kp::Session> compileAndRun(const kp::LoadedPlayground& playground, bool keepsToFolder,
-                                           kp::RunRequest request, kp::Outcome& outcome) {
-    kp::CompileRequest wanted =
-        compileRequestFor(playground.text.sourceInPlace, request.setup, outcome.device, request.folder);
-    wanted.keepsToFolder = keepsToFolder;
-    outcome.program = compile(wanted);
-    kp::SetupCheck check = checkSetup(request.setup, &outcome.program, outcome.device);
-    outcome.ran = outcome.program.compiled && !hasErrors(check.findings);
-    if (!outcome.ran) {
-        outcome.report = {.findings = std::move(check.findings), .launches = std::move(check.launches)};
-        return nullptr;
-    }
-    request.program = outcome.program;
-    auto session = std::make_unique<kp::Session>(std::move(request));
-    outcome.report = session->run();
-    // A kernel may still be running, and freeing its memory would wait for it.
-    if (outcome.report.deviceLost)
-        return {session.release(), [](kp::Session*) {}};
-    return session;
-}
-
 void requireProgram(const kp::InputFile& file, std::string_view what) {
     // Where a main() could not be built, the findings of the run say more.
     if (!file.playground.parsed.setup.program && !file.mayHaveLostMain())
@@ -126,20 +104,21 @@ Result Playground::run(const std::string& device) const {
         const kp::Setup& setup = file.playground.parsed.setup;
         const auto result = std::make_shared<Result::State>();
         kp::Outcome& outcome = result->outcome;
-        // A file can choose only among the simulator's profiles.
-        outcome.device = kp::chooseDevice(!device.empty()                          ? device
-                                          : kp::findSimulatorProfile(setup.device) ? setup.device
-                                                                                   : "auto");
+        outcome.device = kp::chooseDevice(kp::deviceFor(device, setup));
         if (file.isSound()) {
-            result->session = compileAndRun(file.playground, m_state->keepsToFolder,
-                                            {.setup = setup,
-                                             .device = outcome.device.id,
-                                             .folder = file.playground.folder,
-                                             .checks = m_state->checks,
-                                             .timeoutSeconds = m_state->timeoutSeconds,
-                                             .standardInput = m_state->input,
-                                             .deviceIsAutomatic = device.empty() || device == "auto"},
-                                            outcome);
+            const kp::LoadedPlayground& playground = file.playground;
+            kp::CompileRequest wanted =
+                compileRequestFor(playground.text.sourceInPlace, setup, outcome.device, playground.folder);
+            wanted.keepsToFolder = m_state->keepsToFolder;
+            outcome.program = compile(wanted);
+            checkAndRun(*result->engine,
+                        {.setup = setup,
+                         .folder = playground.folder,
+                         .checks = m_state->checks,
+                         .timeoutSeconds = m_state->timeoutSeconds,
+                         .standardInput = m_state->input,
+                         .deviceIsAutomatic = device.empty() || device == "auto"},
+                        {}, outcome);
         }
         file.complete(outcome.program, outcome.report);
         result->repairs.assign(file.repairs().begin(), file.repairs().end());

@@ -18,7 +18,7 @@ std::string Finding::hint() const { return m_state->hint; }
 
 struct Buffer::State {
     kp::BufferLayout layout;
-    std::shared_ptr<kp::Session> session;
+    std::shared_ptr<kp::LocalEngine> engine;
 };
 
 Buffer::Buffer(std::shared_ptr<const State> state) : m_state(std::move(state)) {}
@@ -28,7 +28,7 @@ std::vector<std::int64_t> Buffer::shape() const { return m_state->layout.shape; 
 
 std::vector<std::byte> Buffer::bytes() const {
     std::vector<std::byte> bytes(m_state->layout.denseBytes());
-    withPublicErrors([&] { m_state->session->buffer(m_state->layout.name).read(0, bytes); });
+    withPublicErrors([&] { m_state->engine->buffer({m_state->layout.name}).read(0, bytes); });
     return bytes;
 }
 
@@ -53,11 +53,11 @@ std::vector<std::string> Result::limits() const { return verdictOf(m_state->outc
 std::string Result::output() const { return m_state->outcome.report.output; }
 std::string Result::json() const { return outcomeJson(m_state->outcome, {}, m_state->repairs); }
 
-std::optional<int> Result::programStatus() const { return m_state->outcome.report.programStatus; }
+std::optional<int> Result::programStatus() const { return m_state->outcome.report.program.status; }
 
 std::map<std::string, std::string> Result::files() const {
     std::map<std::string, std::string> files;
-    for (const kp::WrittenFile& file : m_state->outcome.report.files)
+    for (const kp::WrittenFile& file : m_state->outcome.report.program.files)
         files[file.name] = file.bytes;
     return files;
 }
@@ -74,7 +74,7 @@ std::vector<Buffer> Result::buffers() const {
     std::vector<Buffer> buffers;
     buffers.reserve(m_state->outcome.report.buffers.size());
     for (const kp::BufferResult& buffer : m_state->outcome.report.buffers)
-        buffers.push_back(Buffer(std::make_shared<Buffer::State>(Buffer::State{buffer.layout, m_state->session})));
+        buffers.push_back(Buffer(std::make_shared<Buffer::State>(Buffer::State{buffer.layout, m_state->engine})));
     return buffers;
 }
 

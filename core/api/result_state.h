@@ -1,16 +1,16 @@
 #pragma once
 
 #include "api/kernelpad/kernelpad.h"
+#include "experiments/engine.h"
 #include "model/outcome.h"
 #include "model/repair.h"
-#include "run/session.h"
 
 namespace kernelpad {
 
 struct Result::State {
     kp::Outcome outcome;
     std::vector<kp::Repair> repairs;
-    std::shared_ptr<kp::Session> session; ///< Null where nothing ran.
+    std::shared_ptr<kp::LocalEngine> engine = std::make_shared<kp::LocalEngine>(); ///< It holds the buffers.
 };
 
 /// Calls `work`, and turns the core's exceptions into those of the public header.

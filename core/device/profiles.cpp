@@ -73,6 +73,13 @@ const std::vector<DeviceInfo>& simulatorProfiles() {
     return profiles;
 }
 
+std::string deviceFor(std::string_view chosen, const Setup& setup, std::string_view otherwise) {
+    if (!chosen.empty())
+        return std::string(chosen);
+    const DeviceInfo* profile = findSimulatorProfile(setup.device);
+    return profile ? profile->id : std::string(otherwise);
+}
+
 const DeviceInfo* findSimulatorProfile(std::string_view id) {
     const std::vector<DeviceInfo>& profiles = simulatorProfiles();
     const auto found = std::ranges::find(profiles, id == "sim" ? defaultProfile : id, &DeviceInfo::id);

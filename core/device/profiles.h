@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/device_info.h"
+#include "model/setup.h"
 
 namespace kp {
 
@@ -9,5 +10,9 @@ const std::vector<DeviceInfo>& simulatorProfiles();
 
 /// Takes "sim" or "sim:PROFILE"; null for anything else.
 const DeviceInfo* findSimulatorProfile(std::string_view id);
+
+/// The name of the device that a playground runs on: the user's choice, else the set-up's, else `otherwise`. A set-up
+/// can choose only among the simulator's profiles, so that a file never sends a run to a GPU or to another machine.
+std::string deviceFor(std::string_view chosen, const Setup& setup, std::string_view otherwise = "auto");
 
 } // namespace kp

@@ -52,23 +52,19 @@ bool fails(const Outcome& outcome) {
 }
 
 /// `compiled` is what the request's program was made from; both are brought up to date.
-Outcome runAsItIs(RunRequest& request, CompileRequest& compiled, const DeviceInfo& device, const AwkwardHost& host) {
+Outcome runAsItIs(RunRequest& request, CompileRequest& compiled, const DeviceInfo& device, Engine& engine,
+                  const RunControl& control) {
     // A size that the set-up cannot take is not worth a compile, and must not be blamed on the source.
-    SetupCheck check = checkSetup(request.setup, nullptr, device);
-    if (!hasSetupError(check.findings)) {
-        CompileRequest wanted = compileRequestFor(compiled.source, request.setup, device, request.folder);
-        if (wanted != compiled) {
-            request.program = host.compile(wanted);
-            compiled = std::move(wanted);
-        }
-        check = checkSetup(request.setup, &request.program, device);
+    if (SetupCheck check = checkSetup(request.setup, nullptr, device); hasSetupError(check.findings))
+        return {
+            device, request.program, {.findings = std::move(check.findings), .launches = std::move(check.launches)}};
+    if (CompileRequest wanted = compileRequestFor(compiled.source, request.setup, device, request.folder);
+        wanted != compiled) {
+        request.program = engine.compile(wanted);
+        compiled = std::move(wanted);
     }
-    Outcome outcome{
-        .device = device, .program = request.program, .ran = request.program.compiled && !hasErrors(check.findings)};
-    if (outcome.ran)
-        outcome.report = host.run(request);
-    else
-        outcome.report = {.findings = std::move(check.findings), .launches = std::move(check.launches)};
+    Outcome outcome{.device = device, .program = request.program};
+    checkAndRun(engine, request, control, outcome);
     return outcome;
 }
 
@@ -121,18 +117,19 @@ const NamedExpr* likelySizeValue(const Setup& setup) {
 }
 
 AwkwardResult tryAwkwardSizes(const std::string& source, RunRequest request, const DeviceInfo& device,
-                              const std::string& value, const AwkwardHost& host, const std::stop_token& stop) {
+                              const std::string& value, Engine& engine, const RunControl& control,
+                              const std::function<void(const std::string& setting)>& onSize) {
     AwkwardResult result{.trial = {.value = value}, .outcome = {.device = device, .program = request.program}};
     AwkwardTrial& trial = result.trial;
     CompileRequest compiled = compileRequestFor(source, request.setup, device, request.folder);
     const SetupCheck asWritten = checkSetup(request.setup, &request.program, device);
     for (const std::int64_t size : sizesFor(asWritten.launches, device)) {
-        trial.stopped = stop.stop_requested();
+        trial.stopped = control.stop.stop_requested();
         if (trial.stopped)
             break;
-        host.onSize(trial.setting(size));
+        onSize(trial.setting(size));
         findNamed(request.setup.values, value)->value = std::to_string(size);
-        Outcome outcome = runAsItIs(request, compiled, device, host);
+        Outcome outcome = runAsItIs(request, compiled, device, engine, control);
         trial.stopped = outcome.report.stopped;
         const bool isSkipped = hasSetupError(outcome.report.findings);
         if (isSkipped)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "experiments/engine.h"
 #include "model/outcome.h"
-#include "run/run_request.h"
 
 #include <functional>
 #include <stop_token>
@@ -33,13 +33,6 @@ struct AwkwardResult {
     Outcome outcome;
 };
 
-/// What compiles, runs and then holds the buffers: this process, or a worker.
-struct AwkwardHost {
-    std::function<Program(const CompileRequest&)> compile;
-    std::function<Report(const RunRequest&)> run;
-    std::function<void(const std::string& setting)> onSize;
-};
-
 /// Whether the set-up itself cannot be evaluated. A grid of 0 can, and is an error of its launch.
 bool hasSetupError(std::span<const Finding> findings);
 
@@ -47,8 +40,10 @@ bool hasSetupError(std::span<const Finding> findings);
 const NamedExpr* likelySizeValue(const Setup& setup);
 
 /// Runs `request` with `value`, which its set-up must have, at ascending sizes until one fails. The request's program
-/// is that of `source` with the set-up as it is. Throws what the host throws.
+/// is that of `source` with the set-up as it is. `onSize` hears of each size before it runs. Throws what the engine
+/// throws.
 AwkwardResult tryAwkwardSizes(const std::string& source, RunRequest request, const DeviceInfo& device,
-                              const std::string& value, const AwkwardHost& host, const std::stop_token& stop);
+                              const std::string& value, Engine& engine, const RunControl& control,
+                              const std::function<void(const std::string& setting)>& onSize);
 
 } // namespace kp

@@ -25,21 +25,13 @@ void zeroUninitialised(Setup& setup, std::span<const BufferLayout> layouts) {
     }
 }
 
-void runOn(const ComparisonSide& side, RunRequest request, Outcome& outcome) {
-    SetupCheck check = checkSetup(request.setup, &outcome.program, outcome.device);
-    outcome.ran = outcome.program.compiled && !hasErrors(check.findings);
-    if (outcome.ran) {
-        zeroUninitialised(request.setup, check.buffers);
-        request.program = outcome.program;
-        request.device = outcome.device.id;
-        request.checks = false;
-        outcome.report = side.run(request);
-    } else {
-        outcome.report = {.findings = std::move(check.findings), .launches = std::move(check.launches)};
-    }
+void runOn(Engine& engine, RunRequest request, const RunControl& control, Outcome& outcome) {
+    zeroUninitialised(request.setup, checkSetup(request.setup, &outcome.program, outcome.device).buffers);
+    request.checks = false;
+    checkAndRun(engine, std::move(request), control, outcome);
     std::vector<Finding>& findings = outcome.report.findings;
     findings.insert(findings.begin(), outcome.program.findings.begin(), outcome.program.findings.end());
-    outcome.totalMilliseconds = outcome.program.milliseconds + outcome.report.totalMilliseconds;
+    outcome.totalMilliseconds = outcome.program.milliseconds + outcome.report.times.totalMilliseconds;
 }
 
 /// Threads print in any order, so the lines are sorted.
@@ -54,11 +46,11 @@ std::optional<std::array<std::string, 2>> firstDifferingLine(std::string_view fi
     return std::array{std::string(a == left.end() ? "" : *a), std::string(b == right.end() ? "" : *b)};
 }
 
-void compareResults(const Setup& setup, const std::array<ComparisonSide, 2>& sides, const std::stop_token& stop,
+void compareResults(const Setup& setup, const std::array<Engine*, 2>& engines, const std::stop_token& stop,
                     Comparison& comparison) {
     const auto keptBuffers = [&](const Outcome& run) {
         return run.ran && !run.report.deviceLost &&
-               (setup.program ? run.report.programStatus.has_value()
+               (setup.program ? run.report.program.status.has_value()
                               : run.report.buffers.size() == setup.buffers.size());
     };
     if (!std::ranges::all_of(comparison.runs, keptBuffers))
@@ -74,9 +66,10 @@ void compareResults(const Setup& setup, const std::array<ComparisonSide, 2>& sid
         });
         if (twin == second.report.buffers.end())
             continue;
-        std::optional<BufferDifference> difference =
-            compareBuffers(sides[0].reader(layout), sides[1].reader(twin->layout),
-                           setup.program ? std::nullopt : plan.buffers[k].tolerance, stop);
+        using enum BufferRef::Version;
+        std::optional<BufferDifference> difference = compareBuffers(
+            engines[0]->reader(layout, engines[0] == engines[1] ? PreviousRun : Now),
+            engines[1]->reader(twin->layout, Now), setup.program ? std::nullopt : plan.buffers[k].tolerance, stop);
         if (!difference) {
             comparison.stopped = true;
             comparison.buffers.clear();
@@ -95,29 +88,32 @@ bool Comparison::agrees() const {
            std::ranges::none_of(buffers, &BufferDifference::cellsBeyondTolerance);
 }
 
-Comparison compareDevices(const std::string& source, const RunRequest& request, const DeviceInfo& other,
-                          const std::array<ComparisonSide, 2>& sides, const std::stop_token& stop) {
+Comparison compareDevices(const std::string& source, const RunRequest& request, const DeviceInfo& other, Engine& first,
+                          Engine& second, const RunControl& control) {
     Comparison comparison{.runs = {Outcome{.device = simulatorFor(other)}, Outcome{.device = other}}};
-    auto& [first, second] = comparison.runs;
-    first.program = sides[0].compile(
-        compileRequestFor(source, request.setup, other.kind == DeviceKind::Gpu ? other : first.device, request.folder));
-    second.program = other.kind == DeviceKind::Gpu
-                         ? first.program
-                         : sides[1].compile(compileRequestFor(source, request.setup, other, request.folder));
-    for (std::size_t side = 0; side < sides.size(); ++side) {
-        if (!stop.stop_requested())
-            runOn(sides[side], request, comparison.runs[side]);
-        nameFiles(comparison.runs[side].report.findings, comparison.runs[side].program.files);
-        comparison.stopped = stop.stop_requested() || comparison.runs[side].report.stopped;
+    const auto compileFor = [&](Engine& engine, const DeviceInfo& device) {
+        return engine.compile(compileRequestFor(source, request.setup, device, request.folder));
+    };
+    auto& [simulated, others] = comparison.runs;
+    const bool isGpu = other.kind == DeviceKind::Gpu;
+    simulated.program = compileFor(first, isGpu ? other : simulated.device);
+    others.program = isGpu ? simulated.program : compileFor(second, other);
+    const std::array engines{&first, &second};
+    for (std::size_t side = 0; side < engines.size(); ++side) {
+        Outcome& outcome = comparison.runs[side];
+        if (!control.stop.stop_requested())
+            runOn(*engines[side], request, control, outcome);
+        nameFiles(outcome.report.findings, outcome.program.files);
+        comparison.stopped = control.stop.stop_requested() || outcome.report.stopped;
         if (comparison.stopped)
             return comparison;
     }
-    compareResults(request.setup, sides, stop, comparison);
+    compareResults(request.setup, engines, control.stop, comparison);
     return comparison;
 }
 
-Comparison compareOrders(const Outcome& usual, RunRequest request, const std::array<ComparisonSide, 2>& sides,
-                         const std::stop_token& stop) {
+Comparison compareOrders(const Outcome& usual, RunRequest request, Engine& first, Engine& second,
+                         const RunControl& control) {
     Comparison comparison{
         .runs = {usual, Outcome{.device = usual.device}}, .isOfOrders = true, .stopped = usual.report.stopped};
     // A race between streams, or with the host, has no thread.
@@ -126,19 +122,20 @@ Comparison compareOrders(const Outcome& usual, RunRequest request, const std::ar
     };
     if (comparison.stopped || std::ranges::none_of(usual.report.findings, isRaceOfThreads))
         return comparison;
-    request.inOtherOrder = true;
+    request.purpose = OtherOrderRequest{};
+    request.isLive = false;
     Outcome& other = comparison.runs[1];
     other.program = usual.program;
-    other.report = sides[1].run(request);
+    other.report = second.run(request, control);
     other.ran = true;
     std::erase_if(other.report.findings, [&](const Finding& finding) {
         return finding.kind == FindingKind::Race ||
                std::ranges::any_of(usual.report.findings,
                                    [&](const Finding& known) { return repeats(finding, known); });
     });
-    comparison.stopped = stop.stop_requested() || other.report.stopped;
+    comparison.stopped = control.stop.stop_requested() || other.report.stopped;
     if (!comparison.stopped)
-        compareResults(request.setup, sides, stop, comparison);
+        compareResults(request.setup, {&first, &second}, control.stop, comparison);
     return comparison;
 }
 

@@ -97,12 +97,13 @@ std::vector<ComparisonRow> rowsOf(const Comparison& comparison) {
     else
         rows.push_back({.subject = "Printed lines", .result = first.report.output.empty() ? "none" : "identical"});
     if (comparison.iterationsAgree())
-        rows.push_back({.subject = "Iterations", .result = withCommas(first.report.iterations) + " on both"});
+        rows.push_back({.subject = "Iterations", .result = withCommas(first.report.loop.iterations) + " on both"});
     else
-        rows.push_back({.subject = "Iterations",
-                        .agrees = false,
-                        .result = "differ",
-                        .values = {withCommas(first.report.iterations), withCommas(second.report.iterations)}});
+        rows.push_back(
+            {.subject = "Iterations",
+             .agrees = false,
+             .result = "differ",
+             .values = {withCommas(first.report.loop.iterations), withCommas(second.report.loop.iterations)}});
     if (comparison.isOfOrders)
         std::erase_if(rows, [](const ComparisonRow& row) { return row.agrees; });
     return rows;

@@ -49,11 +49,8 @@ std::string whyItEnded(const Report& simulated, std::int64_t launchesOfGpu, doub
 
 bool wantsSimulatedPass(const RunRequest& request, const Report& report) {
     // A race may be why a result is wrong. Any other error is there to be mended first.
-    const bool hasFault = std::ranges::any_of(report.findings, [](const Finding& finding) {
-        return finding.severity == Severity::Error && finding.kind != FindingKind::Mismatch;
-    });
     return request.deviceIsAutomatic && request.checks && report.coverage.wasOnGpu && report.coverage.launches > 0 &&
-           !report.stopped && !hasFault;
+           !report.stopped && !firstFault(report.findings);
 }
 
 void addSimulatedPass(RunRequest request, const DeviceInfo& gpu, double seconds, const std::stop_token& stop,
@@ -69,8 +66,8 @@ void addSimulatedPass(RunRequest request, const DeviceInfo& gpu, double seconds,
 
     request.device = simulatorLike(gpu).id;
     request.timeoutSeconds = seconds;
-    request.timeoutPerLaunch = request.isLive = request.profiles = false;
-    request.timedRuns = 0;
+    request.timeoutPerLaunch = request.isLive = false;
+    request.purpose = {};
     request.readOnlyBuffers.clear();
     for (BufferSpec& buffer : request.setup.buffers)
         buffer.expect = {}; // The GPU's results have been compared.

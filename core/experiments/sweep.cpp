@@ -37,9 +37,9 @@ std::string problemOf(const Setup& setup, std::span<const BufferLayout> layouts)
 
 class Sweeper {
 public:
-    Sweeper(const std::string& source, RunRequest request, const DeviceInfo& device, const ComparisonSide& side,
+    Sweeper(const std::string& source, RunRequest request, const DeviceInfo& device, Engine& engine,
             const std::stop_token& stop)
-        : m_source(source), m_request(std::move(request)), m_device(device), m_side(side), m_stop(stop) {
+        : m_source(source), m_request(std::move(request)), m_device(device), m_engine(engine), m_stop(stop) {
         m_request.device = device.id;
     }
 
@@ -72,7 +72,7 @@ private:
             return error;
         CompileRequest wanted = compileRequestFor(m_source, m_request.setup, m_device, m_request.folder);
         if (wanted != m_compiled) {
-            m_request.program = m_side.compile(wanted);
+            m_request.program = m_engine.compile(wanted);
             m_compiled = std::move(wanted);
         }
         if (!m_request.program.compiled)
@@ -88,16 +88,17 @@ private:
                 variant.occupancy = occupancy;
         }
         m_request.checks = true;
-        m_request.timedRuns = 0;
-        Report report = m_side.run(m_request);
+        m_request.purpose = {};
+        Report report = m_engine.run(m_request, {.stop = m_stop});
         if (m_device.kind == DeviceKind::Gpu && !report.stopped && !hasErrors(report.findings)) {
             m_request.checks = false;
-            m_request.timedRuns = usualTimedRuns;
-            report = m_side.run(m_request);
+            m_request.purpose = TimingRequest{};
+            report = m_engine.run(m_request, {.stop = m_stop});
         }
         if (report.stopped)
             return;
-        variant.timing = report.timing;
+        if (report.timing())
+            variant.timing = *report.timing();
         variant.remark = firstError(report.findings);
         variant.status = variant.remark.empty() ? compareResults(report, variant) : Status::Failed;
     }
@@ -119,8 +120,8 @@ private:
                 reshaped.push_back(layout.name);
                 continue;
             }
-            const std::optional<BufferDifference> difference =
-                compareBuffers(m_side.reader(layout), stored.reader(), m_plan.buffers[k].tolerance, m_stop);
+            const std::optional<BufferDifference> difference = compareBuffers(
+                m_engine.reader(layout, BufferRef::Version::Now), stored.reader(), m_plan.buffers[k].tolerance, m_stop);
             if (!difference)
                 return Status::NotRun;
             if (difference->cellsBeyondTolerance > 0) {
@@ -145,14 +146,14 @@ private:
         Reference& reference = m_references[problem];
         reference.setting = variant.setting();
         for (const BufferResult& buffer : report.buffers)
-            reference.buffers.emplace_back(m_side.reader(buffer.layout));
+            reference.buffers.emplace_back(m_engine.reader(buffer.layout, BufferRef::Version::Now));
         return true;
     }
 
     const std::string& m_source;
     RunRequest m_request;
     const DeviceInfo& m_device;
-    const ComparisonSide& m_side;
+    Engine& m_engine;
     const std::stop_token& m_stop;
     std::optional<CompileRequest> m_compiled;
     Plan m_plan;
@@ -245,8 +246,8 @@ Sweep planSweep(const Setup& setup, std::span<const SweepAxis> axes, const Devic
     return sweep;
 }
 
-void runSweep(Sweep& sweep, const std::string& source, RunRequest request, const ComparisonSide& side,
-              const std::stop_token& stop, const std::function<void(const Sweep&)>& onChange) {
+void runSweep(Sweep& sweep, const std::string& source, RunRequest request, Engine& engine, const std::stop_token& stop,
+              const std::function<void(const Sweep&)>& onChange) {
     // The set-up as it is written is the likeliest to be right, so the others are held against it.
     std::vector<std::size_t> order(sweep.variants.size());
     std::iota(order.begin(), order.end(), 0);
@@ -255,7 +256,7 @@ void runSweep(Sweep& sweep, const std::string& source, RunRequest request, const
             return *findNamed(request.setup.values, value.name) != value;
         });
     });
-    Sweeper sweeper(source, std::move(request), sweep.device, side, stop);
+    Sweeper sweeper(source, std::move(request), sweep.device, engine, stop);
     for (const std::size_t number : order) {
         sweep.stopped = stop.stop_requested() || !sweeper.judge(sweep.variants[number]);
         if (sweep.stopped)

@@ -56,8 +56,8 @@ struct Sweep {
 Sweep planSweep(const Setup& setup, std::span<const SweepAxis> axes, const DeviceInfo& device);
 
 /// Gives the variants their verdicts, and calls `onChange` after each. A variant is run with the checks and, on a GPU,
-/// timed without them. Of `request`, the set-up, the folder and the time limit count. Throws what `side` throws.
-void runSweep(Sweep& sweep, const std::string& source, RunRequest request, const ComparisonSide& side,
-              const std::stop_token& stop, const std::function<void(const Sweep&)>& onChange);
+/// timed without them. Of `request`, the set-up, the folder and the time limit count. Throws what `engine` throws.
+void runSweep(Sweep& sweep, const std::string& source, RunRequest request, Engine& engine, const std::stop_token& stop,
+              const std::function<void(const Sweep&)>& onChange);
 
 } // namespace kp

@@ -39,9 +39,9 @@ TimingSummary summarise(const Timing& timing) {
 
 std::vector<LaunchTiming> summariseLaunches(const Report& report) {
     std::vector<LaunchTiming> launches;
-    for (std::size_t launch = 0; launch < report.timing->launchMilliseconds.size(); ++launch) {
-        if (const std::vector<double>& runs = report.timing->launchMilliseconds[launch]; !runs.empty())
-            launches.push_back({launch, report.recorded.at(launch).times, summarise({runs}).median});
+    for (std::size_t launch = 0; launch < report.timing()->launchMilliseconds.size(); ++launch) {
+        if (const std::vector<double>& runs = report.timing()->launchMilliseconds[launch]; !runs.empty())
+            launches.push_back({launch, report.program.recorded.at(launch).times, summarise({runs}).median});
     }
     std::ranges::stable_sort(launches, std::greater(), &LaunchTiming::milliseconds);
     return launches;
@@ -74,13 +74,6 @@ std::vector<std::string> describeLaunchTimes(const Report& report) {
 double peakGigabytesPerSecond(const DeviceInfo& device) {
     // The memory transfers on both edges of its clock.
     return 2 * static_cast<double>(device.memoryKilohertz) * static_cast<double>(device.memoryBusBits) / 8 / 1e6;
-}
-
-std::string formatDuration(double milliseconds) {
-    const auto [number, unit] = milliseconds < 0.9995  ? std::pair(1000 * milliseconds, "µs")
-                                : milliseconds < 999.5 ? std::pair(milliseconds, "ms")
-                                                       : std::pair(milliseconds / 1000, "s");
-    return formatted("{:.{}f} {}", number, number < 9.995 ? 2 : number < 99.95 ? 1 : 0, unit);
 }
 
 std::string formatBandwidth(double gigabytesPerSecond) {

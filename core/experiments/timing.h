@@ -8,9 +8,6 @@
 // What is said of a Timing, in kpad and in the window alike.
 namespace kp {
 
-/// For RunRequest::timedRuns. Slow launches get fewer.
-constexpr int usualTimedRuns = 25;
-
 constexpr const char* whyTimingNeedsGpu = "Timing needs a GPU: the simulator's time says nothing of a GPU's.";
 constexpr const char* whyProgramsAreNotRepeated =
     "a whole program cannot be swept; give its kernels a set-up, as Extract set-up in the window does";
@@ -45,8 +42,6 @@ std::vector<std::string> describeLaunchTimes(const Report& report);
 /// From the memory's clock and width; 0 where they are not known.
 double peakGigabytesPerSecond(const DeviceInfo& device);
 
-/// "12.3 µs", "4.56 ms", "1.20 s"
-std::string formatDuration(double milliseconds);
 /// "2,790 GB/s"
 std::string formatBandwidth(double gigabytesPerSecond);
 

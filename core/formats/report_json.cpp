@@ -184,8 +184,8 @@ Json kernelsOf(const Outcome& outcome) {
 
 Json launchesOf(const Outcome& outcome) {
     Json array = arrayOf(outcome.report.launches);
-    for (std::size_t number = 0; number < std::min(array.size(), outcome.report.recorded.size()); ++number) {
-        const RecordedLaunch& recorded = outcome.report.recorded[number];
+    for (std::size_t number = 0; number < std::min(array.size(), outcome.report.program.recorded.size()); ++number) {
+        const RecordedLaunch& recorded = outcome.report.program.recorded[number];
         array[number] = withLine(array[number], recorded.line, outcome.program.files);
         array[number]["times"] = recorded.times;
     }
@@ -209,10 +209,10 @@ Json summaryOf(const Report& report) {
 
 Json timesOf(const Outcome& outcome) {
     Json json{{"compile", toMicrosecond(outcome.program.milliseconds)},
-              {"kernels", toMicrosecond(outcome.report.kernelMilliseconds)},
+              {"kernels", toMicrosecond(outcome.report.times.kernelMilliseconds)},
               {"total", toMicrosecond(outcome.totalMilliseconds)}};
-    if (outcome.report.gpuMilliseconds)
-        json["gpu"] = toMicrosecond(*outcome.report.gpuMilliseconds);
+    if (outcome.report.times.gpuMilliseconds)
+        json["gpu"] = toMicrosecond(*outcome.report.times.gpuMilliseconds);
     return json;
 }
 
@@ -249,20 +249,20 @@ std::string outcomeJson(const Outcome& outcome, std::string_view error, std::spa
     json["launches"] = launchesOf(outcome);
     json["buffers"] = arrayOf(report.buffers);
     json["output"] = report.output;
-    json["files"] = arrayOf(report.files);
-    if (!report.streams.steps.empty())
-        json["streams"] = streamsJson(report.streams, outcome.program.files);
+    json["files"] = arrayOf(report.program.files);
+    if (!report.program.streams.steps.empty())
+        json["streams"] = streamsJson(report.program.streams, outcome.program.files);
     json["notes"] = report.notes;
-    json["iterations"] = report.iterations;
-    addIfGiven(json, "measure", report.measure);
-    addIfGiven(json, "program_status", report.programStatus);
-    if (report.history)
-        json["history"] = jsonOf(*report.history, outcome.program.files);
-    json["converged"] = report.converged;
+    json["iterations"] = report.loop.iterations;
+    addIfGiven(json, "measure", report.loop.measure);
+    addIfGiven(json, "program_status", report.program.status);
+    if (report.history())
+        json["history"] = jsonOf(*report.history(), outcome.program.files);
+    json["converged"] = report.loop.converged;
     json["stopped"] = report.stopped;
     json["time_ms"] = timesOf(outcome);
-    if (!report.lines.empty())
-        json["lines"] = arrayOf(report.lines, outcome.program.files);
+    if (!report.lines().empty())
+        json["lines"] = arrayOf(report.lines(), outcome.program.files);
     addIfGiven(json, "note", outcome.program.note);
     addIfGiven(json, "error", std::string(error));
     return textOf(json);

@@ -35,10 +35,10 @@ std::unique_ptr<CheckedCode> loadWithChecks(const Program& program, const Device
 LoadedProgram::LoadedProgram(const Program& program, const DeviceInfo& device, bool checks)
     : m_program(program), m_prints(program.optimisedPtx.find("vprintf") != std::string::npos) {
     if (const int generation = compilerGeneration(program.optimisedPtx); generation > driver().version / 1000) {
-        throw Unavailable(formatted("NVIDIA's driver is too old for NVRTC {0}: it runs CUDA {1}.{2}. Install a driver "
-                                    "for CUDA {0} (580 or newer for 13), or run {3} on the computer that compiles.",
-                                    generation, driver().version / 1000, driver().version % 1000 / 10,
-                                    fetchOlderNvrtc));
+        throw DriverTooOld(formatted("NVIDIA's driver is too old for NVRTC {0}: it runs CUDA {1}.{2}. Install a driver "
+                                     "for CUDA {0} (580 or newer for 13), or run {3} on the computer that compiles.",
+                                     generation, driver().version / 1000, driver().version % 1000 / 10,
+                                     fetchOlderNvrtc));
     }
     // This fails, and need not succeed, once a kernel of this process has printed.
     if (m_prints)

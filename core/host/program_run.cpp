@@ -64,7 +64,7 @@ public:
                 if (m_process.passedLimit() == ProgramProcess::Limit::Memory)
                     m_context.lackOfMemory = finding;
             } else {
-                report.programStatus = end.status;
+                report.program.status = end.status;
                 m_runtime.order.noteExit();
             }
             m_context.noteUnfetchedError();
@@ -81,10 +81,10 @@ public:
         // For the results, which show the device's side.
         if (!report.deviceLost)
             m_runtime.allocations.twins().handToDevice();
-        if (report.programStatus && !report.deviceLost)
+        if (report.program.status && !report.deviceLost)
             m_runtime.allocations.noteExit();
         try {
-            report.files = m_process.writtenFiles();
+            report.program.files = m_process.writtenFiles();
         } catch (const FileError& error) {
             m_context.add({.kind = FindingKind::Unsupported, .message = error.what()});
         }

@@ -1,5 +1,7 @@
 #include "inspect/canvas.h"
 
+#include "platform/encoding.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -43,18 +45,11 @@ const Font& font() {
 }
 
 std::vector<int> charactersOf(std::string_view utf8) {
-    std::vector<int> characters;
-    for (const unsigned char byte : utf8) {
-        const int marks = std::countl_one(byte);
-        if (marks == 1 && !characters.empty())
-            characters.back() = (characters.back() << 6 | (byte & 0x3F)) & 0x1FFFFF;
-        else
-            characters.push_back(byte & 0x7F >> marks);
-    }
+    const std::string wide = convertText(utf8, "UTF-8", "WCHAR_T", "").value();
+    std::vector<int> characters(wide.size() / sizeof(int));
+    std::ranges::copy(std::as_bytes(std::span(wide)), std::as_writable_bytes(std::span(characters)).begin());
     return characters;
 }
-
-bool isFinite(Canvas::Point point) { return std::isfinite(point.x) && std::isfinite(point.y); }
 
 } // namespace
 
@@ -74,15 +69,8 @@ void Canvas::drawLine(std::span<const Point> points, const Pen& pen) {
         }
     };
     double travelled = 0;
-    for (std::size_t k = 0; k < points.size(); ++k) {
+    for (std::size_t k = 0; k + 1 < points.size(); ++k) {
         const Point from = points[k];
-        if (!isFinite(from))
-            continue;
-        if (k + 1 == points.size() || !isFinite(points[k + 1])) {
-            if (k == 0 || !isFinite(points[k - 1]))
-                stamp(from, 2 * pen.width);
-            continue;
-        }
         const Point to = points[k + 1];
         const double length = std::hypot(to.x - from.x, to.y - from.y);
         const int steps = static_cast<int>(2 * length) + 1;
@@ -95,11 +83,6 @@ void Canvas::drawLine(std::span<const Point> points, const Pen& pen) {
     }
     for (const auto& [pixel, share] : cover)
         blend(pixel % m_width, pixel / m_width, pen.colour, share);
-}
-
-void Canvas::drawLine(Point from, Point to, const Pen& pen) {
-    const Point ends[] = {from, to};
-    drawLine(ends, pen);
 }
 
 void Canvas::drawText(Point start, std::string_view text, std::uint32_t colour) {
@@ -121,7 +104,9 @@ void Canvas::drawText(Point start, std::string_view text, std::uint32_t colour) 
     }
 }
 
-double Canvas::widthOf(std::string_view text) {
+double Canvas::textHeight() const { return 1.5 * Font::size; }
+
+double Canvas::widthOf(std::string_view text) const {
     double width = 0;
     for (const int character : charactersOf(text))
         width += font().advanceOf(character);

@@ -61,6 +61,13 @@ void nameFiles(std::span<Finding> findings, std::span<const SourceFile> files) {
     }
 }
 
+const Finding* firstFault(std::span<const Finding> findings) {
+    const auto found = std::ranges::find_if(findings, [](const Finding& finding) {
+        return finding.severity == Severity::Error && finding.kind != FindingKind::Mismatch;
+    });
+    return found == findings.end() ? nullptr : &*found;
+}
+
 bool hasErrors(std::span<const Finding> findings) {
     return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity == Severity::Error; });
 }

@@ -103,6 +103,8 @@ std::string_view nameOf(Severity severity);
 void nameFiles(std::span<Finding> findings, std::span<const SourceFile> files);
 
 bool hasErrors(std::span<const Finding> findings);
+/// The first error other than a wrong result, which is only seen after a run has got to its end. Null for none.
+const Finding* firstFault(std::span<const Finding> findings);
 
 /// Carries a finding from deep inside a stage to the stage's edge, where it becomes data again.
 class FindingError : public std::runtime_error {
@@ -122,6 +124,11 @@ struct InputError : std::runtime_error {
 /// NVRTC or the device is missing or unsuitable. The text says what to do.
 struct Unavailable : std::runtime_error {
     using std::runtime_error::runtime_error;
+};
+
+/// The GPU's driver cannot run code from this NVRTC, and could from an older one.
+struct DriverTooOld : Unavailable {
+    using Unavailable::Unavailable;
 };
 
 } // namespace kp

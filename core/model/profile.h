@@ -40,6 +40,11 @@ struct LineProfile {
     std::vector<WarpRequest> examples; ///< A most wasteful one for each of its accesses.
 };
 
+struct Profile {
+    std::vector<LineProfile> lines;
+    bool isWhole = false; ///< False where the run that counted ended early, so that the counts are too low.
+};
+
 /// Repeated runs of the launches on a GPU, without checks.
 struct Timing {
     std::vector<double> milliseconds; ///< Of each run after the warm-up.

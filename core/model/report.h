@@ -7,6 +7,8 @@
 #include "model/stream_timeline.h"
 #include "model/type.h"
 
+#include <variant>
+
 namespace kp {
 
 /// How a buffer lies in memory.
@@ -98,37 +100,58 @@ struct Coverage {
     std::vector<std::string> gaps;
 };
 
+/// How far a run's loop has come. In a whole program, an iteration is a turn of a host loop that launches kernels.
+struct LoopReport {
+    std::int64_t iterations = 0;
+    std::int64_t mostIterations = 0;  ///< The loop's count.
+    std::optional<double> measure;    ///< The last plotted number, where the loop has one.
+    bool converged = false;           ///< It ended through `until`.
+    Curves curves;                    ///< The points since the report of the last pause.
+    std::vector<std::int64_t> frames; ///< The counts of iterations after which the buffers have been kept.
+};
+
+/// What only a whole program has.
+struct ProgramReport {
+    std::optional<int> status;            ///< Of a main() that has ended by itself.
+    std::vector<RecordedLaunch> recorded; ///< One for each of Report::launches.
+    std::vector<WrittenFile> files;
+    StreamTimeline streams; ///< Empty without checks.
+};
+
+struct RunTimes {
+    double kernelMilliseconds = 0;         ///< Wall time of the launches. On the simulator it says nothing about a GPU.
+    std::optional<double> gpuMilliseconds; ///< Between CUDA events; only a GPU has it.
+    double totalMilliseconds = 0;
+};
+
+/// What came of a run, or of the part of it before a pause.
 struct Report {
     std::vector<Finding> findings;
     std::vector<LaunchSummary> launches;
     std::vector<BufferResult> buffers; ///< Those that can be read now; none after a fault that took the GPU's memory.
     std::string output;
-    std::int64_t iterations = 0;
-    std::optional<double> measure;         ///< The last plotted number, where the loop has one.
-    bool converged = false;                ///< The loop ended through `until`.
-    bool stopped = false;                  ///< The user ended the run.
-    bool deviceLost = false;               ///< This process cannot use the GPU again.
-    double kernelMilliseconds = 0;         ///< Wall time of the launches. On the simulator it says nothing about a GPU.
-    std::optional<double> gpuMilliseconds; ///< Between CUDA events; only a GPU has it.
-    double totalMilliseconds = 0;
-
-    bool paused = false;              ///< The run rests between two iterations, and can go on.
-    std::int64_t mostIterations = 0;  ///< The loop's count.
-    Curves curves;                    ///< The points since the report of the last pause.
-    std::vector<std::int64_t> frames; ///< The counts of iterations after which the buffers have been kept.
-
-    std::optional<int> programStatus;     ///< Of a main() that has ended by itself.
-    std::vector<RecordedLaunch> recorded; ///< Of a whole program, for each of `launches`.
-
-    std::optional<StepperStop> stop;    ///< Where the pause is the stepper's.
-    std::optional<CellHistory> history; ///< Of a trace.
-    std::vector<LineProfile> lines;     ///< Of a profile.
-    std::optional<Timing> timing;
-
-    std::vector<WrittenFile> files;
     std::vector<std::string> notes; ///< Sentences on how the run was done, which tell of no problem.
     Coverage coverage;
-    StreamTimeline streams; ///< Of a whole program that ran with checks.
+
+    bool paused = false;     ///< The run is waiting, and can go on.
+    bool stopped = false;    ///< The user ended the run.
+    bool deviceLost = false; ///< This process cannot use the GPU again.
+
+    LoopReport loop;
+    ProgramReport program;
+    RunTimes times;
+    /// What the run was made for, if it was more than its results. See RunRequest::purpose.
+    std::variant<std::monostate, StepperStop, CellHistory, Profile, Timing> product;
+
+    // Each is null unless it is the product.
+    const StepperStop* stop() const { return std::get_if<StepperStop>(&product); }
+    const CellHistory* history() const { return std::get_if<CellHistory>(&product); }
+    const Profile* profile() const { return std::get_if<Profile>(&product); }
+    const Timing* timing() const { return std::get_if<Timing>(&product); }
+    /// Empty without a profile.
+    std::span<const LineProfile> lines() const {
+        return profile() ? std::span(profile()->lines) : std::span<const LineProfile>();
+    }
 };
 
 } // namespace kp

@@ -99,7 +99,7 @@ RunVerdict verdictOf(const Report& report) {
     const std::string warnings = counts.empty() ? "" : "; " + counts;
     if (hasErrors(report.findings))
         return verdict(Kind::Errors, counts + (report.coverage.leftOutMain ? "; main() was not run" : ""));
-    if (const int status = report.programStatus.value_or(0); status != 0)
+    if (const int status = report.program.status.value_or(0); status != 0)
         return verdict(Kind::ProgramFailed, formatted("The program failed: main() gave status {}{}", status, warnings));
     if (const std::string why = whyIncomplete(report); !why.empty())
         return verdict(Kind::Incomplete, why + warnings);

@@ -60,6 +60,13 @@ std::string formatBytes(std::int64_t bytes) {
     return formatted("{} {}iB", text, prefixes[prefix]);
 }
 
+std::string formatDuration(double milliseconds) {
+    const auto [number, unit] = milliseconds < 0.9995  ? std::pair(1000 * milliseconds, "µs")
+                                : milliseconds < 999.5 ? std::pair(milliseconds, "ms")
+                                                       : std::pair(milliseconds / 1000, "s");
+    return formatted("{:.{}f} {}", number, number < 9.995 ? 2 : number < 99.95 ? 1 : 0, unit);
+}
+
 std::string formatExtents(const Dim3& extents) {
     const int shown = extents[2] != 1 ? 3 : extents[1] != 1 ? 2 : 1;
     std::string text = withCommas(extents[0]);

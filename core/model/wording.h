@@ -14,6 +14,8 @@ std::string withCommas(std::int64_t number);
 std::string counted(std::int64_t number, std::string_view noun);
 /// "512 bytes", "48 KiB", "1.5 GiB"
 std::string formatBytes(std::int64_t bytes);
+/// "12.3 µs", "4.56 ms", "1.20 s"
+std::string formatDuration(double milliseconds);
 /// "256", "16 × 16": trailing ones are left out.
 std::string formatExtents(const Dim3& extents);
 /// "(3,0,0)"

@@ -78,16 +78,18 @@ void InputFile::complete(Program& program, Report& report) const {
     complete(report.findings);
     report.coverage.leftOutMain =
         !playground.parsed.setup.program && ((paste && paste->leavesOutMain) || hasMain(playground.text.source));
-    complete(report.lines);
+    if (auto* profile = std::get_if<Profile>(&report.product))
+        complete(profile->lines);
     for (Kernel& kernel : program.kernels)
         kernel.line = lineInFile(kernel.line);
-    for (RecordedLaunch& launch : report.recorded)
+    for (RecordedLaunch& launch : report.program.recorded)
         launch.line = lineInFile(launch.line);
-    for (StreamTimeline::Step& step : report.streams.steps)
+    for (StreamTimeline::Step& step : report.program.streams.steps)
         step.line = lineInFile(step.line);
-    if (!report.history)
+    auto* history = std::get_if<CellHistory>(&report.product);
+    if (!history)
         return;
-    for (CellWrite& write : report.history->writes) {
+    for (CellWrite& write : history->writes) {
         write.deed.line = lineInFile(write.deed.line);
         for (CellRead& read : write.reads)
             read.line = lineInFile(read.line);

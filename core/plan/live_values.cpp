@@ -1,7 +1,6 @@
 #include "plan/live_values.h"
 
 #include "syntax/lexer.h"
-#include "syntax/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -50,12 +49,6 @@ private:
     const Setup& m_setup;
 };
 
-std::optional<double> shownNumber(const SetupCheck& check, const std::string& field) {
-    const auto shown = check.shownValues.find(field);
-    const double number = shown == check.shownValues.end() ? NAN : parseReal(shown->second).value_or(NAN);
-    return std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
-
 bool isWrittenAsInteger(const Expr& text) { return text.find_first_not_of("-0123456789") == std::string::npos; }
 
 } // namespace
@@ -92,9 +85,9 @@ bool differsOnlyInLiveValues(const Setup& running, const Setup& edited) {
 std::vector<Slider> slidersOf(const Setup& setup, const SetupCheck& check) {
     std::vector<Slider> sliders;
     for (const SliderSpec& spec : setup.sliders) {
-        const auto value = shownNumber(check, "values." + spec.name);
-        const auto low = shownNumber(check, "sliders." + spec.name + ".0");
-        const auto high = shownNumber(check, "sliders." + spec.name + ".1");
+        const auto value = check.numberAt("values." + spec.name);
+        const auto low = check.numberAt("sliders." + spec.name + ".0");
+        const auto high = check.numberAt("sliders." + spec.name + ".1");
         if (!value || !low || !high || *low >= *high)
             continue;
         const bool isInteger =
@@ -111,7 +104,7 @@ std::vector<Slider> slidersOf(const Setup& setup, const SetupCheck& check) {
         given.add(launch->args);
     const std::set<std::string> live = liveValuesOf(setup);
     for (const auto& [name, text] : setup.values) {
-        const auto value = shownNumber(check, "values." + name);
+        const auto value = check.numberAt("values." + name);
         if (!value || !live.contains(name) || !given.names.contains(name) || sliders.size() == mostSuggestedSliders)
             continue;
         const double far = *value == 0 ? 1 : 2 * *value;

@@ -82,7 +82,7 @@ void planData(Planner& planner, const BufferSpec& spec, BufferPlan& buffer) {
     const std::string field = formatted("buffers.{}.data", spec.name);
     for (const Expr& number : *spec.data)
         buffer.data.push_back(names.constant(number, field));
-    planner.plan.check.shownValues.erase(field);
+    planner.plan.check.values.erase(field);
 }
 
 void planContents(Planner& planner, const BufferSpec& spec, BufferPlan& buffer) {

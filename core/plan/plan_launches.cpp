@@ -96,7 +96,7 @@ private:
         const Variables zeros{.columns = std::vector<Variables::Column>(m_planner.plan.launchSlots),
                               .maxSumTerms = 1 << 18};
         const std::int64_t value = formula.expression.evaluate(zeros).integer();
-        m_planner.plan.check.shownValues[formula.field] = std::to_string(value);
+        m_planner.plan.check.values[formula.field] = Number::of(value);
         return value;
     }
 
@@ -182,7 +182,7 @@ private:
                 fix.grid[axis] = formatted("({} + {}) / {}", *extent, block[axis] - 1, block[axis]);
             grid[axis] = firstValue(names.formula(fix.grid[axis], "fix")).value_or(1);
         }
-        m_planner.plan.check.shownValues.erase("fix");
+        m_planner.plan.check.values.erase("fix");
         finding.hint = fix.label = describeGeometry(grid, block);
     }
 

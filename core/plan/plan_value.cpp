@@ -120,7 +120,7 @@ private:
         const int buffer = m_planner.bufferNamed(parts.buffer);
         const BufferLayout& layout = m_planner.layoutOf(buffer);
         Formula offset = m_names.formula(parts.offset, field);
-        m_planner.plan.check.shownValues.erase(field);
+        m_planner.plan.check.values.erase(field);
 
         const bool wantsRows =
             type.target().kind == Type::Kind::Pointer && layout.type.kind != Type::Kind::Pointer && !parts.isCast;

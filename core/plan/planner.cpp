@@ -138,8 +138,7 @@ Formula Names::formula(const Expr& text, const std::string& field) {
     try {
         Expression expression = parse(text, false);
         if (const std::optional<Number> known = expression.constant()) {
-            m_planner.plan.check.shownValues[field] =
-                known->kind == Number::Kind::Real ? formatted("{:.7g}", known->real()) : formatNumber(*known);
+            m_planner.plan.check.values[field] = *known;
             expression = Expression(*known);
         }
         return {expression, field};

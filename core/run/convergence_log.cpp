@@ -24,22 +24,23 @@ bool ConvergenceLog::addChange(double changeOfWatched) {
 }
 
 bool ConvergenceLog::addMeasure(std::int64_t iterations, double measure) {
-    m_report.measure = measure;
+    m_report.loop.measure = measure;
     if (isOnCurve(iterations))
-        m_report.curves.measure.push_back({iterations, measure});
+        m_report.loop.curves.measure.push_back({iterations, measure});
     if (m_history.size() == 2 * historyLength)
         m_history.erase(m_history.begin(), m_history.begin() + historyLength);
     m_history.push_back(measure);
-    m_report.converged = m_loop.until && measure < *m_loop.until && std::isfinite(measure);
-    return m_report.converged || !std::isfinite(measure) || !std::isfinite(m_lastChange);
+    m_report.loop.converged = m_loop.until && measure < *m_loop.until && std::isfinite(measure);
+    return m_report.loop.converged || !std::isfinite(measure) || !std::isfinite(m_lastChange);
 }
 
 void ConvergenceLog::finish() {
-    std::vector<CurvePoint>& curve = m_report.curves.measure;
-    if (m_report.measure && !isOnCurve(m_report.iterations))
-        curve.push_back({m_report.iterations, *m_report.measure});
+    std::vector<CurvePoint>& curve = m_report.loop.curves.measure;
+    if (m_report.loop.measure && !isOnCurve(m_report.loop.iterations))
+        curve.push_back({m_report.loop.iterations, *m_report.loop.measure});
     const bool isSpoilt = !std::isfinite(m_lastChange);
-    if (!m_report.measure || (!isSpoilt && (m_report.converged || (!m_loop.until && std::isfinite(*m_report.measure)))))
+    if (!m_report.loop.measure ||
+        (!isSpoilt && (m_report.loop.converged || (!m_loop.until && std::isfinite(*m_report.loop.measure)))))
         return;
     std::optional<BufferReader> watched;
     if (m_loop.watch && (isSpoilt || !m_loop.measure))
@@ -47,14 +48,15 @@ void ConvergenceLog::finish() {
     if (isSpoilt)
         m_history.back() = m_lastChange;
     m_report.findings.push_back(
-        explainNotConverged(m_history, m_report.iterations, m_loop.until, watched ? &*watched : nullptr));
+        explainNotConverged(m_history, m_report.loop.iterations, m_loop.until, watched ? &*watched : nullptr));
 }
 
 std::optional<Finding> ConvergenceLog::stall() {
     if (m_loop.watch && !m_loop.measure && m_loop.until && m_history.size() >= historyLength &&
-        m_report.iterations >= m_nextStallCheck) {
-        m_nextStallCheck = m_report.iterations + m_report.iterations / 4; // A check may read the whole buffer.
-        m_stall = explainStall(m_history, m_report.iterations, *m_loop.until, m_buffers.reader(*m_loop.watch));
+        m_report.loop.iterations >= m_nextStallCheck) {
+        m_nextStallCheck =
+            m_report.loop.iterations + m_report.loop.iterations / 4; // A check may read the whole buffer.
+        m_stall = explainStall(m_history, m_report.loop.iterations, *m_loop.until, m_buffers.reader(*m_loop.watch));
     }
     return m_stall;
 }

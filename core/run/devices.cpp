@@ -49,4 +49,10 @@ const DeviceInfo& simulatorLike(const DeviceInfo& gpu) {
     return alike == profiles.end() ? profiles.front() : *alike;
 }
 
+void moveToSimulator(RunRequest& request) {
+    request.checks = true;
+    if (!findSimulatorProfile(request.device))
+        request.device = simulatorProfiles().front().id;
+}
+
 } // namespace kp

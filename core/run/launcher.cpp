@@ -2,7 +2,6 @@
 
 #include "device/launch_limits.h"
 #include "explain/explain.h"
-#include "syntax/text.h"
 
 #include <algorithm>
 
@@ -22,10 +21,8 @@ double launchesIn(const LaunchPlan& launch, const SetupCheck& check) {
     double count = launch.nested.empty() ? 1 : 0;
     for (const LaunchPlan& inner : launch.nested)
         count += launchesIn(inner, check);
-    for (const Formula& repeat : launch.repeats) {
-        if (const auto shown = check.shownValues.find(repeat.field); shown != check.shownValues.end())
-            count *= std::max(1.0, parseReal(shown->second).value_or(1));
-    }
+    for (const Formula& repeat : launch.repeats)
+        count *= std::max(1.0, check.numberAt(repeat.field).value_or(1));
     return count;
 }
 
@@ -55,9 +52,11 @@ Launcher::Launcher(const Plan& plan, const DeviceInfo& info, Device& device, Buf
             launchesIn(launch, plan.check) * static_cast<double>(launch.phase == Phase::Loop ? plan.loop.count : 1);
 }
 
-bool Launcher::run(const std::function<void(const Progress&)>& onProgress, const std::function<Resume()>& onPause) {
+bool Launcher::run(const std::function<void(const Progress&)>& onProgress, const Pauses* pauses,
+                   const std::function<Resume()>& pause) {
     m_onProgress = onProgress;
-    m_onPause = m_plan.loop.count > 1 ? onPause : nullptr;
+    m_pauses = pauses && pauses->isLive() && m_plan.loop.count > 1 ? pauses : nullptr;
+    m_pause = pause;
     m_supervision.onProgress = [this](double launches) {
         forecastLaunch(launches);
         reportProgress(launches);
@@ -73,9 +72,9 @@ bool Launcher::run(const std::function<void(const Progress&)>& onProgress, const
             record(incident);
         completed = true;
     } catch (const RunEnded&) {
-        m_buffers.arrangeAfter(m_report.iterations);
+        m_buffers.arrangeAfter(m_report.loop.iterations);
     } catch (const FindingError& error) {
-        m_buffers.arrangeAfter(m_report.iterations);
+        m_buffers.arrangeAfter(m_report.loop.iterations);
         m_report.findings.push_back(error.finding());
     }
     m_supervision.onProgress = nullptr;
@@ -107,31 +106,25 @@ void Launcher::runLoop() {
         }
         flush();
     } catch (const LoopEnded&) {
-        m_buffers.arrangeAfter(m_report.iterations);
+        m_buffers.arrangeAfter(m_report.loop.iterations);
     }
-    m_origin = {.iterationsBefore = m_report.iterations};
+    m_origin = {.iterationsBefore = m_report.loop.iterations};
     queueTextureBindings();
     m_convergence.finish();
 }
 
 void Launcher::pauseIfDue(std::int64_t iteration) {
+    if (!m_pauses)
+        return;
     // Time is looked at only between batches, so that they stay equal and can share a graph.
-    if (!m_onPause ||
-        (iteration < m_pauseIteration && (!m_steps.empty() || m_clock.seconds() + m_batchSeconds / 2 < m_pauseTime)))
+    const bool isTimeOver = m_steps.empty() && m_pauses->isDueWithin(m_batchSeconds / 2);
+    if (!isTimeOver && !m_pauses->isDueAfter(iteration))
         return;
     if (!m_steps.empty())
         flush();
-    m_report.iterations = iteration;
-    const Stopwatch paused;
-    const Resume resume = m_onPause();
-    m_clock.discount(paused.seconds());
-    m_supervision.clock.discount(paused.seconds());
-    if (resume.endsRun) {
-        m_report.stopped = true;
+    m_report.loop.iterations = iteration;
+    if (m_pause().endsRun)
         throw RunEnded();
-    }
-    m_pauseIteration = iteration + std::clamp<std::int64_t>(resume.iterations, 1, INT64_MAX - iteration);
-    m_pauseTime = m_clock.seconds() + resume.seconds;
 }
 
 void Launcher::endIteration() {
@@ -220,12 +213,12 @@ void Launcher::push(Step step, int launch) {
 
 void Launcher::flush() {
     // Someone who watches also waits for graphs to be built, so only a size that has come twice gets one.
-    const bool hasSettled = std::exchange(m_lastBatchSize, m_steps.size()) == m_steps.size() || !m_onPause;
+    const bool hasSettled = std::exchange(m_lastBatchSize, m_steps.size()) == m_steps.size() || !m_pauses;
     const bool willRepeat = m_origin.iteration && !m_plan.loop.launchesVary && m_plan.loop.count > 1 && hasSettled;
     const BatchResult result = m_device.execute(m_steps, willRepeat, m_supervision);
-    m_report.kernelMilliseconds += result.milliseconds;
+    m_report.times.kernelMilliseconds += result.milliseconds;
     if (result.gpuMilliseconds)
-        m_report.gpuMilliseconds = m_report.gpuMilliseconds.value_or(0) + *result.gpuMilliseconds;
+        m_report.times.gpuMilliseconds = m_report.times.gpuMilliseconds.value_or(0) + *result.gpuMilliseconds;
     m_report.output.append(result.output, 0, maxOutputBytes - m_report.output.size());
     m_report.stopped = result.stopped;
     m_report.deviceLost = result.deviceLost;
@@ -233,10 +226,10 @@ void Launcher::flush() {
         record(incident);
 
     const bool isWhole = result.stepsDone == m_steps.size();
-    m_report.iterations = (isWhole ? m_origin : m_origins[result.stepsDone]).iterationsBefore;
+    m_report.loop.iterations = (isWhole ? m_origin : m_origins[result.stepsDone]).iterationsBefore;
     const bool endedByChange = !result.changes.empty() && m_watch->isFinal(result.changes.back());
     if (endedByChange)
-        m_report.iterations = m_origins[result.stepsDone - 1].iterationsBefore + 1;
+        m_report.loop.iterations = m_origins[result.stepsDone - 1].iterationsBefore + 1;
     for (const Origin& origin : std::span(m_origins).first(result.stepsDone)) {
         if (origin.launch >= 0)
             ++m_launchCounts[origin.launch];
@@ -257,7 +250,7 @@ void Launcher::flush() {
     }
     if (result.failed || result.stopped)
         throw RunEnded();
-    m_forecast.noteIterations(m_report.iterations, m_plan.loop);
+    m_forecast.noteIterations(m_report.loop.iterations, m_plan.loop);
     reportProgress(0);
 }
 
@@ -301,21 +294,21 @@ void Launcher::forecastLaunch(double launchesIntoBatch) {
 }
 
 void Launcher::reportProgress(double launchesIntoBatch) {
-    const double elapsed = m_clock.seconds();
+    const double elapsed = m_supervision.clock.seconds() - m_startSeconds;
     if (!m_onProgress || elapsed < m_nextProgress)
         return;
-    m_nextProgress = elapsed + 0.1;
+    m_nextProgress = elapsed + progressSeconds;
     Progress progress{.fraction =
                           std::min((m_launchesDone + launchesIntoBatch) / std::max(m_launchesExpected, 1.0), 1.0),
                       .elapsedSeconds = elapsed,
-                      .iteration = m_report.iterations,
-                      .measure = m_report.measure};
+                      .iteration = m_report.loop.iterations,
+                      .measure = m_report.loop.measure};
     if (progress.fraction > 0)
         progress.secondsLeft = elapsed * (1 - progress.fraction) / progress.fraction;
     // A converging loop ends long before its count.
     if (const std::optional<double> left = m_convergence.iterationsLeft(); left && progress.secondsLeft)
         progress.secondsLeft =
-            std::min(*progress.secondsLeft, *left * elapsed / static_cast<double>(m_report.iterations));
+            std::min(*progress.secondsLeft, *left * elapsed / static_cast<double>(m_report.loop.iterations));
     m_onProgress(progress);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "run/convergence_log.h"
-#include "run/run_request.h"
+#include "run/pauses.h"
 #include "run/setup_forecast.h"
 
 namespace kp {
@@ -16,10 +16,10 @@ public:
              Report& report);
 
     /// False after a fault or a stop. The buffers are left arranged for the iterations that were done.
-    /// `onPause` is called before the loop's first iteration, and then as often as it asks to be. It may replace the
-    /// plan's launches and the numbers of its loop.
-    bool run(const std::function<void(const Progress&)>& onProgress, const std::function<Resume()>& onPause = {});
-
+    /// `pause` is called between two iterations when `pauses` says that it is time. It may replace the plan's launches
+    /// and the numbers of its loop.
+    bool run(const std::function<void(const Progress&)>& onProgress = {}, const Pauses* pauses = nullptr,
+             const std::function<Resume()>& pause = {});
     std::optional<Finding> stall() { return m_convergence.stall(); }
 
     /// How often each launch has been done, by LaunchPlan::number.
@@ -62,9 +62,8 @@ private:
     ConvergenceLog m_convergence;
     SetupForecast m_forecast{m_supervision};
 
-    std::function<Resume()> m_onPause;
-    std::int64_t m_pauseIteration = 0;
-    double m_pauseTime = 0;
+    const Pauses* m_pauses = nullptr; ///< Null unless the loop is live.
+    std::function<Resume()> m_pause;
     double m_batchSeconds = 0; ///< Of the last one.
 
     Origin m_origin;
@@ -74,8 +73,8 @@ private:
     std::size_t m_lastBatchSize = 0;
 
     std::function<void(const Progress&)> m_onProgress;
-    Stopwatch m_clock; ///< Stands still in a pause.
-    double m_nextProgress = 0.1;
+    double m_startSeconds = m_supervision.clock.seconds();
+    double m_nextProgress = progressSeconds;
     double m_launchesDone = 0;
     double m_launchesExpected = 0;
     std::vector<std::int64_t> m_launchCounts;

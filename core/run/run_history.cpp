@@ -70,10 +70,10 @@ void RunHistory::record(Report& report) {
     if (watched && !m_plan.buffers[*watched].expect.empty()) {
         const std::string& name = m_plan.buffers[*watched].layout.name;
         remembered(m_expected, m_contents.expected(*watched));
-        report.curves.error.push_back({report.iterations, frame.at(name).distanceTo(m_expected.at(name))});
+        report.loop.curves.error.push_back({report.loop.iterations, frame.at(name).distanceTo(m_expected.at(name))});
     }
-    m_timeline.add(report.iterations, std::move(frame));
-    report.frames = m_timeline.iterations();
+    m_timeline.add(report.loop.iterations, std::move(frame));
+    report.loop.frames = m_timeline.iterations();
 }
 
 Frame RunHistory::keepBuffers() const { return takeFrame(watchedFirst(false), 2 * mostFrameBytes); }

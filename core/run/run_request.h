@@ -5,8 +5,20 @@
 #include "model/stepping.h"
 
 #include <cmath>
+#include <variant>
 
 namespace kp {
+
+/// Asks for the counters of each line.
+struct ProfileRequest {};
+
+/// Asks for the launches to be repeated and timed. Slow ones are repeated less often.
+struct TimingRequest {
+    int mostRuns = 25;
+};
+
+/// Asks for SimulatorTuning::inOtherOrder.
+struct OtherOrderRequest {};
 
 struct RunRequest {
     Setup setup;
@@ -20,18 +32,17 @@ struct RunRequest {
     /// A loop then pauses before its first iteration, and the run keeps frames and the previous run's buffers.
     bool isLive = false;
 
-    // A run is at most one of these, and the first two need the simulator with its checks.
-    std::optional<StepCommand> stepping; ///< How far it goes before the stepper first pauses it.
-    std::optional<TraceRequest> trace;
-    bool profiles = false;
-    int timedRuns = 0;
-
+    /// What the run is for beside its results. A StepCommand says how far it goes before the stepper first pauses it.
+    /// Stepping, tracing and another order need the simulator with its checks.
+    std::variant<std::monostate, StepCommand, TraceRequest, ProfileRequest, TimingRequest, OtherOrderRequest> purpose;
     std::optional<std::string> standardInput; ///< Of a whole program, in place of the set-up's.
 
     /// The user has left the device to us. A checked run on a GPU is then followed by a short one on the simulator.
     bool deviceIsAutomatic = false;
     std::vector<std::string> readOnlyBuffers; ///< A change to one of them is a mismatch.
-    bool inOtherOrder = false;                ///< As SimulatorTuning::inOtherOrder.
+
+    /// Null unless this is the purpose.
+    template <class Purpose> const Purpose* isFor() const { return std::get_if<Purpose>(&purpose); }
 };
 
 /// How a paused run goes on. It pauses again after the first iteration that reaches one of the limits.

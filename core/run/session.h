@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inspect/buffer_reader.h"
-#include "run/run_request.h"
+#include "run/workload.h"
 #include "sim/tuning.h"
 
 #include <memory>
@@ -9,18 +9,11 @@
 
 namespace kp {
 
-struct RunControl {
-    std::stop_token stop;
-    /// Called on the thread of run(), about ten times a second.
-    std::function<void(const Progress&)> onProgress;
-    /// Called on that thread at each pause of a live run. It may read buffers, and the time it takes does not count.
-    std::function<Resume(const Report&)> onPause;
-};
-
-/// One run of a playground. Its buffers stay on the device for as long as it lives.
+/// One run of a playground on one device, whether of a set-up's launches or of a whole program. Its buffers stay on the
+/// device for as long as it lives.
 class Session {
 public:
-    /// Opens the device. Throws Unavailable.
+    /// Chooses the device. Throws Unavailable.
     explicit Session(RunRequest request, const SimulatorTuning& tuning = {});
     ~Session();
 
@@ -29,12 +22,17 @@ public:
     /// process should end with _exit().
     Report run(const RunControl& control = {});
 
+    /// Does the run again from the same start. Only for a request that is for timing, after a run without errors.
+    Repetition repeat(const std::stop_token& stop);
+
     /// Throws InputError unless the report lists the buffer. Reading may throw InputError too.
     BufferReader buffer(const BufferRef& wanted);
     BufferReader buffer(std::string_view name) { return buffer(BufferRef{std::string(name)}); }
 
     /// Keeps copies of the buffers that an earlier run left, as far as they fit. Call it before run().
-    void follow(std::unique_ptr<Session> earlier);
+    void follow(const Session& earlier);
+
+    const DeviceInfo& device() const;
 
 private:
     class State;

@@ -26,7 +26,7 @@ void warnOfWatchdog(const RunRequest& request, Plan plan, const DeviceInfo& gpu,
         BufferSet buffers(plan, *simulator);
         Contents(plan, buffers, team, supervision).fill(request.folder);
         copySymbols(plan, buffers, *simulator);
-        Launcher(plan, gpu, *simulator, buffers, supervision, sampled).run({});
+        Launcher(plan, gpu, *simulator, buffers, supervision, sampled).run();
     } catch (const FindingError&) {
         return; // If it matters, the real run meets it too.
     }

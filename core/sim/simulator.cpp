@@ -1,7 +1,7 @@
 #include "sim/simulator.h"
 
+#include "perf/watchdog_estimate.h"
 #include "sim/checks/checker.h"
-#include "sim/checks/watchdog.h"
 #include "sim/debug/excursion.h"
 #include "sim/debug/watcher.h"
 #include "sim/decode/decode.h"
@@ -325,11 +325,13 @@ private:
         std::optional<Incident> warning;
         m_checker.rehearse([&](const std::function<void(Grid&)>& run) {
             runGrid(codeOf(*launch.kernel, Purpose::Estimating), launch, supervision, [&](Grid& grid) {
-                grid.sample = sampleOfBlocks(launch);
+                grid.sample = sampleOfBlocks(launch.grid);
                 const double allowed = std::max(usualRehearsalSeconds, supervision.limitSeconds / 20);
                 grid.deadline = std::min(deadline, supervision.clock.seconds() + allowed);
                 run(grid);
-                const double seconds = estimateSeconds(grid, residentBlocksOf(grid));
+                const SampledWork work{static_cast<double>(grid.work) / static_cast<double>(grid.sample.size()),
+                                       static_cast<double>(grid.longestWarpWork)};
+                const double seconds = estimateSeconds(work, volume(launch.grid), residentBlocksOf(grid), grid.device);
                 if (seconds > watchdogSeconds)
                     warning = {.cause = Incident::Cause::Watchdog,
                                .detail = grid.ending == Grid::Ending::Complete ? "about" : "at least",

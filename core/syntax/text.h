@@ -9,6 +9,8 @@ namespace kp {
 
 constexpr std::size_t npos = std::string_view::npos;
 
+/// That of a text file, by the name that convertText() has for it.
+const char* encodingOf(std::string_view bytes);
 /// UTF-8 without a byte-order mark, from UTF-8, UTF-16 or Windows-1252. Throws InputError for binary data.
 std::string decodeText(std::string_view bytes);
 

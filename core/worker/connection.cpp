@@ -97,6 +97,8 @@ void Connection::refuse(const Message& answer) {
         throw InputError(failure->text);
     if (failure && failure->kind == Failure::Kind::Unavailable)
         throw Unavailable(failure->text);
+    if (failure && failure->kind == Failure::Kind::DriverTooOld)
+        throw DriverTooOld(failure->text);
     dismissWorker();
     throw WorkerLost("The worker process failed: " + (failure ? failure->text : "its answer does not fit"), false);
 }

@@ -29,6 +29,8 @@ template <class T> Json write(const T& value, std::vector<std::byte>& raw) {
         return value.size();
     } else if constexpr (isA<T, std::optional>) {
         return value ? write(*value, raw) : Json();
+    } else if constexpr (isA<T, std::variant>) {
+        return Json::array({value.index(), std::visit([&](const auto& held) { return write(held, raw); }, value)});
     } else {
         Json list = Json::array();
         if constexpr (isA<T, std::vector>) {
@@ -39,6 +41,13 @@ template <class T> Json write(const T& value, std::vector<std::byte>& raw) {
         }
         return list;
     }
+}
+
+template <class Variant, std::size_t... Kinds>
+void holdKind(Variant& value, std::size_t kind, std::index_sequence<Kinds...>) {
+    ((kind == Kinds ? void(value.template emplace<Kinds>()) : void()), ...);
+    if (value.index() != kind)
+        throw ProtocolError("a message is of an unknown kind");
 }
 
 /// Takes what it needs off the front of `raw`.
@@ -61,6 +70,11 @@ template <class T> void read(const Json& json, std::span<const std::byte>& raw, 
     } else if constexpr (isA<T, std::optional>) {
         if (!json.is_null())
             read(json, raw, value.emplace());
+    } else if constexpr (isA<T, std::variant>) {
+        std::size_t kind = 0;
+        read(json.at(0), raw, kind);
+        holdKind(value, kind, std::make_index_sequence<std::variant_size_v<T>>());
+        std::visit([&](auto& held) { read(json.at(1), raw, held); }, value);
     } else if constexpr (isA<T, std::vector>) {
         for (const Json& item : json.get_ref<const Json::array_t&>())
             read(item, raw, value.emplace_back());
@@ -102,20 +116,11 @@ private:
     int m_values = 0;
 };
 
-template <std::size_t... Kinds> Message emptyMessage(std::size_t kind, std::index_sequence<Kinds...>) {
-    Message message;
-    ((kind == Kinds ? void(message.emplace<Kinds>()) : void()), ...);
-    if (message.index() != kind)
-        throw ProtocolError("a message is of an unknown kind");
-    return message;
-}
-
 } // namespace
 
 EncodedMessage encode(const Message& message) {
     EncodedMessage encoded;
-    Json body = std::visit([&](const auto& content) { return write(content, encoded.raw); }, message);
-    encoded.structure = Json::to_msgpack(Json::array({message.index(), std::move(body)}));
+    encoded.structure = Json::to_msgpack(write(message, encoded.raw));
     return encoded;
 }
 
@@ -125,10 +130,8 @@ Message decode(const EncodedMessage& encoded) {
             throw ProtocolError("a message is damaged, too large or nested too deeply");
         const Json json = Json::from_msgpack(encoded.structure);
         std::span<const std::byte> raw = encoded.raw;
-        std::size_t kind = 0;
-        read(json.at(0), raw, kind);
-        Message message = emptyMessage(kind, std::make_index_sequence<std::variant_size_v<Message>>());
-        std::visit([&](auto& content) { read(json.at(1), raw, content); }, message);
+        Message message;
+        read(json, raw, message);
         return message;
     } catch (const Json::exception& error) {
         throw ProtocolError(std::string("a message is damaged: ") + error.what());

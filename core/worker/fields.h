@@ -78,10 +78,12 @@ KERNELPAD_FIELDS(WarpRequest, kernel, array, isShared, isWrite, bytes, elementBy
                  cost, idealCost)
 KERNELPAD_FIELDS(LineProfile, line, instructions, threadInstructions, branches, divergentBranches, globalRequests,
                  globalSectors, idealGlobalSectors, sharedRequests, sharedWavefronts, idealSharedWavefronts, examples)
+KERNELPAD_FIELDS(Profile, lines, isWhole)
 KERNELPAD_FIELDS(Timing, milliseconds, bytesMoved, launchMilliseconds)
 
-KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, timeoutSeconds, timeoutPerLaunch, isLive, stepping,
-                 trace, profiles, timedRuns, standardInput, deviceIsAutomatic, readOnlyBuffers, inOtherOrder)
+KERNELPAD_FIELDS(TimingRequest, mostRuns)
+KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, timeoutSeconds, timeoutPerLaunch, isLive, purpose,
+                 standardInput, deviceIsAutomatic, readOnlyBuffers)
 KERNELPAD_FIELDS(Resume, iterations, seconds, values, endsRun, step)
 KERNELPAD_FIELDS(Progress, fraction, elapsedSeconds, secondsLeft, iteration, measure)
 KERNELPAD_FIELDS(BufferLayout, name, type, shape, pitch)
@@ -97,9 +99,11 @@ KERNELPAD_FIELDS(Coverage, hasRun, launches, hadChecks, wasOnGpu, wasProgram, le
 KERNELPAD_FIELDS(StreamTimeline::Step, kind, label, line, row, start, end, after)
 KERNELPAD_FIELDS(StreamTimeline::Race, earlier, later, buffer)
 KERNELPAD_FIELDS(StreamTimeline, rows, steps, races, stepsLeftOut)
-KERNELPAD_FIELDS(Report, findings, launches, buffers, output, iterations, measure, converged, stopped, deviceLost,
-                 kernelMilliseconds, gpuMilliseconds, totalMilliseconds, paused, mostIterations, curves, frames,
-                 programStatus, recorded, stop, history, lines, timing, files, notes, coverage, streams)
+KERNELPAD_FIELDS(LoopReport, iterations, mostIterations, measure, converged, curves, frames)
+KERNELPAD_FIELDS(ProgramReport, status, recorded, files, streams)
+KERNELPAD_FIELDS(RunTimes, kernelMilliseconds, gpuMilliseconds, totalMilliseconds)
+KERNELPAD_FIELDS(Report, findings, launches, buffers, output, notes, coverage, paused, stopped, deviceLost, loop,
+                 program, times, product)
 
 KERNELPAD_FIELDS(BufferRef, name, version, iterations)
 KERNELPAD_FIELDS(Region, rowLength, firstRow, firstColumn, rows, columns)

@@ -66,7 +66,7 @@ struct Saved {};
 
 /// An exception, in place of the answer.
 struct Failure {
-    enum class Kind { Input, Unavailable, Internal };
+    enum class Kind { Input, Unavailable, DriverTooOld, Internal };
 
     Kind kind = Kind::Internal;
     std::string text;

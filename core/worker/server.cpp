@@ -1,12 +1,10 @@
 #include "worker/server.h"
 
 #include "compile/compile.h"
-#include "inspect/save_animation.h"
-#include "inspect/save_buffer.h"
+#include "experiments/engine.h"
 #include "model/last_words.h"
 #include "paste/input_file.h"
 #include "run/devices.h"
-#include "run/session.h"
 #include "worker/channel.h"
 #include "worker/remote/file_transfer.h"
 
@@ -82,6 +80,8 @@ private:
             return std::visit([this](auto& content) -> Message { return this->answer(content); }, request);
         } catch (const InputError& error) {
             return Failure{Failure::Kind::Input, error.what()};
+        } catch (const DriverTooOld& error) {
+            return Failure{Failure::Kind::DriverTooOld, error.what()};
         } catch (const Unavailable& error) {
             return Failure{Failure::Kind::Unavailable, error.what()};
         } catch (const std::bad_alloc&) {
@@ -98,44 +98,31 @@ private:
     static Paste answer(const PasteRequest& request) { return compileAndReadPaste(request); }
 
     Report answer(const RunRequest& request) {
-        // Ending that run's session could wait for its kernel for ever.
-        if (m_deviceLost)
-            throw std::logic_error("it has lost the GPU, and must be replaced");
-        std::unique_ptr<Session> earlier = std::move(m_session);
-        m_session = std::make_unique<Session>(request);
-        if (earlier && (request.isLive || request.inOtherOrder))
-            m_session->follow(std::move(earlier));
-        earlier.reset();
         const auto tell = [this](const Progress& progress) { m_channel.send(m_id, progress); };
-        Report report = m_session->run(
-            {.stop = m_stop, .onProgress = tell, .onPause = [this](const Report& paused) { return rest(paused); }});
-        m_deviceLost = report.deviceLost;
-        return report;
+        return m_engine.run(request, {.stop = m_stop, .onProgress = tell, .onPause = [this](const Report& paused) {
+                                          return rest(paused);
+                                      }});
     }
 
     static Report answer(const Resume&) { throw InputError("there is no paused run to go on with"); }
 
     Cells answer(const CellsRequest& request) {
-        const BufferReader reader = buffer(request.buffer);
+        const BufferReader reader = m_engine.buffer(request.buffer);
         return {readCells(reader, request.region), readKnownCells(reader, request.region)};
     }
 
     Picture answer(const PictureRequest& request) {
-        return takePicture(buffer(request.buffer), request.query,
-                           request.minus ? std::optional(buffer(*request.minus)) : std::nullopt);
+        return takePicture(m_engine.buffer(request.buffer), request.query,
+                           request.minus ? std::optional(m_engine.buffer(*request.minus)) : std::nullopt);
     }
 
     Saved answer(const SaveRequest& request) {
-        saveBuffer(buffer(request.buffer), request.path);
+        m_engine.save(request.buffer, request.path);
         return {};
     }
 
     Saved answer(const AnimationRequest& request) {
-        std::vector<BufferReader> frames;
-        frames.reserve(request.frames.size());
-        for (const BufferRef& frame : request.frames)
-            frames.push_back(buffer(frame));
-        saveAnimation(frames, request.path);
+        m_engine.saveAnimation(request.frames, request.path);
         return {};
     }
 
@@ -154,19 +141,12 @@ private:
         return {};
     }
 
-    BufferReader buffer(const BufferRef& wanted) {
-        if (!m_session)
-            throw InputError("there is no run whose buffers could be read; run the playground again");
-        return m_session->buffer(wanted);
-    }
-
     Channel& m_channel;
     std::function<Job()> m_nextJob;
     std::atomic<std::uint64_t> m_id = 0;
     std::stop_token m_stop;
-    std::unique_ptr<Session> m_session;
+    LocalEngine m_engine;
     std::optional<Job> m_nextRun; ///< It has ended the paused one.
-    bool m_deviceLost = false;
 };
 
 /// One thread listens while another works, so that a Stop or the end of the input is heard at once.

@@ -1,7 +1,7 @@
 // Measures the real window with real workers, as docs/performance.md describes. Usage: window_benchmark DEVICE
 
 #include "compile/nvrtc.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "platform/format.h"
 #include "platform/system.h"
 #include "results/heat_map.h"
@@ -71,9 +71,9 @@ double median(std::vector<double> values) {
 
 class Benchmark {
 public:
-    explicit Benchmark(const std::string& device) : m_bench(WorkerClient::defaultProgram()), m_window(m_bench) {
-        m_bench.devices.choose(device);
-        m_bench.runner.pacer().setSpeed(INFINITY);
+    explicit Benchmark(const std::string& device) : m_window(m_tab) {
+        m_tab.devices.choose(device);
+        m_tab.runner.pacer().setSpeed(INFINITY);
         m_window.resize(1366, 768);
         m_window.show();
         for (PictureView* view : m_window.findChildren<PictureView*>())
@@ -84,16 +84,16 @@ public:
         QObject::connect(&m_pulse, &QTimer::timeout, &m_window, [this] {
             m_longestStall = std::max(m_longestStall, std::exchange(m_sincePulse, {}).milliseconds());
         });
-        waitUntil([this] { return m_bench.devices.isSettled(); });
+        waitUntil([this] { return m_tab.devices.all().isSettled(); });
     }
 
-    const DeviceInfo& device() const { return m_bench.devices.current(); }
+    const DeviceInfo& device() const { return m_tab.devices.current(); }
 
     /// Runs the loop in the window, and in turn with nobody looking.
     void timeLoop(int size, bool checks) {
         load(solver, size, checks);
-        RunRequest alone{.setup = m_bench.document.setup(),
-                         .program = m_bench.liveCheck.program(),
+        RunRequest alone{.setup = m_tab.document.setup(),
+                         .program = m_tab.liveCheck.program(),
                          .device = device().id,
                          .checks = checks};
         WorkerClient worker(WorkerClient::defaultProgram());
@@ -101,34 +101,34 @@ public:
         std::vector<double> unseen;
         std::vector<double> rates;
         for (int repeat = 0; repeat < repeats; ++repeat) {
-            unseen.push_back(worker.run(alone).kernelMilliseconds);
+            unseen.push_back(worker.run(alone).times.kernelMilliseconds);
             m_sincePulse = {};
-            m_bench.runner.start();
-            waitUntil([this] { return m_bench.runner.isInLoop(); });
+            m_tab.runner.start();
+            waitUntil([this] { return m_tab.runner.isInLoop(); });
             const Stopwatch clock;
             m_pictures = 0;
-            waitUntil([this] { return m_bench.runner.state() == Runner::State::Idle; });
+            waitUntil([this] { return m_tab.runner.state() == Runner::State::Idle; });
             live.push_back(clock.milliseconds());
             rates.push_back(m_pictures / clock.seconds());
             waitForPicture();
         }
         tell(formatted("SOR {0} x {0}, {1} iterations, checks {2}: {3:.1f} ms live at {4:.1f} pictures a second, "
                        "{5:.1f} ms without the window",
-                       size, m_bench.runner.outcome()->report.iterations, checks ? "on" : "off", median(live),
+                       size, m_tab.runner.outcome()->report.loop.iterations, checks ? "on" : "off", median(live),
                        median(rates), median(unseen)));
     }
 
     void timeEdits() {
         load(ripples, 64, true);
-        m_bench.autoRun.setOnEveryEdit(true);
+        m_tab.autoRun.setOnEveryEdit(true);
         waitForPicture();
         std::vector<double> edits;
         std::vector<double> compiles;
         for (int repeat = 0; repeat < 2 * repeats; ++repeat) {
-            std::string source = m_bench.document.source();
+            std::string source = m_tab.document.source();
             source.insert(source.find("1 + "), "2 + ");
             const Stopwatch edit;
-            m_bench.document.editSource(source);
+            m_tab.document.editSource(source);
             waitForPicture();
             edits.push_back(edit.milliseconds());
             const Stopwatch compile;
@@ -136,7 +136,7 @@ public:
             compiles.push_back(compile.milliseconds());
             m_sincePulse = {};
         }
-        m_bench.autoRun.setOnEveryEdit(false);
+        m_tab.autoRun.setOnEveryEdit(false);
         tell(formatted("edit to picture: {:.1f} ms; a bare compile: {:.1f} ms", median(edits), median(compiles)));
     }
 
@@ -145,7 +145,7 @@ public:
         for (int repeat = 0; repeat < repeats; ++repeat) {
             load(ripples, size, true);
             const Stopwatch clock;
-            m_bench.runner.start();
+            m_tab.runner.start();
             waitForPicture();
             times.push_back(clock.milliseconds());
         }
@@ -157,9 +157,9 @@ public:
         std::vector<double> times;
         for (int repeat = 0; repeat < repeats; ++repeat) {
             const Stopwatch clock;
-            m_bench.runner.start();
-            waitUntil([this] { return m_bench.runner.state() == Runner::State::Idle; });
-            if (!m_bench.runner.outcome() || m_bench.runner.outcome()->report.output.empty())
+            m_tab.runner.start();
+            waitUntil([this] { return m_tab.runner.state() == Runner::State::Idle; });
+            if (!m_tab.runner.outcome() || m_tab.runner.outcome()->report.output.empty())
                 throw std::runtime_error(formatted("{} printed nothing", name));
             times.push_back(clock.milliseconds());
         }
@@ -178,19 +178,19 @@ private:
 
     void waitForPicture() {
         waitUntil([this] {
-            return m_bench.runner.state() == Runner::State::Idle && m_bench.runner.outcome() &&
-                   m_bench.runner.runsTheDocument() && m_heatMap->isCurrent();
+            return m_tab.runner.state() == Runner::State::Idle && m_tab.runner.outcome() &&
+                   m_tab.runner.runsTheDocument() && m_heatMap->isCurrent();
         });
-        if (hasErrors(m_bench.runner.outcome()->report.findings))
-            throw std::runtime_error(m_bench.runner.outcome()->report.findings.front().message);
+        if (hasErrors(m_tab.runner.outcome()->report.findings))
+            throw std::runtime_error(m_tab.runner.outcome()->report.findings.front().message);
         m_heatMap->repaint();
     }
 
     void load(std::string_view playground, int size, bool checks) {
         const double stallSoFar = m_longestStall; // Opening a file is not what is measured.
-        m_bench.document.load(formatted("{}//| values.n = {}\n", playground, size));
-        m_bench.runner.setChecks(checks);
-        waitUntil([this] { return m_bench.liveCheck.isCurrent(); });
+        m_tab.document.load(formatted("{}//| values.n = {}\n", playground, size));
+        m_tab.runner.setChecks(checks);
+        waitUntil([this] { return m_tab.liveCheck.isCurrent(); });
         QCoreApplication::processEvents();
         m_sincePulse = {};
         m_longestStall = stallSoFar;
@@ -203,7 +203,8 @@ private:
                                std::exchange(m_longestStall, 0), usage.ru_maxrss >> 10);
     }
 
-    Workbench m_bench;
+    Services m_services{WorkerClient::defaultProgram()};
+    Tab m_tab{m_services};
     MainWindow m_window;
     PictureView* m_heatMap = nullptr;
     int m_pictures = 0;

@@ -66,7 +66,7 @@ TEST_F(Homework, GetsItsArgumentsAndInputAndGivesItsFiles) {
     // What follows -- is the program's, whatever it looks like.
     const KpadResult misused = run("-- --json");
     EXPECT_EQ(misused.output, "");
-    EXPECT_THAT(misused.diagnostics, HasSubstr("main() ended with status 7"));
+    EXPECT_THAT(misused.diagnostics, HasSubstr("main() gave status 7"));
 
     const json overrun = jsonOf("-- 'data/a b.txt' 2")["findings"][0];
     EXPECT_EQ(overrun["file"], "../common/scale.cuh");

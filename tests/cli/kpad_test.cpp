@@ -71,7 +71,7 @@ TEST_F(Kpad, StandardOutputHoldsOnlyWhatTheKernelsPrint) {
     const KpadResult result = kpad("run - --device sim <a.cu");
     EXPECT_EQ(result.status, 0);
     EXPECT_EQ(result.output, "n is 6\n");
-    EXPECT_THAT(result.diagnostics, AllOf(HasSubstr("simulated in"), HasSubstr("No problems"), Not(HasSubstr("\x1b"))));
+    EXPECT_THAT(result.diagnostics, AllOf(HasSubstr("Simulated in"), HasSubstr("No problems"), Not(HasSubstr("\x1b"))));
 }
 
 TEST_F(Kpad, CheckRunsNothing) {

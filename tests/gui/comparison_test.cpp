@@ -11,11 +11,11 @@ class Comparing : public WindowTest {
 protected:
     Comparing() { waitForCompile(); }
 
-    bool hasGpu() const { return bench->devices.list().devices.front().kind == DeviceKind::Gpu; }
+    bool hasGpu() const { return tab->devices.all().list().devices.front().kind == DeviceKind::Gpu; }
 
     void compareWithT4() {
-        const std::vector<DeviceInfo>& devices = bench->devices.list().devices;
-        bench->runner.compareWith(*std::ranges::find(devices, "sim:t4", &DeviceInfo::id));
+        const std::vector<DeviceInfo>& devices = tab->devices.all().list().devices;
+        tab->runner.compareWith(*std::ranges::find(devices, "sim:t4", &DeviceInfo::id));
     }
 };
 
@@ -58,7 +58,7 @@ TEST_F(Comparing, AnotherOrderShowsTheCellsThatARaceChanges) {
     EXPECT_EQ(table.item(0, 2)->text(), "out[1][5]");
     EXPECT_EQ(table.item(0, 3)->text(), "11");
     EXPECT_EQ(table.item(0, 4)->text(), "10");
-    EXPECT_EQ(bench->runner.outcome()->report.findings.at(0).kind, FindingKind::Race);
+    EXPECT_EQ(tab->runner.outcome()->report.findings.at(0).kind, FindingKind::Race);
     waitForText("statistics", "<b>out − previous run");
 
     QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualItemRect(table.item(0, 2)).center());
@@ -67,12 +67,12 @@ TEST_F(Comparing, AnotherOrderShowsTheCellsThatARaceChanges) {
 
 TEST_F(Comparing, StopsOnTheSecondDevice) {
     load("__global__ void spin(volatile int* out) { while (__CUDA_ARCH__ == 750 && out[0] == 0) {} }");
-    bench->runner.setTimeLimit(0);
+    tab->runner.setTimeLimit(0);
     compareWithT4();
     waitForText("status", "Running · ");
     press("Shift+F5");
     waitForEnd();
-    EXPECT_TRUE(bench->runner.outcome()->report.stopped);
+    EXPECT_TRUE(tab->runner.outcome()->report.stopped);
     EXPECT_FALSE(widget("differences").isVisible());
 }
 
@@ -86,7 +86,7 @@ class ComparingOn : public Comparing, public testing::WithParamInterface<std::st
 
 TEST_P(ComparingOn, ASampleIsIdentical) {
     if (!hasGpu())
-        GTEST_SKIP() << "No GPU: " << bench->devices.list().whyNoGpu;
+        GTEST_SKIP() << "No GPU: " << tab->devices.all().list().whyNoGpu;
     window->findChild<QAction*>("compare")->trigger();
     waitForEnd();
     EXPECT_TRUE(contains(textOf("verdict"), "give identical results"));

@@ -33,7 +33,7 @@ protected:
         waitUntil([this] { return isOffered(); }, "the offer");
     }
     void waitForNvrtc() {
-        waitUntil([this] { return !isOffered() && bench->liveCheck.isCurrent(); }, "the fetched NVRTC");
+        waitUntil([this] { return !isOffered() && tab->liveCheck.isCurrent(); }, "the fetched NVRTC");
     }
 
 private:
@@ -74,14 +74,14 @@ TEST_F(CompilerOfferTest, TheWorkersTakeUpTheNvrtcThatSuitsTheDriver) {
     restart();
     waitForCompile();
     EXPECT_FALSE(isOffered());
-    bench->devices.choose("gpu:0");
+    tab->devices.choose("gpu:0");
     waitForOffer();
     EXPECT_TRUE(contains(textOf("compilerTrouble"), "driver of Mock GPU is too old"));
     click("fetchCompiler");
     waitForNvrtc();
-    bench->devices.choose("sim:rtx5090");
+    tab->devices.choose("sim:rtx5090");
     waitForCompile();
-    EXPECT_TRUE(contains(QString::fromStdString(bench->liveCheck.program().note), "12.9"));
+    EXPECT_TRUE(contains(QString::fromStdString(tab->liveCheck.program().note), "12.9"));
 }
 
 TEST_F(CompilerOfferTest, NvccIsOfferedOnceAWholeProgramNeedsIt) {

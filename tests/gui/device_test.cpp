@@ -16,9 +16,9 @@ class OnDevice : public WindowTest, public testing::WithParamInterface<std::stri
 protected:
     void SetUp() override {
         waitForCompile();
-        if (isGpu() && bench->devices.list().devices.front().kind != DeviceKind::Gpu)
-            GTEST_SKIP() << "No GPU: " << bench->devices.list().whyNoGpu;
-        bench->devices.choose(GetParam());
+        if (isGpu() && tab->devices.all().list().devices.front().kind != DeviceKind::Gpu)
+            GTEST_SKIP() << "No GPU: " << tab->devices.all().list().whyNoGpu;
+        tab->devices.choose(GetParam());
     }
 
     static bool isGpu() { return GetParam().starts_with("gpu"); }
@@ -27,11 +27,11 @@ protected:
         loadSample(title);
         run();
         EXPECT_EQ(problems().join('\n'), "");
-        ASSERT_TRUE(bench->runner.outcome());
-        EXPECT_EQ(bench->runner.outcome()->device.id, GetParam());
+        ASSERT_TRUE(tab->runner.outcome());
+        EXPECT_EQ(tab->runner.outcome()->device.id, GetParam());
         ASSERT_EQ(find<QComboBox>("shownBuffer").currentData().toString(), firstBuffer);
         EXPECT_EQ(textOf("comparison"), "✓ Matches expect");
-        const QString gpuName = QString::fromStdString(bench->devices.current().name);
+        const QString gpuName = QString::fromStdString(tab->devices.current().name);
         EXPECT_TRUE(contains(textOf("timing"), isGpu() ? "s on " + gpuName : "(not GPU time)"));
     }
 
@@ -96,8 +96,8 @@ TEST_P(OnDevice, StopEndsALongKernelAndTheNextRunWorks) {
 
 TEST_P(OnDevice, AKilledWorkerIsReportedAndTheNextRunWorks) {
     startLongKernel();
-    ASSERT_GT(bench->runWorker->processId(), 0);
-    kill(bench->runWorker->processId(), SIGKILL);
+    ASSERT_GT(tab->runWorker->processId(), 0);
+    kill(tab->runWorker->processId(), SIGKILL);
     waitForEnd();
     EXPECT_TRUE(contains(problems().join('\n'), "The worker process"));
     EXPECT_EQ(textOf("status"), "Ended with errors");

@@ -51,7 +51,7 @@ TEST_F(Editor, ACompileErrorIsListedMarkedAndClickable) {
 TEST_F(Editor, AnOutdatedSlowCompileGivesWayToTheLatest) {
     document().load(
         "__global__ void k(float* a) {\n#pragma unroll\nfor (int i = 0; i < 5000; ++i) a[i] = sinf(a[i + 1]);\n}");
-    bench->liveCheck.compileNow();
+    tab->liveCheck.compileNow();
     load("__global__ void quick() {}");
     EXPECT_EQ(textOf("launch.0.kernel"), "quick");
     EXPECT_EQ(problems().join('\n'), "");
@@ -130,9 +130,9 @@ TEST_F(Editor, ALayoutWithWhichTheWindowDidNotComeUpIsPassedOver) {
     ASSERT_FALSE(widget("MessagesDock").isVisible());
     // A window that has only just been made leaves the settings as one that crashes at that moment does.
     window.reset();
-    const MainWindow starting(*bench);
-    Workbench otherBench(WorkerClient::defaultProgram());
-    MainWindow next(otherBench);
+    const MainWindow starting(*tab);
+    Tab otherTab(*services);
+    MainWindow next(otherTab);
     next.show();
     EXPECT_TRUE(next.findChild<QWidget*>("MessagesDock")->isVisible());
 }

@@ -20,7 +20,7 @@ protected:
     /// Runs, and clicks the first finding.
     void expectCell(FindingKind kind, const QString& name) {
         run();
-        ASSERT_EQ(nameOf(bench->runner.outcome()->report.findings.at(0).kind), nameOf(kind));
+        ASSERT_EQ(nameOf(tab->runner.outcome()->report.findings.at(0).kind), nameOf(kind));
         clickProblem(0);
         waitForText("pointedCell", name);
     }
@@ -111,7 +111,7 @@ TEST_F(Findings, AwkwardSizesCanAllPass) {
 
 TEST_F(Findings, AwkwardSizesCanBeStopped) {
     loadKernel("for (long long turn = 0; n == 31 && turn < 1LL << 60; ++turn) {}");
-    bench->runner.setTimeLimit(0);
+    tab->runner.setTimeLimit(0);
     tryAwkwardSizes();
     waitForText("status", "Trying n = 31 · ");
     press("Shift+F5");

@@ -29,7 +29,7 @@ TEST_F(GuessesTest, AStencilConvergesAfterOneClick) {
     load(rod);
     click("stencilLoop");
     run();
-    EXPECT_TRUE(bench->runner.outcome()->report.converged);
+    EXPECT_TRUE(tab->runner.outcome()->report.loop.converged);
     EXPECT_EQ(playground().launches.at(0).repeat.size(), 1U);
 }
 

@@ -43,7 +43,7 @@ protected:
     }
 
     void waitForLine(int line) {
-        waitUntil([&] { return bench->runner.stepperStop() && ownLineOf(bench->runner.stepperStop()->line) == line; },
+        waitUntil([&] { return tab->runner.stepperStop() && ownLineOf(tab->runner.stepperStop()->line) == line; },
                   "a stop");
     }
 };

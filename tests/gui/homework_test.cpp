@@ -53,7 +53,7 @@ protected:
 TEST_F(Homework, GetsArgumentsAndInputFromThePanel) {
     type("arguments", R"(one "two words")");
     type("input", R"(3\n4)");
-    EXPECT_TRUE(bench->liveCheck.isCurrent()) << "neither needs another build";
+    EXPECT_TRUE(tab->liveCheck.isCurrent()) << "neither needs another build";
     run();
     EXPECT_EQ(textOf("output"), "[one][two words] 7\n");
     EXPECT_EQ(playground().input, "3\n4");

@@ -17,7 +17,7 @@ protected:
 };
 
 TEST_F(Keyboard, TabReachesEveryControlAndChangesNothing) {
-    bench->runner.pacer().setSpeed(INFINITY);
+    tab->runner.pacer().setSpeed(INFINITY);
     run();
     press("Esc");
     QSet<QWidget*> reached;

@@ -21,11 +21,11 @@ constexpr const char* adding = R"(__global__ void add(float* u, float step) { u[
 
 class Loop : public WindowTest {
 protected:
-    const Report& report() const { return bench->runner.outcome()->report; }
+    const Report& report() const { return tab->runner.outcome()->report; }
 
     void stepTo(int iterations) {
-        while (!bench->runner.isInLoop() || report().iterations < iterations) {
-            const std::int64_t next = bench->runner.isInLoop() ? report().iterations + 1 : 1;
+        while (!tab->runner.isInLoop() || report().loop.iterations < iterations) {
+            const std::int64_t next = tab->runner.isInLoop() ? report().loop.iterations + 1 : 1;
             press("F7");
             waitForText("status", QString("Paused after %1 iteration").arg(next));
         }
@@ -43,15 +43,14 @@ protected:
     void waitForRunWith(std::size_t plottedRuns) {
         waitUntil(
             [&] {
-                return bench->runner.state() == Runner::State::Idle &&
-                       bench->runner.plottedRuns().size() == plottedRuns;
+                return tab->runner.state() == Runner::State::Idle && tab->runner.plottedRuns().size() == plottedRuns;
             },
             "the run");
     }
 
     QStringList legend() const {
         QStringList names;
-        for (const PlottedRun& run : bench->runner.plottedRuns())
+        for (const PlottedRun& run : tab->runner.plottedRuns())
             names += QString::fromStdString(run.name);
         return names;
     }
@@ -59,10 +58,10 @@ protected:
 
 TEST_F(Loop, TheSolverIsSeenOnItsWayAndItsCurvesFall) {
     run();
-    EXPECT_TRUE(report().converged);
-    EXPECT_GT(report().frames.size(), 50);
-    EXPECT_EQ(report().curves.measure.size(), report().iterations);
-    EXPECT_LT(1000 * report().curves.error.back().value, report().curves.error.front().value);
+    EXPECT_TRUE(report().loop.converged);
+    EXPECT_GT(report().loop.frames.size(), 50);
+    EXPECT_EQ(report().loop.curves.measure.size(), report().loop.iterations);
+    EXPECT_LT(1000 * report().loop.curves.error.back().value, report().loop.curves.error.front().value);
     EXPECT_TRUE(widget("convergencePlot").isVisible());
 }
 
@@ -97,7 +96,7 @@ TEST_F(Loop, ASliderActsOnTheLoopUnderWay) {
     slideTo(0.5);
     stepTo(3);
     waitForCell("7");
-    EXPECT_FALSE(bench->runner.isOutdated());
+    EXPECT_FALSE(tab->runner.isOutdated());
     click("restore.step");
     stepTo(4);
     waitForCell("8");
@@ -137,7 +136,7 @@ TEST_F(Loop, RunsOnEveryEditWhereThatIsWanted) {
     choose("Run on every edit");
     waitForRunWith(1);
     retype(source(), "+= step", "-= step");
-    waitUntil([this] { return bench->runner.state() == Runner::State::Idle && bench->runner.runsTheDocument(); },
+    waitUntil([this] { return tab->runner.state() == Runner::State::Idle && tab->runner.runsTheDocument(); },
               "the run");
     waitForCell("-20");
 }

@@ -56,7 +56,7 @@ TEST_F(Panel, ChecksAgainstTheCompiledKernelAndTheChosenDevice) {
     EXPECT_EQ(severityOf("launch.0.shared"), "error");
     EXPECT_TRUE(contains(textOf("deviceLimits"), "2 GiB"));
     waitForCompile();
-    EXPECT_TRUE(contains(textOf("deviceNote"), QString::fromStdString(bench->liveCheck.program().note)));
+    EXPECT_TRUE(contains(textOf("deviceNote"), QString::fromStdString(tab->liveCheck.program().note)));
     type("launch.0.shared", "");
     type("values.n", "1 << 29");
     EXPECT_TRUE(contains(problems().join('\n'), "2 GiB"));
@@ -65,9 +65,9 @@ TEST_F(Panel, ChecksAgainstTheCompiledKernelAndTheChosenDevice) {
 TEST_F(Panel, TheSetUpsDeviceAppliesUnlessTheUserChoseOne) {
     pick("devicePicker", "Auto:");
     type("device", "sim:gt755m");
-    EXPECT_EQ(bench->devices.current().id, "sim:gt755m");
+    EXPECT_EQ(tab->devices.current().id, "sim:gt755m");
     pick("devicePicker", "T4");
-    EXPECT_EQ(bench->devices.current().id, "sim:t4");
+    EXPECT_EQ(tab->devices.current().id, "sim:t4");
 }
 
 TEST_F(Panel, FitsTheGridToABuffer) {

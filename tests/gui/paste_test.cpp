@@ -32,8 +32,8 @@ protected:
 TEST_F(Pasting, F5RightAfterThePasteShowsThePostersProblem) {
     pastePost(post);
     run();
-    ASSERT_TRUE(bench->runner.outcome());
-    const Finding& finding = bench->runner.outcome()->report.findings.at(0);
+    ASSERT_TRUE(tab->runner.outcome());
+    const Finding& finding = tab->runner.outcome()->report.findings.at(0);
     EXPECT_EQ(finding.kind, FindingKind::OutOfBounds);
     EXPECT_EQ(finding.line, 4);
     EXPECT_TRUE(contains(textOf("pasteSummary"), "5 repairs"));
@@ -46,9 +46,9 @@ TEST_F(Pasting, AnArgumentFromPythonThatDoesNotFitIsAProblemUntilTheSetupIsChang
               "''', 'set')\nout = cp.zeros(8, cp.float32)\nk((1,), (8,), (out, 2.5))\n");
     waitForCompile();
     EXPECT_TRUE(contains(problems().join('\n'), "Line 6: argument 2 is a Python float"));
-    EXPECT_TRUE(bench->liveCheck.hasErrors());
-    bench->document.editSetup("the argument", [](kp::Setup& setup) { setup.launches[0].args[1].expression = "3"; });
-    EXPECT_FALSE(bench->liveCheck.hasErrors());
+    EXPECT_TRUE(tab->liveCheck.hasErrors());
+    tab->document.editSetup("the argument", [](kp::Setup& setup) { setup.launches[0].args[1].expression = "3"; });
+    EXPECT_FALSE(tab->liveCheck.hasErrors());
 }
 
 TEST_F(Pasting, ATemplateThatDoesNotCompileShowsItsError) {
@@ -115,7 +115,7 @@ TEST_F(Pasting, LostBracesAreOneClickAway) {
     EXPECT_TRUE(contains(textOf("pasteSummary"), "lacks 2 closing braces"));
     click("pasteOffer");
     run();
-    EXPECT_TRUE(bench->runner.outcome());
+    EXPECT_TRUE(tab->runner.outcome());
     EXPECT_FALSE(widget("pasteOffer").isVisible());
 }
 

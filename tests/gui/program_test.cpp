@@ -37,7 +37,7 @@ TEST_F(Programs, CanBeWatchedOnTheirWay) {
     waitForText("status", "Iteration ");
     press("F6");
     waitForText("status", "Paused");
-    EXPECT_EQ(cell(0, 0).toInt(), bench->runner.outcome()->report.iterations);
+    EXPECT_EQ(cell(0, 0).toInt(), tab->runner.outcome()->report.loop.iterations);
     pick("speed", "Flat out");
     run();
     find<QSlider>("timeline").setValue(0);

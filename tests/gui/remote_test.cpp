@@ -34,12 +34,12 @@ TEST_F(RemoteWindow, WatchesTheSolverConvergeThere) {
     run();
     EXPECT_TRUE(contains(textOf("status"), "Converged after"));
     EXPECT_EQ(textOf("comparison"), "✓ Matches expect");
-    EXPECT_TRUE(bench->runner.outcome()->device.id.starts_with("ssh:lab/"));
+    EXPECT_TRUE(tab->runner.outcome()->device.id.starts_with("ssh:lab/"));
     EXPECT_NEAR(cell(0, 47).toDouble(), 1, 1e-3);
 
     click("deviceRemote");
     click("remoteDisconnect");
-    EXPECT_FALSE(bench->devices.current().id.starts_with("ssh:"));
+    EXPECT_FALSE(tab->devices.current().id.starts_with("ssh:"));
     EXPECT_TRUE(server.becomesIdle());
 
     restart();
@@ -70,7 +70,7 @@ TEST_F(RemoteWindow, SaysWhyALoginFails) {
     EXPECT_TRUE(contains(textOf("remoteStatus"), "names no host"));
     askFor("stranger");
     waitForText("remoteStatus", "Cannot log in to stranger. Host key verification failed.");
-    EXPECT_EQ(bench->devices.current().id, "sim:h100");
+    EXPECT_EQ(tab->devices.current().id, "sim:h100");
 }
 
 } // namespace

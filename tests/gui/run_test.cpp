@@ -42,8 +42,8 @@ TEST_F(Running, TheFirstStartRunsAndShowsAHeatMap) {
 TEST_F(Running, AWorkerThatDiesWithTheBuffersIsReported) {
     run();
     shownHeatMap();
-    ASSERT_GT(bench->runWorker->processId(), 0);
-    kill(bench->runWorker->processId(), SIGKILL);
+    ASSERT_GT(tab->runWorker->processId(), 0);
+    kill(tab->runWorker->processId(), SIGKILL);
     click("showTable");
     waitUntil([this] { return widget("bufferMessage").isVisible(); }, "the message");
     EXPECT_TRUE(contains(textOf("bufferMessage"), "Run again"));
@@ -55,8 +55,8 @@ TEST_F(Running, TheTimeLimitEndsALaunch) {
     pick("timeLimit", "1 s");
     load(longKernel);
     run();
-    ASSERT_TRUE(bench->runner.outcome());
-    EXPECT_EQ(bench->runner.outcome()->report.findings.at(0).kind, FindingKind::Timeout);
+    ASSERT_TRUE(tab->runner.outcome());
+    EXPECT_EQ(tab->runner.outcome()->report.findings.at(0).kind, FindingKind::Timeout);
 }
 
 TEST_F(Running, OpeningOrClosingEndsARun) {
@@ -66,7 +66,7 @@ TEST_F(Running, OpeningOrClosingEndsARun) {
     EXPECT_EQ(textOf("resultsMessage"), "Press F5 to run.");
 
     startLongKernel();
-    const int worker = bench->runWorker->processId();
+    const int worker = tab->runWorker->processId();
     restart();
     EXPECT_EQ(kill(worker, 0), -1);
 }

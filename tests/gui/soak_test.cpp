@@ -65,7 +65,7 @@ protected:
         press("F5");
         // Half of the cycles are disturbed in the compile, and half in the run.
         if (below(2) == 0)
-            waitUntil([this] { return bench->runner.state() != Runner::State::Preparing; }, "the run to begin");
+            waitUntil([this] { return tab->runner.state() != Runner::State::Preparing; }, "the run to begin");
         QTest::qWait(below(60));
         if (const std::vector<int> workers = childProcesses(); below(3) == 0 && !workers.empty()) {
             kill(workers[below(workers.size())], SIGKILL);
@@ -115,7 +115,7 @@ TEST_F(Soak, EndsWithNoHangNoStrayProcessAndFlatMemory) {
     EXPECT_LT(residentMebibytes(), warmMemory + 12); // The undo history grows.
     EXPECT_LE(openDescriptors(), warmDescriptors + 4);
     window.reset();
-    bench.reset();
+    tab.reset();
     EXPECT_TRUE(childProcesses().empty());
 }
 

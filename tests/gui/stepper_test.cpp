@@ -26,7 +26,7 @@ constexpr const char* reversing = R"(__global__ void reverse(const int* in, int*
 class Stepping : public WindowTest {
 protected:
     void waitForLine(int line) {
-        waitUntil([&] { return bench->runner.stepperStop() && bench->runner.stepperStop()->line == line; }, "a stop");
+        waitUntil([&] { return tab->runner.stepperStop() && tab->runner.stepperStop()->line == line; }, "a stop");
     }
 
     void stepTo(const char* keys, int line) {
@@ -119,7 +119,7 @@ TEST_F(Stepping, DebugsAFinding) {
     load(QString(reversing).replace("__syncthreads();", "").toStdString());
     waitForEnd();
     run();
-    const Finding race = bench->runner.outcome()->report.findings.at(0);
+    const Finding race = tab->runner.outcome()->report.findings.at(0);
     ASSERT_EQ(race.kind, FindingKind::Race);
     stepTo("Ctrl+F8", race.line);
     EXPECT_EQ(itemOf("t", find<WarpView>("warpView").lane()).text().toInt(), race.thread.value()[0]);

@@ -32,11 +32,11 @@ TEST_F(Streams, ShowTheRaceAndLeadToItsLines) {
     load(racing);
     run();
     QTabBar& tabs = *window->findChild<MessagesPane*>()->tabs();
-    int tab = 0;
-    while (tab < tabs.count() && tabs.tabText(tab) != "Streams •")
-        ++tab;
-    ASSERT_TRUE(tabs.isTabVisible(tab));
-    tabs.setCurrentIndex(tab);
+    int page = 0;
+    while (page < tabs.count() && tabs.tabText(page) != "Streams •")
+        ++page;
+    ASSERT_TRUE(tabs.isTabVisible(page));
+    tabs.setCurrentIndex(page);
     EXPECT_EQ(textOf("streamStep"), "second: consume (line 11) · races with produce (line 10) for a");
 
     auto& view = find<StreamsView>("streams");
@@ -51,7 +51,7 @@ TEST_F(Streams, ShowTheRaceAndLeadToItsLines) {
 
     loadSample("Vector add");
     run();
-    EXPECT_FALSE(tabs.isTabVisible(tab));
+    EXPECT_FALSE(tabs.isTabVisible(page));
 }
 
 } // namespace

@@ -26,8 +26,8 @@ protected:
     Tuning() { load(doubling); }
 
     bool chooseGpu() {
-        const DeviceInfo& first = bench->devices.list().devices.front();
-        bench->devices.choose(first.id);
+        const DeviceInfo& first = tab->devices.all().list().devices.front();
+        tab->devices.choose(first.id);
         waitForCompile();
         return first.kind == DeviceKind::Gpu;
     }
@@ -99,7 +99,7 @@ TEST_F(Tuning, ASweepCanBeStopped) {
 
 TEST_F(Tuning, AGpuFindsTheFastestAndTimesIt) {
     if (!chooseGpu())
-        GTEST_SKIP() << bench->devices.list().whyNoGpu;
+        GTEST_SKIP() << tab->devices.all().list().whyNoGpu;
     type("values.n", "1 << 25");
     sweepThreads("8, 32, 64, 256, 1000, 1024, 2048");
     waitForSweep();

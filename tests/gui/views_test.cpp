@@ -19,7 +19,7 @@ protected:
              "//| format = 1\n//| buffers.u = { type = '" + type + "', " + buffer + " }\n" +
              "//| launch = [{ kernel = 'k', grid = [2, 4], block = [16, 4], args = ['u'] }]\n");
         run();
-        ASSERT_FALSE(bench->runner.outcome()->report.buffers.empty());
+        ASSERT_FALSE(tab->runner.outcome()->report.buffers.empty());
     }
 
     PictureView& shown(const QString& name = "heatMap") {
@@ -113,7 +113,7 @@ TEST_F(Views, TheWheelAndADragMoveTheMapAndARunLeavesItThere) {
 
     bool wasBlank = false;
     const QObject watcher;
-    QObject::connect(&bench->runner, &Runner::outcomeChanged, &watcher,
+    QObject::connect(&tab->runner, &Runner::outcomeChanged, &watcher,
                      [&] { wasBlank |= !map.isVisible() || !map.scene(); });
     retype(source(), "u[i] = i", "u[i] = 2 * i");
     run();

@@ -47,9 +47,11 @@ void WindowTest::restart(const QString& path) {
         window->close();
     window.reset();
     restoreTheme();
-    bench = std::make_unique<Workbench>(WorkerClient::defaultProgram());
-    bench->devices.choose("sim:h100");
-    window = std::make_unique<MainWindow>(*bench);
+    tab.reset();
+    services = std::make_unique<Services>(WorkerClient::defaultProgram());
+    tab = std::make_unique<Tab>(*services);
+    tab->devices.choose("sim:h100");
+    window = std::make_unique<MainWindow>(*tab);
     window->resize(1366, 768);
     window->show();
     window->files().openFirstDocument(path);
@@ -67,7 +69,7 @@ void WindowTest::waitForText(const QString& name, const QString& text) {
 }
 
 void WindowTest::waitForCompile() {
-    waitUntil([this] { return bench->devices.isSettled() && bench->liveCheck.isCurrent(); }, "the compiler");
+    waitUntil([this] { return tab->devices.all().isSettled() && tab->liveCheck.isCurrent(); }, "the compiler");
 }
 
 void WindowTest::load(std::string_view text) {
@@ -92,7 +94,7 @@ void WindowTest::startLongKernel() {
 }
 
 void WindowTest::waitForEnd() {
-    waitUntil([this] { return bench->runner.state() == Runner::State::Idle; }, "the run");
+    waitUntil([this] { return tab->runner.state() == Runner::State::Idle; }, "the run");
 }
 
 QWidget& WindowTest::widget(const QString& name) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "editor/code_editor.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "window/main_window.h"
 
 #include <QTemporaryDir>
@@ -70,8 +70,8 @@ protected:
     /// Shows the table, and waits for the cell.
     QString cell(int row, int column);
 
-    Document& document() const { return bench->document; }
-    const kp::Setup& playground() const { return bench->document.setup(); }
+    Document& document() const { return tab->document; }
+    const kp::Setup& playground() const { return tab->document.setup(); }
 
     /// It outlasts any test, but ends by itself within a minute on a GPU, which others may be sharing.
     static constexpr const char* longKernel =
@@ -79,7 +79,8 @@ protected:
 
     QTemporaryDir folder;
     QString dialogText;
-    std::unique_ptr<Workbench> bench;
+    std::unique_ptr<Services> services;
+    std::unique_ptr<Tab> tab;
     std::unique_ptr<MainWindow> window;
 };
 

@@ -44,8 +44,8 @@ PlaygroundRun::PlaygroundRun(std::string_view file, const Target& target,
         lastRequest = wanted;
     }
     request.program = lastProgram;
-    m_session = std::make_unique<Session>(request, target.tuning);
-    report = m_session->run(control);
+    m_engine = std::make_unique<LocalEngine>(target.tuning);
+    report = m_engine->run(request, control);
     for (const Finding& finding : request.program.findings) {
         if (finding.kind != FindingKind::Compile || finding.severity == Severity::Error)
             report.findings.push_back(finding);
@@ -53,14 +53,14 @@ PlaygroundRun::PlaygroundRun(std::string_view file, const Target& target,
 }
 
 std::vector<std::byte> PlaygroundRun::bytes(const std::string& buffer) const {
-    const BufferReader reader = m_session->buffer(buffer);
+    const BufferReader reader = m_engine->buffer({buffer});
     std::vector<std::byte> all(reader.layout.denseBytes());
     reader.read(0, all);
     return all;
 }
 
 std::vector<double> PlaygroundRun::numbers(const std::string& buffer) const {
-    const Type type = m_session->buffer(buffer).layout.type;
+    const Type type = m_engine->buffer({buffer}).layout.type;
     const std::vector<Leaf> leaves = leavesOf(type);
     const std::vector<std::byte> all = bytes(buffer);
     std::vector<double> values;

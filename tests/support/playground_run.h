@@ -1,7 +1,7 @@
 #pragma once
 
+#include "experiments/engine.h"
 #include "model/number.h"
-#include "run/session.h"
 
 #include <gtest/gtest.h>
 
@@ -41,14 +41,14 @@ public:
     /// Every number of a buffer, in order.
     std::vector<double> numbers(const std::string& buffer) const;
     std::vector<std::byte> bytes(const std::string& buffer) const;
-    BufferReader reader(const std::string& buffer) const { return m_session->buffer(buffer); }
+    BufferReader reader(const std::string& buffer) const { return m_engine->buffer({buffer}); }
     /// A line for each finding, so that a failed expectation shows them.
     std::string findingsText() const;
 
     Report report; ///< With the compiler's errors.
 
 private:
-    std::unique_ptr<Session> m_session;
+    std::unique_ptr<LocalEngine> m_engine;
 };
 
 /// A playground file from its source and the TOML that follows `format = 1`.

@@ -5,7 +5,7 @@
 #include "assembly/listing_view.h"
 #include "editor/code_editor.h"
 #include "editor/source_views.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "model/wording.h"
 #include "platform/format.h"
 
@@ -19,12 +19,12 @@
 namespace kp::gui {
 namespace {
 
-enum Tab { Ptx, Sass };
+enum ListingKind { Ptx, Sass };
 
 } // namespace
 
-AssemblyPane::AssemblyPane(Workbench& bench, SourceViews& sources)
-    : m_bench(bench), m_sources(sources), m_toggle(new QAction("PT&X and SASS", this)), m_tabs(new QTabBar),
+AssemblyPane::AssemblyPane(Tab& tab, SourceViews& sources)
+    : m_tab(tab), m_sources(sources), m_toggle(new QAction("PT&X and SASS", this)), m_tabs(new QTabBar),
       m_status(plainLabel({}, "dim")), m_failure(wrappingLabel()), m_view(new ListingView) {
     m_toggle->setObjectName("assembly");
     m_toggle->setCheckable(true);
@@ -62,7 +62,7 @@ AssemblyPane::AssemblyPane(Workbench& bench, SourceViews& sources)
     connect(m_toggle, &QAction::toggled, this, &AssemblyPane::setOpen);
     connect(close, &QToolButton::clicked, m_toggle, &QAction::toggle);
     connect(m_tabs, &QTabBar::currentChanged, this, &AssemblyPane::refresh);
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &AssemblyPane::refresh);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &AssemblyPane::refresh);
     connect(&sources, &SourceViews::cursorMoved, this, &AssemblyPane::linkCursorOfSource);
     connect(m_view, &QsciScintilla::cursorPositionChanged, this, [this](int shownRow) {
         if (m_view->hasFocus())
@@ -85,7 +85,7 @@ void AssemblyPane::setOpen(bool open) {
 }
 
 void AssemblyPane::refresh() {
-    const Program& program = m_bench.liveCheck.program();
+    const Program& program = m_tab.liveCheck.program();
     const bool wantsSass = m_tabs->currentIndex() == Sass;
     const std::string& code = wantsSass ? program.cubin : program.optimisedPtx;
     // One at a time; take() comes back here for whatever was asked meanwhile.
@@ -143,7 +143,7 @@ void AssemblyPane::link(int sourceLine, bool fromSource) {
 }
 
 void AssemblyPane::showStatus() {
-    const LiveCheck& check = m_bench.liveCheck;
+    const LiveCheck& check = m_tab.liveCheck;
     std::string text = formatted("sm_{}", check.program().architecture);
     if (!check.program().compiled)
         text = "Nothing has compiled yet";

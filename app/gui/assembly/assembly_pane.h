@@ -12,13 +12,13 @@ namespace kp::gui {
 class ListingView;
 class SourceViews;
 struct ListingText;
-struct Workbench;
+struct Tab;
 
 /// The PTX or SASS of the last compile. The cursor's line, here or in the source, is marked in both.
 class AssemblyPane : public QWidget {
 public:
     /// It begins hidden, and has an action named "assembly" that opens and closes it.
-    AssemblyPane(Workbench& bench, SourceViews& sources);
+    AssemblyPane(Tab& tab, SourceViews& sources);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -31,7 +31,7 @@ private:
     void linkCursorOfSource();
     void showStatus();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     SourceViews& m_sources;
     QAction* m_toggle;
     QTabBar* m_tabs;

@@ -2,10 +2,11 @@
 
 #include "appearance/widgets.h"
 #include "debugger/history_pane.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "results/buffer_panel.h"
 #include "results/messages_pane.h"
 #include "results/results_pane.h"
+#include "run/devices.h"
 
 #include <QMenu>
 
@@ -17,8 +18,8 @@ std::string bufferBehind(const std::string& shown) { return shown.substr(0, show
 
 } // namespace
 
-CauseCommands::CauseCommands(Workbench& bench, ResultsPane& results, MessagesPane& messages, QMenu& debugMenu)
-    : QObject(&debugMenu), m_bench(bench), m_results(results), m_messages(messages), m_history(new HistoryPane) {
+CauseCommands::CauseCommands(Tab& tab, ResultsPane& results, MessagesPane& messages, QMenu& debugMenu)
+    : QObject(&debugMenu), m_tab(tab), m_results(results), m_messages(messages), m_history(new HistoryPane) {
     messages.addPage("History", m_history);
     results.extendPanels([this](BufferPanel& panel) { extendMenus(panel); });
     debugMenu.addSeparator();
@@ -30,14 +31,14 @@ CauseCommands::CauseCommands(Workbench& bench, ResultsPane& results, MessagesPan
     connect(&messages, &MessagesPane::selectionChanged, this, offer);
     offer();
 
-    connect(&bench.runner, &Runner::outcomeChanged, this, &CauseCommands::showTrace);
-    connect(&bench.document, &Document::changed, this, [this] {
-        if (m_tracedText != m_bench.document.source() + m_bench.document.setupText())
+    connect(&tab.runner, &Runner::outcomeChanged, this, &CauseCommands::showTrace);
+    connect(&tab.document, &Document::changed, this, [this] {
+        if (m_tracedText != m_tab.document.source() + m_tab.document.setupText())
             m_messages.hidePage(m_history);
     });
-    connect(&bench.liveCheck, &LiveCheck::otherFilesChanged, this, [this] { m_messages.hidePage(m_history); });
+    connect(&tab.liveCheck, &LiveCheck::otherFilesChanged, this, [this] { m_messages.hidePage(m_history); });
     connect(m_history, &HistoryPane::writeChosen, this,
-            [this](const Deed& deed) { m_bench.runner.command({.kind = StepCommand::Kind::ToDeed, .deed = deed}); });
+            [this](const Deed& deed) { m_tab.runner.command({.kind = StepCommand::Kind::ToDeed, .deed = deed}); });
     connect(m_history, &HistoryPane::readChosen, this,
             [this](const CellRead& read) { m_results.reveal(read.buffer, read.index, true); });
 }
@@ -73,37 +74,37 @@ void CauseCommands::extendMenus(BufferPanel& panel) {
 }
 
 QString CauseCommands::whyNotTraceable() const {
-    const EndedRun* outcome = m_bench.runner.outcome();
-    if (!outcome || m_bench.runner.isOutdated())
+    const EndedRun* outcome = m_tab.runner.outcome();
+    if (!outcome || m_tab.runner.isOutdated())
         return "The playground has been edited; run it again first";
-    if (m_bench.runner.stepperStop())
+    if (m_tab.runner.stepperStop())
         return "Let the stepper's run end first";
     return outcome->changes.empty() ? "" : "A value was changed during this run; run it again first";
 }
 
 void CauseCommands::trace(const std::string& buffer, std::int64_t cell, const std::string& map) {
-    const Report& report = m_bench.runner.outcome()->report;
+    const Report& report = m_tab.runner.outcome()->report;
     TraceRequest request{
-        .buffer = buffer, .cell = map.empty() ? std::to_string(cell) : "", .iterations = m_bench.runner.shownFrame()};
+        .buffer = buffer, .cell = map.empty() ? std::to_string(cell) : "", .iterations = m_tab.runner.shownFrame()};
     if (!request.iterations && (report.paused || report.stopped))
-        request.iterations = report.iterations;
-    m_bench.runner.startSpecial(
+        request.iterations = report.loop.iterations;
+    m_tab.runner.startSpecial(
         [this, request, shown = map.empty() ? buffer : buffer + ": " + map, cell](RunRequest& run) {
             moveToSimulator(run);
-            run.trace = request;
+            run.purpose = request;
             m_bufferToShow = shown;
             m_cellToShow = cell;
         });
 }
 
 void CauseCommands::showTrace() {
-    const EndedRun* outcome = m_bench.runner.outcome();
+    const EndedRun* outcome = m_tab.runner.outcome();
     if (!outcome || m_bufferToShow.empty())
         return;
     m_results.reveal(std::exchange(m_bufferToShow, {}), m_cellToShow, true);
-    if (outcome->report.history) {
+    if (outcome->report.history()) {
         m_tracedText = outcome->source + outcome->setupText;
-        m_history->display(*outcome->report.history, outcome->files);
+        m_history->display(*outcome->report.history(), outcome->files);
         m_messages.showPage(m_history);
     }
 }
@@ -128,18 +129,18 @@ void CauseCommands::debugFinding() {
     // The checks of memory do not run under the stepper, so their findings are found again by the cell.
     const bool isOfMemory =
         finding.index && (finding.kind == FindingKind::Race || finding.kind == FindingKind::UninitializedRead);
-    const std::vector<SourceFile>& files = m_bench.liveCheck.files();
+    const std::vector<SourceFile>& files = m_tab.liveCheck.files();
     const SourceFile* file = findNamed(files, finding.file);
     const int line = lineInFileNumber(file ? static_cast<int>(file - files.data()) : 0, finding.line);
-    m_bench.runner.command({.kind = StepCommand::Kind::ToDeed,
-                            .deed = {.kind = isOfMemory                             ? Deed::Kind::Touches
-                                             : finding.kind == FindingKind::Timeout ? Deed::Kind::ReachesLine
-                                                                                    : Deed::Kind::Errs,
-                                     .launch = {*finding.launch, finding.iteration},
-                                     .block = *finding.block,
-                                     .thread = *finding.thread,
-                                     .line = line,
-                                     .index = finding.index.value_or(0)}});
+    m_tab.runner.command({.kind = StepCommand::Kind::ToDeed,
+                          .deed = {.kind = isOfMemory                             ? Deed::Kind::Touches
+                                           : finding.kind == FindingKind::Timeout ? Deed::Kind::ReachesLine
+                                                                                  : Deed::Kind::Errs,
+                                   .launch = {*finding.launch, finding.iteration},
+                                   .block = *finding.block,
+                                   .thread = *finding.thread,
+                                   .line = line,
+                                   .index = finding.index.value_or(0)}});
 }
 
 } // namespace kp::gui

@@ -16,12 +16,12 @@ class BufferPanel;
 class HistoryPane;
 class MessagesPane;
 class ResultsPane;
-struct Workbench;
+struct Tab;
 
 /// From an effect to its cause: "Who wrote this?" and the maps of writers for a cell, and "Debug this" for a finding.
 class CauseCommands : public QObject {
 public:
-    CauseCommands(Workbench& bench, ResultsPane& results, MessagesPane& messages, QMenu& debugMenu);
+    CauseCommands(Tab& tab, ResultsPane& results, MessagesPane& messages, QMenu& debugMenu);
 
 private:
     void extendMenus(BufferPanel& panel);
@@ -33,7 +33,7 @@ private:
     const Finding* findingToDebug() const;
     void debugFinding();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     ResultsPane& m_results;
     MessagesPane& m_messages;
     HistoryPane* m_history;

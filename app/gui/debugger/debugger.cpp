@@ -8,7 +8,7 @@
 #include "debugger/warp_view.h"
 #include "editor/code_editor.h"
 #include "editor/source_views.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "platform/format.h"
 #include "window/dock.h"
 
@@ -19,10 +19,10 @@
 
 namespace kp::gui {
 
-Debugger::Debugger(Workbench& bench, QMainWindow& window, SourceViews& sources, Docks docks)
-    : QObject(&window), m_bench(bench), m_window(window), m_sources(sources), m_docks(docks),
+Debugger::Debugger(Tab& tab, QMainWindow& window, SourceViews& sources, Docks docks)
+    : QObject(&window), m_tab(tab), m_window(window), m_sources(sources), m_docks(docks),
       m_menu(new QMenu("&Debug", &window)),
-      m_pane(new StepperPane(addSteps(), [&bench](StepCommand step) { bench.runner.command(std::move(step)); })),
+      m_pane(new StepperPane(addSteps(), [&tab](StepCommand step) { tab.runner.command(std::move(step)); })),
       m_dock(makeDock(window, "Warp", m_pane, m_pane->controls())) {
     addBreakpointActions();
     m_dock->hide();
@@ -33,14 +33,14 @@ Debugger::Debugger(Workbench& bench, QMainWindow& window, SourceViews& sources, 
     });
     connect(&sources, &SourceViews::filesChanged, this, &Debugger::sendBreakpoints);
     connect(&m_pane->view(), &WarpView::itemSelectionChanged, this, &Debugger::markLane);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &Debugger::showStop);
-    connect(&bench.document, &Document::replaced, this, &Debugger::clearBreakpoints);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &Debugger::showStop);
+    connect(&tab.document, &Document::replaced, this, &Debugger::clearBreakpoints);
     // The marks would stand at the wrong lines.
     const auto stopIfOutdated = [this] {
-        if (m_bench.runner.stepperStop() && m_bench.runner.isOutdated())
-            m_bench.runner.stop();
+        if (m_tab.runner.stepperStop() && m_tab.runner.isOutdated())
+            m_tab.runner.stop();
     };
-    connect(&bench.document, &Document::changed, this, stopIfOutdated);
+    connect(&tab.document, &Document::changed, this, stopIfOutdated);
     connect(&sources, &SourceViews::filesChanged, this, stopIfOutdated);
     showStop();
 }
@@ -62,7 +62,7 @@ void Debugger::sendBreakpoints() {
                 all.push_back(std::move(breakpoint));
         }
     }
-    m_bench.runner.setBreakpoints(std::move(all));
+    m_tab.runner.setBreakpoints(std::move(all));
 }
 
 void Debugger::clearBreakpoints() {
@@ -74,7 +74,7 @@ QList<QAction*> Debugger::addSteps() {
     using Kind = StepCommand::Kind;
     const auto add = [this](Kind kind, const QString& text, const char* word, const char* icon, const char* keys) {
         QAction* action = m_menu->addAction(themedIcon(icon), text, QKeySequence(keys), this,
-                                            [this, kind] { m_bench.runner.command({.kind = kind}); });
+                                            [this, kind] { m_tab.runner.command({.kind = kind}); });
         action->setIconText(word);
         action->setToolTip(QString("%1 (%2)").arg(QString(text).remove('&'), keys));
         return action;
@@ -110,7 +110,7 @@ void Debugger::askForCondition(int line) {
 }
 
 void Debugger::breakForChosenThread() {
-    const StepperStop& stop = *m_bench.runner.stepperStop();
+    const StepperStop& stop = *m_tab.runner.stepperStop();
     const Dim3 thread = kp::placeOf(stop.warp * warpSize + m_pane->view().lane(), stop.blockSize);
     QStringList terms;
     for (int axis = 0; axis < 3; ++axis) {
@@ -124,7 +124,7 @@ void Debugger::breakForChosenThread() {
 
 void Debugger::markStop() {
     for (const auto& [editor, marks] : m_marks)
-        marks.steps->display(m_bench.runner.stepperStop(), m_sources.fileOf(*editor));
+        marks.steps->display(m_tab.runner.stepperStop(), m_sources.fileOf(*editor));
 }
 
 void Debugger::markLane() {
@@ -133,7 +133,7 @@ void Debugger::markLane() {
 }
 
 void Debugger::showStop() {
-    const StepperStop* stop = m_bench.runner.stepperStop();
+    const StepperStop* stop = m_tab.runner.stepperStop();
     for (QAction* action : std::as_const(m_whileStopped))
         action->setEnabled(stop != nullptr);
     m_back->setEnabled(stop && stop->canStepBack);
@@ -142,9 +142,9 @@ void Debugger::showStop() {
     markStop();
     if (stop) {
         makeRoom();
-        m_pane->display(*stop, m_bench.runner.outcome()->files);
+        m_pane->display(*stop, m_tab.runner.outcome()->files);
         markLane();
-    } else if (m_bench.runner.outcome() || m_bench.runner.state() == Runner::State::Idle) {
+    } else if (m_tab.runner.outcome() || m_tab.runner.state() == Runner::State::Idle) {
         giveRoomBack();
     }
 }

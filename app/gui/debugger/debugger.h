@@ -17,7 +17,7 @@ class CodeEditor;
 class SourceViews;
 class StepMarks;
 class StepperPane;
-struct Workbench;
+struct Tab;
 
 /// The stepper in the window: its menu, its marks in the editor, and its pane, for which the others make room.
 class Debugger : public QObject {
@@ -28,7 +28,7 @@ public:
         QDockWidget* messages;
     };
 
-    Debugger(Workbench& bench, QMainWindow& window, SourceViews& sources, Docks docks);
+    Debugger(Tab& tab, QMainWindow& window, SourceViews& sources, Docks docks);
 
     QMenu* menu() const { return m_menu; }
     /// Brings back the layout from before the stepper, if that is in use.
@@ -56,7 +56,7 @@ private:
     void showStop();
     void makeRoom();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QMainWindow& m_window;
     SourceViews& m_sources;
     Docks m_docks;

@@ -1,10 +1,8 @@
 #include "document/text_style.h"
 
-#include "appearance/widgets.h"
+#include "platform/encoding.h"
 #include "syntax/text.h"
 
-#include <QHash>
-#include <QStringEncoder>
 #include <algorithm>
 #include <map>
 
@@ -69,46 +67,19 @@ std::string withLineEndsOf(std::string_view model, std::string_view text) {
     return result;
 }
 
-using Encoder = std::optional<std::string> (*)(std::string_view utf8);
-
-template <QStringConverter::Encoding Encoding> std::optional<std::string> asUtf16(std::string_view utf8) {
-    QStringEncoder encoder(Encoding);
-    return QByteArray(encoder(qt(utf8))).toStdString();
-}
-
-std::optional<std::string> asWindows1252(std::string_view utf8) {
-    QHash<QChar, char> byteOf;
-    for (int byte = 0x80; byte <= 0xFF; ++byte)
-        byteOf[qt(decodeText(std::string(1, static_cast<char>(byte)))).front()] = static_cast<char>(byte);
-    std::string bytes;
-    for (const QChar character : qt(utf8)) {
-        if (character.unicode() >= 0x80 && !byteOf.contains(character))
-            return std::nullopt;
-        bytes += byteOf.value(character, character.toLatin1());
-    }
-    return bytes;
-}
-
-std::optional<std::string> asUtf8(std::string_view utf8) { return std::string(utf8); }
-
 } // namespace
 
 std::string inStyleOf(std::string_view model, std::string_view text) {
     const std::string old = decodeText(model);
     std::string wanted = withLineEndsOf(old, text);
-    // The model's encoding is the one that gives its bytes back. Around them may lie a byte-order mark and a Ctrl+Z.
-    for (const Encoder encode :
-         {asUtf8, asWindows1252, asUtf16<QStringConverter::Utf16LE>, asUtf16<QStringConverter::Utf16BE>}) {
-        const std::optional<std::string> oldBytes = encode(old);
-        const std::size_t start = oldBytes && old.size() > 1 ? model.find(*oldBytes) : std::string::npos;
-        if (start == std::string::npos)
-            continue;
-        const std::optional<std::string> bytes = encode(wanted);
-        if (!bytes)
-            break;
-        return std::string(model.substr(0, start)).append(*bytes).append(model.substr(start + oldBytes->size()));
-    }
-    return wanted;
+    const char* encoding = encodingOf(model);
+    const std::optional<std::string> bytes = convertText(wanted, "UTF-8", encoding);
+    if (!bytes || old.size() < 2)
+        return wanted;
+    // Around the model's text may lie a byte-order mark and a Ctrl+Z.
+    const std::string oldBytes = convertText(old, "UTF-8", encoding).value();
+    const std::size_t start = model.find(oldBytes);
+    return std::string(model.substr(0, start)).append(*bytes).append(model.substr(start + oldBytes.size()));
 }
 
 } // namespace kp::gui

@@ -5,7 +5,7 @@
 #include "editor/code_editor.h"
 #include "editor/find_bar.h"
 #include "editor/source_views.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "paste/paste_bar.h"
 #include "paste/repairs_pane.h"
 #include "platform/format.h"
@@ -56,9 +56,9 @@ void addWordsForEmpty(CodeEditor& editor) {
 
 } // namespace
 
-EditorPane::EditorPane(Workbench& bench)
-    : m_bench(bench), m_source(new CodeEditor(Language::Cuda)), m_setup(new CodeEditor(Language::Toml)),
-      m_tabs(new QTabWidget), m_findBar(new FindBar(*m_source)), m_views(new SourceViews(bench, *m_tabs, *m_source)) {
+EditorPane::EditorPane(Tab& tab)
+    : m_tab(tab), m_source(new CodeEditor(Language::Cuda)), m_setup(new CodeEditor(Language::Toml)),
+      m_tabs(new QTabWidget), m_findBar(new FindBar(*m_source)), m_views(new SourceViews(tab, *m_tabs, *m_source)) {
     m_source->setObjectName("source");
     m_source->setAccessibleName("CUDA source");
     m_setup->setObjectName("setupText");
@@ -76,7 +76,7 @@ EditorPane::EditorPane(Workbench& bench)
 
     connect(m_source, &CodeEditor::edited, this, &EditorPane::takeSourceEdit);
     connect(m_setup, &CodeEditor::edited, this,
-            [this](const QString& gesture) { m_bench.document.editSetupText(m_setup->text().toStdString(), gesture); });
+            [this](const QString& gesture) { m_tab.document.editSetupText(m_setup->text().toStdString(), gesture); });
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_findBar->setEditor(currentEditor()); });
     adopt(*m_source);
     adopt(*m_setup);
@@ -87,8 +87,8 @@ EditorPane::EditorPane(Workbench& bench)
         markSource();
     });
 
-    connect(&bench.document, &Document::changed, this, &EditorPane::showDocument);
-    connect(&bench.document, &Document::replaced, this, [this] {
+    connect(&tab.document, &Document::changed, this, &EditorPane::showDocument);
+    connect(&tab.document, &Document::replaced, this, [this] {
         showDocument();
         m_source->showFindings({});
         m_setup->setCursorPosition(0, 0);
@@ -97,11 +97,11 @@ EditorPane::EditorPane(Workbench& bench)
         focusSource();
     });
     // Between two compiles, Scintilla moves the marks along with the text.
-    connect(&bench.liveCheck, &LiveCheck::compiled, this, &EditorPane::markSource);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &EditorPane::markSource);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &EditorPane::markSetup);
+    connect(&tab.liveCheck, &LiveCheck::compiled, this, &EditorPane::markSource);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &EditorPane::markSource);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &EditorPane::markSetup);
     // Queued, because Scintilla must not be changed while it reports an edit.
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &EditorPane::markSetup, Qt::QueuedConnection);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &EditorPane::markSetup, Qt::QueuedConnection);
 }
 
 void EditorPane::adopt(CodeEditor& editor) {
@@ -111,35 +111,35 @@ void EditorPane::adopt(CodeEditor& editor) {
 }
 
 void EditorPane::takeSourceEdit(const QString& gesture) {
-    const bool wasEmpty = trimmed(m_bench.document.source()).empty();
-    m_bench.document.editSource(m_source->text().toStdString(), gesture);
+    const bool wasEmpty = trimmed(m_tab.document.source()).empty();
+    m_tab.document.editSource(m_source->text().toStdString(), gesture);
     if (wasEmpty && isOnClipboard(m_source->text()))
-        m_bench.paster.readSource();
+        m_tab.paster.readSource();
 }
 
 void EditorPane::addPasteViews() {
-    Paster& paster = m_bench.paster;
+    Paster& paster = m_tab.paster;
     auto* repairs = new RepairsPane(paster, [this](int line) {
-        const std::vector<int>& lines = m_bench.paster.paste()->pastedLines;
+        const std::vector<int>& lines = m_tab.paster.paste()->pastedLines;
         focusSource();
         m_source->goTo(static_cast<int>(std::ranges::lower_bound(lines, line) - lines.begin()) + 1);
     });
-    const int tab = m_tabs->addTab(repairs, "Repairs");
-    m_tabs->setTabVisible(tab, false);
+    const int page = m_tabs->addTab(repairs, "Repairs");
+    m_tabs->setTabVisible(page, false);
     static_cast<QVBoxLayout*>(layout())->insertWidget(
-        0, new PasteBar(paster, m_bench.liveCheck, [this, tab] { m_tabs->setCurrentIndex(tab); }));
-    connect(&paster, &Paster::changed, this, [this, tab] {
-        const Paste* paste = m_bench.paster.paste();
+        0, new PasteBar(paster, m_tab.liveCheck, [this, page] { m_tabs->setCurrentIndex(page); }));
+    connect(&paster, &Paster::changed, this, [this, page] {
+        const Paste* paste = m_tab.paster.paste();
         const bool hasRepairs = paste && !paste->repairs.empty();
-        if (!hasRepairs && m_tabs->currentIndex() == tab)
+        if (!hasRepairs && m_tabs->currentIndex() == page)
             focusSource();
-        m_tabs->setTabVisible(tab, hasRepairs);
+        m_tabs->setTabVisible(page, hasRepairs);
     });
     // The kernel may lie far down, below the post's words.
     connect(&paster, &Paster::arrived, this, [this] {
-        const std::vector<Token> tokens = lex(m_bench.document.source());
+        const std::vector<Token> tokens = lex(m_tab.document.source());
         const auto kernel = std::ranges::find(tokens, "__global__", &Token::text);
-        if (kernel != tokens.end() && !m_bench.paster.paste()->repairs.empty()) {
+        if (kernel != tokens.end() && !m_tab.paster.paste()->repairs.empty()) {
             m_source->setCursorPosition(kernel->line - 1, 0);
             m_source->setFirstVisibleLine(std::max(0, kernel->line - 3));
         }
@@ -204,13 +204,13 @@ CodeEditor& EditorPane::currentEditor() const {
 }
 
 void EditorPane::showDocument() {
-    m_source->showText(m_bench.document.source());
-    m_setup->showText(m_bench.document.setupText());
+    m_source->showText(m_tab.document.source());
+    m_setup->showText(m_tab.document.setupText());
 }
 
 void EditorPane::markSource() {
     std::map<std::string, std::vector<Finding>> byFile;
-    for (const Problem& problem : problemsOf(m_bench)) {
+    for (const Problem& problem : problemsOf(m_tab)) {
         const Finding& finding = problem.finding;
         if (problem.place != Problem::Place::Source || problem.isOutdated)
             continue;
@@ -220,19 +220,19 @@ void EditorPane::markSource() {
     }
     for (CodeEditor* editor : m_views->editors()) {
         if (const int line = m_views->lineAt(*editor, 0))
-            editor->showFindings(std::move(byFile[fileNameOf(line, m_bench.liveCheck.files())]));
+            editor->showFindings(std::move(byFile[fileNameOf(line, m_tab.liveCheck.files())]));
     }
 }
 
 void EditorPane::markSetup() {
     std::vector<Finding> findings;
-    for (const Problem& problem : problemsOf(m_bench)) {
+    for (const Problem& problem : problemsOf(m_tab)) {
         const bool isInSetup = problem.place == Problem::Place::SetupText || problem.place == Problem::Place::Field;
         if (isInSetup && !problem.isOutdated)
             findings.push_back(problem.finding);
     }
     m_setup->showFindings(std::move(findings));
-    m_tabs->setTabIcon(1, m_bench.document.setupParses() ? QIcon() : themedIcon("error", &Colours::error));
+    m_tabs->setTabIcon(1, m_tab.document.setupParses() ? QIcon() : themedIcon("error", &Colours::error));
 }
 
 } // namespace kp::gui

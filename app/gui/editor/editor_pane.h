@@ -16,7 +16,7 @@ class SourceViews;
 /// The Source and Set-up tabs, kept in step with the document, and the commands that edit them.
 class EditorPane : public QWidget {
 public:
-    explicit EditorPane(Workbench& bench);
+    explicit EditorPane(Tab& tab);
 
     void addEditActions(QMenu& menu);
     void addZoomActions(QMenu& menu);
@@ -38,7 +38,7 @@ private:
     void markSource();
     void markSetup();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     CodeEditor* m_source;
     CodeEditor* m_setup;
     QTabWidget* m_tabs;

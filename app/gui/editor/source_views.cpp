@@ -2,7 +2,7 @@
 
 #include "appearance/widgets.h"
 #include "editor/code_editor.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "model/wording.h"
 
 #include <QMenu>
@@ -12,8 +12,8 @@
 
 namespace kp::gui {
 
-SourceViews::SourceViews(Workbench& bench, QTabWidget& tabs, CodeEditor& source)
-    : QObject(&tabs), m_bench(bench), m_tabs(tabs), m_source(source), m_more(linkButton({})) {
+SourceViews::SourceViews(Tab& tab, QTabWidget& tabs, CodeEditor& source)
+    : QObject(&tabs), m_tab(tab), m_tabs(tabs), m_source(source), m_more(linkButton({})) {
     m_more->setObjectName("otherFiles");
     m_more->setToolTip("Look at a header or a further source");
     m_more->setMenu(new QMenu(m_more));
@@ -22,7 +22,7 @@ SourceViews::SourceViews(Workbench& bench, QTabWidget& tabs, CodeEditor& source)
     m_more->hide();
     connect(&source, &CodeEditor::cursorPositionChanged, this, &SourceViews::cursorMoved);
     connect(&tabs, &QTabWidget::currentChanged, this, &SourceViews::cursorMoved);
-    connect(&bench.liveCheck, &LiveCheck::otherFilesChanged, this, &SourceViews::followCompile);
+    connect(&tab.liveCheck, &LiveCheck::otherFilesChanged, this, &SourceViews::followCompile);
 }
 
 std::vector<CodeEditor*> SourceViews::editors() const {
@@ -94,8 +94,8 @@ CodeEditor& SourceViews::open(const SourceFile& file) {
         editor->setReadOnly(true);
         editor->showText(file.text);
         editor->setCursorPosition(0, 0);
-        const int tab = m_tabs.addTab(editor, withoutMnemonics(qt(file.name)));
-        m_tabs.setTabToolTip(tab, "Read-only. Save it in another editor, and it is compiled again");
+        const int page = m_tabs.addTab(editor, withoutMnemonics(qt(file.name)));
+        m_tabs.setTabToolTip(page, "Read-only. Save it in another editor, and it is compiled again");
         connect(editor, &CodeEditor::cursorPositionChanged, this, &SourceViews::cursorMoved);
     }
     m_tabs.setTabVisible(m_tabs.indexOf(editor), true);
@@ -105,7 +105,7 @@ CodeEditor& SourceViews::open(const SourceFile& file) {
 }
 
 void SourceViews::followCompile() {
-    m_files = m_bench.liveCheck.files();
+    m_files = m_tab.liveCheck.files();
     for (const auto& [name, editor] : m_others) {
         if (const SourceFile* file = findNamed(m_files, name)) {
             editor->showText(file->text);

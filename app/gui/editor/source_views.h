@@ -12,7 +12,7 @@ class QToolButton;
 namespace kp::gui {
 
 class CodeEditor;
-struct Workbench;
+struct Tab;
 
 /// An editor for each of the user's files: the document's source, and a read-only tab for any other file of the last
 /// compile that has been asked for. Lines count as in model/source_file.h, among the files of that compile.
@@ -21,7 +21,7 @@ class SourceViews : public QObject {
 
 public:
     /// `source` is a page of `tabs` already.
-    SourceViews(Workbench& bench, QTabWidget& tabs, CodeEditor& source);
+    SourceViews(Tab& tab, QTabWidget& tabs, CodeEditor& source);
 
     CodeEditor& source() const { return m_source; }
     /// The source's, and those that have been opened since.
@@ -57,7 +57,7 @@ private:
     void followCompile();
     void fillMenu();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QTabWidget& m_tabs;
     CodeEditor& m_source;
     QToolButton* m_more;

@@ -1,6 +1,7 @@
 #include "engine/earlier_runs.h"
 
 #include "model/wording.h"
+#include "platform/format.h"
 
 #include <algorithm>
 
@@ -16,6 +17,12 @@ bool isRepeat(const EndedRun& a, const EndedRun& b) {
            a.changes.empty() && b.changes.empty();
 }
 
+/// "omega = 1.9", or "omega = 1.9 → 1.5" after a change.
+std::string describeValue(const RunValue& value) {
+    return formatted("{} = {:.5g}{}", value.name, value.first,
+                     value.last == value.first ? "" : formatted(" → {:.5g}", value.last));
+}
+
 /// The title where the runs have several, and what else sets this one apart from its namesakes.
 std::string nameAmong(const EndedRun& run, const std::vector<const EndedRun*>& all) {
     const auto anyNamesake = [&](const auto& differs) {
@@ -23,13 +30,13 @@ std::string nameAmong(const EndedRun& run, const std::vector<const EndedRun*>& a
                                    [&](const EndedRun* other) { return other->title == run.title && differs(*other); });
     };
     std::vector<std::string> parts;
-    for (const NamedExpr& number : run.numbers) {
+    for (const RunValue& number : run.numbers) {
         const auto differs = [&](const EndedRun& other) {
-            const NamedExpr* theirs = findNamed(other.numbers, number.name);
-            return theirs && theirs->value != number.value;
+            const RunValue* theirs = findNamed(other.numbers, number.name);
+            return theirs && *theirs != number;
         };
         if (parts.size() < mostValuesInName && anyNamesake(differs))
-            parts.push_back(number.name + " = " + number.value);
+            parts.push_back(describeValue(number));
     }
     if (anyNamesake([&](const EndedRun& other) { return other.device.id != run.device.id; }))
         parts.push_back(run.device.id);
@@ -41,14 +48,14 @@ std::string nameAmong(const EndedRun& run, const std::vector<const EndedRun*>& a
 } // namespace
 
 void EarlierRuns::add(const EndedRun& run) {
-    const auto lengthOf = [](const EndedRun& any) { return any.report.curves.measure.size(); };
+    const auto lengthOf = [](const EndedRun& any) { return any.report.loop.curves.measure.size(); };
     const auto repeated = std::ranges::find_if(m_runs, [&](const Kept& kept) { return isRepeat(kept.run, run); });
     if (lengthOf(run) < 2 || (repeated != m_runs.end() && lengthOf(repeated->run) >= lengthOf(run)))
         return;
     if (repeated != m_runs.end())
         m_runs.erase(repeated);
     m_runs.push_back({run, m_nextNumber++});
-    m_runs.back().run.report = {.curves = run.report.curves};
+    m_runs.back().run.report = {.loop = {.curves = run.report.loop.curves}};
     if (m_runs.size() > mostRuns)
         m_runs.pop_front();
 }
@@ -60,11 +67,12 @@ std::vector<PlottedRun> EarlierRuns::with(const EndedRun* present) const {
         if (present && isRepeat(run, *present))
             continue;
         runs.push_back(&run);
-        plotted.push_back({.curves = &run.report.curves, .colour = number});
+        plotted.push_back({.curves = &run.report.loop.curves, .colour = number});
     }
-    if (present && present->report.mostIterations > 1 && (present->report.paused || present->report.measure)) {
+    if (present && present->report.loop.mostIterations > 1 &&
+        (present->report.paused || present->report.loop.measure)) {
         runs.push_back(present);
-        plotted.push_back({.curves = &present->report.curves, .colour = m_nextNumber});
+        plotted.push_back({.curves = &present->report.loop.curves, .colour = m_nextNumber});
     }
     for (std::size_t place = 0; place < runs.size(); ++place)
         plotted[place].name = nameAmong(*runs[place], runs);

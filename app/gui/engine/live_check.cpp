@@ -18,14 +18,15 @@ bool haveSameOtherFiles(std::span<const SourceFile> a, std::span<const SourceFil
     return std::ranges::equal(a.subspan(a.empty() ? 0 : 1), b.subspan(b.empty() ? 0 : 1));
 }
 
-LiveCheck::LiveCheck(Document& document, const DeviceChoice& devices, const std::filesystem::path& kpad)
-    : m_document(document), m_devices(devices), m_folderWatch(document), m_worker(kpad) {
+LiveCheck::LiveCheck(Document& document, const DeviceChoice& devices, Services& services)
+    : m_document(document), m_devices(devices), m_folderWatch(document), m_worker(services.compiler) {
+    connect(&services, &Services::compilerReplaced, this, &LiveCheck::tryNewCompiler);
     m_pause.setSingleShot(true);
     m_patience.setInterval(patienceMilliseconds);
     connect(&m_pause, &QTimer::timeout, this, &LiveCheck::startCompile);
     connect(&m_patience, &QTimer::timeout, this, [this] {
         if (m_underWay != m_wanted)
-            m_worker.stop();
+            m_worker.stop(this);
     });
     connect(&document, &Document::replaced, this, &LiveCheck::forget);
     connect(&document, &Document::changed, this, &LiveCheck::recheck);
@@ -63,8 +64,7 @@ void LiveCheck::compileForRun() {
     compileNow();
 }
 
-void LiveCheck::restartCompiler() {
-    m_worker.restart();
+void LiveCheck::tryNewCompiler() {
     outdateCompile();
     compileNow();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/folder_watch.h"
-#include "engine/worker_thread.h"
+#include "engine/services.h"
 #include "plan/plan_check.h"
 
 #include <QTimer>
@@ -17,7 +17,7 @@ class LiveCheck : public QObject {
     Q_OBJECT
 
 public:
-    LiveCheck(Document& document, const DeviceChoice& devices, const std::filesystem::path& kpad);
+    LiveCheck(Document& document, const DeviceChoice& devices, Services& services);
 
     /// The last program that compiled, which may be that of an earlier source. It is empty before the first.
     const Program& program() const { return m_program; }
@@ -39,8 +39,6 @@ public:
     void compileNow();
     /// The same, after a look at the files on disk. It is for a run, which must not rest on a watch's word.
     void compileForRun();
-    /// Compiles again in a new worker, for another NVRTC.
-    void restartCompiler();
     /// Does without the pause from now on, unless the source is a whole program.
     void setEager(bool eager) { m_isEager = eager; }
     /// While the source is about to be replaced, nothing is compiled and a run waits.
@@ -57,6 +55,7 @@ Q_SIGNALS:
     void otherFilesChanged();
 
 private:
+    void tryNewCompiler();
     void forget();
     void recheck();
     void outdateCompile();
@@ -83,7 +82,7 @@ private:
     FolderWatch m_folderWatch;
     QTimer m_pause;
     QTimer m_patience;
-    WorkerThread m_worker;
+    WorkerThread& m_worker;
 };
 
 /// Whether they are the same but for the main source.

@@ -11,8 +11,8 @@ constexpr double frameSeconds = 1.0 / 32;
 /// spread over 20 seconds.
 double speedToFollow(const Report& report) {
     constexpr double slowest = 30;
-    return std::max(slowest, report.curves.until ? 0.7 * static_cast<double>(report.iterations)
-                                                 : static_cast<double>(report.mostIterations) / 20);
+    return std::max(slowest, report.loop.curves.until ? 0.7 * static_cast<double>(report.loop.iterations)
+                                                      : static_cast<double>(report.loop.mostIterations) / 20);
 }
 
 } // namespace

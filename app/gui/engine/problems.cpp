@@ -1,6 +1,6 @@
 #include "engine/problems.h"
 
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "model/guesses.h"
 #include "model/kernel_name.h"
 #include "model/wording.h"
@@ -24,9 +24,9 @@ QString placeOf(const Finding& finding) {
     return start + QString::number(finding.line) + ": ";
 }
 
-std::vector<Problem> problemsOf(const Workbench& bench) {
+std::vector<Problem> problemsOf(const Tab& tab) {
     std::vector<Problem> problems;
-    const ParsedSetup& parsed = bench.document.parsed();
+    const ParsedSetup& parsed = tab.document.parsed();
     problems.reserve(parsed.findings.size());
     for (const Finding& finding : parsed.findings)
         problems.push_back({finding, Problem::Place::SetupText});
@@ -47,16 +47,16 @@ std::vector<Problem> problemsOf(const Workbench& bench) {
         if (known.emplace(finding.message, finding.field, finding.file, problem.finding.line).second)
             problems.push_back(std::move(problem));
     };
-    for (const Finding& finding : bench.liveCheck.pasteFindings())
+    for (const Finding& finding : tab.liveCheck.pasteFindings())
         add(finding, false);
-    for (const Finding& finding : bench.liveCheck.compileFindings())
+    for (const Finding& finding : tab.liveCheck.compileFindings())
         add(finding, false);
-    for (const Finding& finding : bench.liveCheck.check().findings)
+    for (const Finding& finding : tab.liveCheck.check().findings)
         add(finding, false);
-    if (const EndedRun* outcome = bench.runner.outcome()) {
+    if (const EndedRun* outcome = tab.runner.outcome()) {
         const std::size_t firstOfRun = problems.size();
         for (const Finding& finding : outcome->report.findings)
-            add(finding, bench.runner.isOutdated());
+            add(finding, tab.runner.isOutdated());
         // Their numbers are not those of the set-up as it is shown.
         if (const std::optional<AwkwardTrial>& trial = outcome->awkward; trial && trial->reportedSize) {
             for (Problem& problem : std::span(problems).subspan(firstOfRun))

@@ -6,7 +6,7 @@
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// A finding, and where the window shows it.
 struct Problem {
@@ -18,7 +18,7 @@ struct Problem {
 };
 
 /// Those of the set-up's text, the compiler, the check and the last run, each once, errors first.
-std::vector<Problem> problemsOf(const Workbench& bench);
+std::vector<Problem> problemsOf(const Tab& tab);
 
 /// "Line 7: " or "kernels.cuh, line 7: " for a finding in the user's code; empty for one without a line.
 QString placeOf(const Finding& finding);

@@ -24,12 +24,11 @@ std::string mainBufferOf(const Setup& setup, const Program& program) {
     return last;
 }
 
-std::vector<NamedExpr> numbersOf(const Setup& setup, const SetupCheck& check) {
-    std::vector<NamedExpr> numbers;
+std::vector<RunValue> numbersOf(const Setup& setup, const SetupCheck& check) {
+    std::vector<RunValue> numbers;
     for (const NamedExpr& value : setup.values) {
-        if (const auto shown = check.shownValues.find("values." + value.name); shown != check.shownValues.end())
-            numbers.push_back(
-                {value.name, QString::number(parseReal(shown->second).value_or(0), 'g', 5).toStdString()});
+        if (const std::optional<double> number = check.numberAt("values." + value.name))
+            numbers.push_back({value.name, *number, *number});
     }
     return numbers;
 }
@@ -51,16 +50,16 @@ EndedRun labelRun(const Document& document, const RunRequest& request, const Set
 void noteNewValues(EndedRun& run, const Document& document, const SetupCheck& check, std::int64_t iterations) {
     run.changes.push_back({iterations, document.setup().values});
     run.setupText = document.setupText();
-    for (const auto& [name, now] : numbersOf(document.setup(), check)) {
-        if (NamedExpr* number = findNamed(run.numbers, name)) {
-            const std::string first = number->value.substr(0, number->value.find(' '));
-            number->value = first == now || iterations == 0 ? now : formatted("{} → {}", first, now);
+    for (const RunValue& now : numbersOf(document.setup(), check)) {
+        if (RunValue* value = findNamed(run.numbers, now.name)) {
+            value->first = iterations == 0 ? now.last : value->first;
+            value->last = now.last;
         }
     }
 }
 
 void noteRecordedLaunches(EndedRun& run, const Program& program) {
-    for (const RecordedLaunch& launch : run.report.recorded) {
+    for (const RecordedLaunch& launch : run.report.program.recorded) {
         if (std::string buffer = mainBufferOf(launch.setup, program); !buffer.empty())
             run.mainBuffer = std::move(buffer);
     }

@@ -1,23 +1,23 @@
 #include "engine/run_verdict.h"
 
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "syntax/device_code.h"
 
 namespace kp::gui {
 
-std::optional<RunVerdict> verdictOfLastRun(const Workbench& bench) {
-    const EndedRun* run = bench.runner.outcome();
+std::optional<RunVerdict> verdictOfLastRun(const Tab& tab) {
+    const EndedRun* run = tab.runner.outcome();
     if (!run || run->report.paused)
         return std::nullopt;
     // Without the output, the curves and the files, which can be large.
     Report report{.findings = run->report.findings,
                   .buffers = run->report.buffers,
+                  .coverage = run->report.coverage,
                   .stopped = run->report.stopped,
-                  .programStatus = run->report.programStatus,
-                  .coverage = run->report.coverage};
+                  .program = {.status = run->report.program.status}};
     // A paste may have turned its main() into a comment.
-    const Paste* paste = bench.paster.paste();
-    const bool pasteHadMain = paste && paste->leavesOutMain && !bench.paster.isEdited();
+    const Paste* paste = tab.paster.paste();
+    const bool pasteHadMain = paste && paste->leavesOutMain && !tab.paster.isEdited();
     report.coverage.leftOutMain = !run->setup.program && (pasteHadMain || hasMain(run->source));
     return verdictOf(report);
 }

@@ -4,9 +4,9 @@
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// Of the last run, as kpad would give it. Nothing until a run has ended.
-std::optional<RunVerdict> verdictOfLastRun(const Workbench& bench);
+std::optional<RunVerdict> verdictOfLastRun(const Tab& tab);
 
 } // namespace kp::gui

@@ -5,7 +5,9 @@
 #include "engine/live_check.h"
 #include "engine/run_labels.h"
 #include "plan/live_values.h"
+#include "run/devices.h"
 #include "syntax/text.h"
+#include "worker/worker_engine.h"
 
 namespace kp::gui {
 
@@ -39,23 +41,19 @@ bool Runner::loopCanFollow() const {
 }
 
 bool Runner::pausedLoopCannotFollow() const {
-    return isInLoop() && m_pacer.isHeld() && m_outcome->report.iterations > 0 && !loopCanFollow();
+    return isInLoop() && m_pacer.isHeld() && m_outcome->report.loop.iterations > 0 && !loopCanFollow();
 }
 
-bool Runner::hasLoop() const {
-    const auto& values = m_liveCheck.check().shownValues;
-    const auto count = values.find("loop.count");
-    return count != values.end() && parseReal(count->second) >= 2;
-}
+bool Runner::hasLoop() const { return m_liveCheck.check().numberAt("loop.count") >= 2; }
 
 BufferRef Runner::shown(const std::string& buffer) const {
     return {buffer, m_shownFrame ? BufferRef::Version::Frame : BufferRef::Version::Now, m_shownFrame.value_or(0)};
 }
 
 void Runner::showFrame(std::int64_t iterations) {
-    if (!m_outcome || m_outcome->report.frames.empty())
+    if (!m_outcome || m_outcome->report.loop.frames.empty())
         return;
-    const std::vector<std::int64_t>& frames = m_outcome->report.frames;
+    const std::vector<std::int64_t>& frames = m_outcome->report.loop.frames;
     const std::int64_t nearest =
         std::ranges::min(frames, {}, [&](std::int64_t frame) { return std::abs(frame - iterations); });
     m_shownFrame = nearest == frames.back() ? std::nullopt : std::optional(nearest);
@@ -70,14 +68,8 @@ void Runner::clearEarlierRuns() {
     Q_EMIT stateChanged();
 }
 
-void moveToSimulator(RunRequest& request) {
-    request.checks = true;
-    if (!request.device.starts_with("sim"))
-        request.device = "sim:h100";
-}
-
 const StepperStop* Runner::stepperStop() const {
-    return m_state == State::Running && m_outcome && m_outcome->report.stop ? &*m_outcome->report.stop : nullptr;
+    return m_state == State::Running && m_outcome ? m_outcome->report.stop() : nullptr;
 }
 
 void Runner::startSpecial(std::function<void(RunRequest&)> adjust) {
@@ -94,7 +86,7 @@ void Runner::command(StepCommand step) {
     if (!stepperStop() || step.kind == StepCommand::Kind::ToDeed) {
         startSpecial([step](RunRequest& request) {
             moveToSimulator(request);
-            request.stepping = step;
+            request.purpose = step;
         });
     } else if (std::exchange(m_stepperWaits, false)) {
         resume({.step = step});
@@ -107,7 +99,7 @@ void Runner::start() {
     else if (isInLoop() && !m_shownFrame && loopCanFollow())
         m_pacer.setHeld(false);
     else if (pausedLoopCannotFollow())
-        Q_EMIT wouldDropIterations(m_outcome->report.iterations);
+        Q_EMIT wouldDropIterations(m_outcome->report.loop.iterations);
     else if (m_state == State::Idle || isInLoop())
         restart();
 }
@@ -130,7 +122,7 @@ void Runner::step() {
     if (stepperStop())
         return;
     if (m_shownFrame) {
-        showFrame(*std::ranges::upper_bound(m_outcome->report.frames, *m_shownFrame));
+        showFrame(*std::ranges::upper_bound(m_outcome->report.loop.frames, *m_shownFrame));
     } else if (m_state != State::Stopping) {
         if (m_state == State::Idle)
             begin(true);
@@ -196,7 +188,7 @@ void Runner::setState(State state) {
 }
 
 void Runner::launchIfReady() {
-    if (m_state != State::Preparing || !m_devices.isSettled() || !m_liveCheck.isCurrent())
+    if (m_state != State::Preparing || !m_devices.all().isSettled() || !m_liveCheck.isCurrent())
         return;
     const bool hasErrors = m_liveCheck.hasErrors();
     if (hasErrors || m_document.setupText().empty()) {
@@ -231,12 +223,11 @@ void Runner::launch() {
     } else if (request.isLive && !m_breakpoints.empty()) {
         request.isLive = false;
         moveToSimulator(request);
-        request.stepping = {.breakpoints = m_breakpoints};
+        request.purpose = StepCommand{.breakpoints = m_breakpoints};
     }
-    const std::vector<DeviceInfo>& devices = m_devices.list().devices;
-    const auto device = std::ranges::find(devices, request.device, &DeviceInfo::id);
+    const DeviceInfo* device = m_devices.all().find(request.device);
     EndedRun outcome = labelRun(m_document, request, m_liveCheck.check());
-    outcome.device = device == devices.end() ? m_devices.current() : *device;
+    outcome.device = device ? *device : m_devices.current();
     Replay replay;
     if (request.isLive && m_shownFrame > 0 && loopCanFollow()) {
         replay = replayUpTo(*m_outcome, *m_shownFrame);
@@ -292,13 +283,13 @@ void Runner::takeUpValues(Resume& how) {
         !loopCanFollow())
         return;
     how.values = values;
-    noteNewValues(m_launched, m_document, m_liveCheck.check(), m_outcome->report.iterations);
+    noteNewValues(m_launched, m_document, m_liveCheck.check(), m_outcome->report.loop.iterations);
 }
 
 void Runner::receive(Report report) {
     if (m_outcome)
-        joinCurves(report, std::exchange(m_outcome->report.curves, {}));
-    const bool hasNews = !m_outcome || report.stop || m_outcome->report.findings.size() != report.findings.size() ||
+        joinCurves(report, std::exchange(m_outcome->report.loop.curves, {}));
+    const bool hasNews = !m_outcome || report.stop() || m_outcome->report.findings.size() != report.findings.size() ||
                          (m_outcome->report.output != report.output && m_sinceMessages.hasExpired(500));
     if (!hasNews && report.paused)
         report.output = m_outcome->report.output;
@@ -311,7 +302,7 @@ void Runner::receive(Report report) {
     }
     if (!m_documentWasReplaced) {
         m_outcome = std::move(outcome);
-        m_stepperWaits = m_outcome->report.stop && m_state == State::Running;
+        m_stepperWaits = m_outcome->report.stop() && m_state == State::Running;
         if (m_shownFrame)
             showFrame(*m_shownFrame); // It may have been thinned out.
         if (hasNews) {
@@ -323,7 +314,7 @@ void Runner::receive(Report report) {
     }
     if (m_state == State::Stopping)
         resume({});
-    else if (!m_outcome->report.stop)
+    else if (!m_outcome->report.stop())
         m_pacer.rest(m_outcome->report);
 }
 
@@ -333,7 +324,8 @@ void Runner::launchSeries(RunRequest request) {
         [series = m_series, request = std::move(request), launched = m_launched, stop = m_seriesStop.get_token(),
          onProgress = progressRelay(), onSize = relayTo(m_sizeUnderWay)](WorkerClient& client) {
             EndedRun outcome = launched;
-            series({client, stop, onProgress, onSize}, request, outcome);
+            WorkerEngine engine(client);
+            series({engine, {.stop = stop, .onProgress = onProgress}, onSize}, request, outcome);
             return outcome;
         },
         [this](EndedRun outcome) { finish(std::move(outcome)); },
@@ -352,6 +344,7 @@ std::function<void(const std::string&)> Runner::relayTo(QString& shown) {
 
 void Runner::fail(EndedRun outcome, const WorkerFailure& failure) {
     outcome.workerLost = true;
+    outcome.driverWasTooOld = failure.driverWasTooOld;
     outcome.report.stopped = failure.wasStopped;
     if (!failure.wasStopped)
         outcome.report.findings = {{.kind = FindingKind::DeviceError, .message = failure.message}};
@@ -364,7 +357,7 @@ void Runner::finish(EndedRun outcome) {
     m_waitingFor.clear();
     if (!m_documentWasReplaced)
         m_outcome = std::move(outcome);
-    if (!m_outcome || !std::ranges::binary_search(m_outcome->report.frames, m_shownFrame))
+    if (!m_outcome || !std::ranges::binary_search(m_outcome->report.loop.frames, m_shownFrame))
         m_shownFrame.reset();
     setState(State::Idle);
     Q_EMIT outcomeChanged();

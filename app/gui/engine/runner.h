@@ -43,7 +43,7 @@ public:
     bool hasLoop() const;
     /// Whether a loop has begun that has not ended, paused or not.
     bool isInLoop() const {
-        return m_state == State::Running && m_outcome && m_outcome->report.paused && !m_outcome->report.stop;
+        return m_state == State::Running && m_outcome && m_outcome->report.paused && !m_outcome->report.stop();
     }
     /// Where the stepper has stopped last, for as long as its run goes on; else null.
     const StepperStop* stepperStop() const;
@@ -93,7 +93,7 @@ public:
 
 Q_SIGNALS:
     void stateChanged();
-    void progressed(const kp::Progress& progress, const QString& measureName);
+    void progressed(const kp::Progress& progress, const std::string& measureName);
     /// The document has errors or nothing to launch, so nothing ran.
     void refused(const QString& reason);
     /// The user has to choose between restart() and goOnWithoutEdits().
@@ -150,8 +150,5 @@ private:
     bool m_documentWasReplaced = false; ///< Since the run under way began.
     QTimer m_insist;
 };
-
-/// Makes it a checked run on the simulator, with the limits of its profile if it has one.
-void moveToSimulator(RunRequest& request);
 
 } // namespace kp::gui

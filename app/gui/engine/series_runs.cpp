@@ -1,17 +1,28 @@
 #include "engine/series_runs.h"
 
-#include "worker/series.h"
+#include "worker/worker_engine.h"
 
 namespace kp::gui {
 
+namespace {
+
+/// A worker beside the host's, which the host's stop ends too.
+struct SecondWorker {
+    SecondWorker(const std::filesystem::path& kpad, const std::stop_token& stop)
+        : client(kpad), onStop(stop, [this] { client.stop(); }) {}
+
+    WorkerClient client;
+    WorkerEngine engine{client};
+    std::stop_callback<std::function<void()>> onStop;
+};
+
+} // namespace
+
 Series comparisonWith(const DeviceInfo& other, const std::filesystem::path& kpad) {
     return [other, kpad](const SeriesHost& host, const RunRequest& request, EndedRun& outcome) {
-        WorkerClient second(kpad);
-        const std::stop_callback onStop(host.stop, [&second] { second.stop(); });
-        Comparison comparison = compareDevices(
-            outcome.source, request, other,
-            {sideOf(host.client, host.onProgress), sideOf(second, repeatingStop(second, host.stop, host.onProgress))},
-            host.stop);
+        SecondWorker second(kpad, host.control.stop);
+        Comparison comparison =
+            compareDevices(outcome.source, request, other, host.engine, second.engine, host.control);
         outcome.device = comparison.runs[0].device;
         outcome.checks = false;
         outcome.report = comparison.runs[0].report;
@@ -23,20 +34,13 @@ Series comparisonWith(const DeviceInfo& other, const std::filesystem::path& kpad
 
 Series otherOrder(const std::filesystem::path& kpad) {
     return [kpad](const SeriesHost& host, const RunRequest& request, EndedRun& outcome) {
-        const ComparisonSide own = sideOf(host.client, host.onProgress);
-        outcome.report = own.run(request);
+        outcome.report = host.engine.run(request, host.control);
         const Outcome usual{
             .device = outcome.device, .program = request.program, .report = outcome.report, .ran = true};
-        ComparisonSide earlier{.reader = [&](const BufferLayout& layout) {
-            return readerOf(host.client, layout, BufferRef::Version::PreviousRun);
-        }};
         // A worker keeps no previous run of a whole program, so there a second one takes the other order.
-        WorkerClient second(kpad);
-        const std::stop_callback onStop(host.stop, [&second] { second.stop(); });
-        const ComparisonSide apart = sideOf(second, repeatingStop(second, host.stop, host.onProgress));
-        Comparison orders = compareOrders(
-            usual, request, request.setup.program ? std::array{own, apart} : std::array{earlier, own}, host.stop);
-
+        SecondWorker second(kpad, host.control.stop);
+        Comparison orders = compareOrders(usual, request, host.engine,
+                                          request.setup.program ? second.engine : host.engine, host.control);
         if (const Outcome& other = orders.runs[1]; other.ran && !request.setup.program) {
             outcome.report = other.report;
             outcome.report.findings.insert(outcome.report.findings.begin(), usual.report.findings.begin(),
@@ -53,9 +57,8 @@ Series otherOrder(const std::filesystem::path& kpad) {
 
 Series awkwardSizesOf(const std::string& value) {
     return [value](const SeriesHost& host, const RunRequest& request, EndedRun& outcome) {
-        const ComparisonSide side = sideOf(host.client, host.onProgress);
-        AwkwardResult result = tryAwkwardSizes(outcome.source, request, outcome.device, value,
-                                               {side.compile, side.run, host.onSize}, host.stop);
+        AwkwardResult result =
+            tryAwkwardSizes(outcome.source, request, outcome.device, value, host.engine, host.control, host.onSize);
         outcome.report = std::move(result.outcome.report);
         // A define can make the source fail at this size alone, which the live check has not seen.
         const std::vector<Finding>& diagnostics = result.outcome.program.findings;

@@ -7,16 +7,15 @@ namespace kp::gui {
 
 /// What a series of runs works with. It is used on the worker's thread.
 struct SeriesHost {
-    WorkerClient& client;
-    std::stop_token stop;
-    std::function<void(const Progress&)> onProgress;
+    Engine& engine;
+    RunControl control;
     std::function<void(const std::string& setting)> onSize;
 };
 
 /// Makes several runs of a request, and fills the outcome in. Throws what WorkerClient throws.
 using Series = std::function<void(const SeriesHost& host, const RunRequest& request, EndedRun& outcome)>;
 
-/// The outcome is the simulator's, whose buffers the host's client keeps. `other` gets a worker of its own.
+/// The outcome is the simulator's, whose buffers the host's engine keeps. `other` gets a worker of its own.
 Series comparisonWith(const DeviceInfo& other, const std::filesystem::path& kpad);
 
 /// For a request to the simulator with its checks. After a race the outcome is that of the other order, with the

@@ -22,6 +22,12 @@ void WorkerThread::dropWaiting(const QObject* receiver) {
     std::erase_if(m_jobs, [receiver](const Job& job) { return job.receiver == receiver; });
 }
 
+void WorkerThread::stop(const QObject* receiver) {
+    const std::lock_guard lock(m_mutex);
+    if (m_isBusy && m_served == receiver)
+        m_client.stop();
+}
+
 void WorkerThread::restart() {
     enqueue({.work = [](WorkerClient& client) {
         client.restart();
@@ -44,6 +50,7 @@ void WorkerThread::serve() {
         const Job job = std::move(m_jobs.front());
         m_jobs.pop_front();
         m_isBusy = true;
+        m_served = job.receiver;
         lock.unlock();
 
         auto deliver = [receiver = job.receiver, reply = perform(job)] {
@@ -64,6 +71,8 @@ WorkerThread::Reply WorkerThread::perform(const Job& job) {
         return job.work(m_client);
     } catch (const WorkerLost& lost) {
         failure = {lost.what(), lost.wasStopped};
+    } catch (const DriverTooOld& error) {
+        failure = {.message = error.what(), .driverWasTooOld = true};
     } catch (const std::exception& error) {
         failure = {error.what()};
     }

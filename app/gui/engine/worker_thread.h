@@ -14,6 +14,7 @@ namespace kp::gui {
 struct WorkerFailure {
     std::string message;
     bool wasStopped = false;
+    bool driverWasTooOld = false;
 };
 
 /// Makes a worker's blocking calls on a thread of its own, one at a time, and hands the answers to the window's thread.
@@ -40,6 +41,8 @@ public:
     void restart();
     /// Ends the call under way, if there is one.
     void stop() { m_client.stop(); }
+    /// Ends it only if it is that of `receiver`.
+    void stop(const QObject* receiver);
     int processId() const { return m_client.processId(); }
 
 private:
@@ -59,6 +62,7 @@ private:
     std::condition_variable m_changed;
     std::deque<Job> m_jobs;
     bool m_isBusy = false;
+    const QObject* m_served = nullptr; ///< The receiver of the call under way, which may have gone.
     bool m_isClosing = false;
     std::thread m_thread;
 };

@@ -1,5 +1,5 @@
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/load_data_file.h"
 #include "launch/rows.h"
 #include "launch/section.h"
@@ -29,7 +29,7 @@ Binding asOnlyFill(Binding binding, const Locator<BufferSpec>& buffer, bool isIn
 
 class BuffersSection final : public Section {
 public:
-    explicit BuffersSection(Workbench& bench) : Section(bench, "Buffers", {"buffers"}), m_editedBench(bench) {
+    explicit BuffersSection(Tab& tab) : Section(tab, "Buffers", {"buffers"}), m_editedBench(tab) {
         setAddAction("new buffer", [this](Setup& next) {
             m_showsAll = true;
             const std::vector<Expr> shape =
@@ -37,7 +37,7 @@ public:
             next.buffers.push_back(
                 {.name = unusedName(next, "data"), .type = "float", .shape = shape, .init = {.expression = "0"}});
         });
-        connect(&bench.document, &Document::replaced, this, [this] { m_showsAll = false; });
+        connect(&tab.document, &Document::replaced, this, [this] { m_showsAll = false; });
     }
 
 private:
@@ -50,14 +50,14 @@ private:
 
     QString summary() const override {
         std::int64_t bytes = 0;
-        for (const BufferLayout& layout : bench().liveCheck.check().buffers)
+        for (const BufferLayout& layout : tab().liveCheck.check().buffers)
             bytes += static_cast<std::int64_t>(layout.storedBytes());
         return setup().buffers.empty() ? QString() : qt(formatBytes(bytes));
     }
 
     /// Only a struct changes the rows.
     const Type* structOf(const BufferSpec& buffer) const {
-        const NamedType* named = findNamed(bench().liveCheck.program().types, buffer.type);
+        const NamedType* named = findNamed(tab().liveCheck.program().types, buffer.type);
         return named && named->type.kind == Type::Kind::Struct ? &named->type : nullptr;
     }
 
@@ -95,7 +95,7 @@ private:
         name->setFont(bold);
         ExpressionEdit* type = expression(bindText(field + ".type", memberOf(buffer, &BufferSpec::type)), "type");
         type->offer([this] {
-            QStringList names = namesOf(bench().liveCheck.program().types);
+            QStringList names = namesOf(tab().liveCheck.program().types);
             for (const std::string_view common : commonTypeNames())
                 names += qt(common);
             return names;
@@ -173,12 +173,12 @@ private:
         add("Pitch", text(".pitch", &BufferSpec::pitch), "no padding", "Elements from one row to the next");
     }
 
-    Workbench& m_editedBench;
+    Tab& m_editedBench;
     bool m_showsAll = false;
 };
 
 } // namespace
 
-Section* makeBuffersSection(Workbench& bench) { return new BuffersSection(bench); }
+Section* makeBuffersSection(Tab& tab) { return new BuffersSection(tab); }
 
 } // namespace kp::gui

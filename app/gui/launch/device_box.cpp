@@ -1,7 +1,7 @@
 #include "launch/device_box.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/fields.h"
 #include "launch/remote_dialog.h"
 #include "launch/rows.h"
@@ -34,8 +34,8 @@ std::string allLimits(const DeviceInfo& device) {
 
 } // namespace
 
-DeviceBox::DeviceBox(Workbench& bench)
-    : m_bench(bench), m_picker(new Picker), m_more(linkButton("Details")), m_limits(wrappingLabel({}, "dim")),
+DeviceBox::DeviceBox(Tab& tab)
+    : m_tab(tab), m_picker(new Picker), m_more(linkButton("Details")), m_limits(wrappingLabel({}, "dim")),
       m_note(wrappingLabel({}, "dim")) {
     m_picker->setObjectName("devicePicker");
     m_picker->setAccessibleName("Device");
@@ -54,21 +54,21 @@ DeviceBox::DeviceBox(Workbench& bench)
     layout->addWidget(m_note);
 
     connect(m_picker, &QComboBox::activated, this,
-            [this] { m_bench.devices.choose(m_picker->currentData().toString().toStdString()); });
+            [this] { m_tab.devices.choose(m_picker->currentData().toString().toStdString()); });
     connect(remote, &QToolButton::clicked, this, [this] {
         if (!m_remoteDialog)
-            m_remoteDialog = new RemoteDialog(m_bench, this);
+            m_remoteDialog = new RemoteDialog(m_tab, this);
         m_remoteDialog->show();
         m_remoteDialog->activateWindow();
     });
     connect(m_more, &QToolButton::toggled, this, &DeviceBox::refresh);
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &DeviceBox::refresh);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &DeviceBox::refresh);
     refresh();
 }
 
 void DeviceBox::refresh() {
-    const DeviceChoice& devices = m_bench.devices;
-    const DeviceList& list = devices.list();
+    const DeviceChoice& devices = m_tab.devices;
+    const DeviceList& list = devices.all().list();
     if (m_picker->count() != std::ssize(list.devices) + 1 ||
         m_picker->itemData(m_picker->count() - 1) != qt(list.devices.back().id)) {
         m_picker->clear();
@@ -82,10 +82,10 @@ void DeviceBox::refresh() {
 
     const bool showsAll = m_more->isChecked();
     m_limits->setText(qt(showsAll ? allLimits(devices.current()) : mainLimits(devices.current())));
-    QStringList notes{qt(m_bench.liveCheck.program().note)};
-    if (!devices.isSettled())
+    QStringList notes{qt(m_tab.liveCheck.program().note)};
+    if (!devices.all().isSettled())
         notes += "Looking for a GPU…";
-    else if (!list.whyNoGpu.empty() && (showsAll || !devices.hasRemote()))
+    else if (!list.whyNoGpu.empty() && (showsAll || !devices.all().hasRemote()))
         notes += showsAll ? qt(list.whyNoGpu) : "No usable GPU was found; Details says why.";
     m_note->setText(notes.join('\n').trimmed());
     m_note->setVisible(!m_note->text().isEmpty());

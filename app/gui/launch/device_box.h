@@ -8,17 +8,17 @@ class QToolButton;
 namespace kp::gui {
 
 class Picker;
-struct Workbench;
+struct Tab;
 
 /// The device picker and the chosen device's limits. The choice is the user's, and is not saved in the playground.
 class DeviceBox : public QWidget {
 public:
-    explicit DeviceBox(Workbench& bench);
+    explicit DeviceBox(Tab& tab);
 
 private:
     void refresh();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     Picker* m_picker;
     QToolButton* m_more;
     QLabel* m_limits;

@@ -19,7 +19,7 @@ std::string bufferNameAt(const Setup& setup, std::size_t index) {
 
 class LoopSection final : public Section {
 public:
-    explicit LoopSection(Workbench& bench) : Section(bench, "Loop", {"loop"}) {}
+    explicit LoopSection(Tab& tab) : Section(tab, "Loop", {"loop"}) {}
 
 private:
     QString summary() const override {
@@ -67,7 +67,7 @@ private:
 
 class TexturesSection final : public Section {
 public:
-    explicit TexturesSection(Workbench& bench) : Section(bench, "Textures", {"textures"}) {
+    explicit TexturesSection(Tab& tab) : Section(tab, "Textures", {"textures"}) {
         setAddAction("new texture", [](Setup& next) {
             next.textures.push_back({.name = unusedName(next, "image"), .buffer = bufferNameAt(next, 0)});
         });
@@ -109,8 +109,7 @@ private:
 
 class PlaygroundSection final : public Section {
 public:
-    explicit PlaygroundSection(Workbench& bench)
-        : Section(bench, "Playground", {"title", "device", "timeout", "options"}) {}
+    explicit PlaygroundSection(Tab& tab) : Section(tab, "Playground", {"title", "device", "timeout", "options"}) {}
 
 private:
     QString summary() const override { return qt(setup().title); }
@@ -137,8 +136,8 @@ private:
 
 } // namespace
 
-Section* makeLoopSection(Workbench& bench) { return new LoopSection(bench); }
-Section* makeTexturesSection(Workbench& bench) { return new TexturesSection(bench); }
-Section* makePlaygroundSection(Workbench& bench) { return new PlaygroundSection(bench); }
+Section* makeLoopSection(Tab& tab) { return new LoopSection(tab); }
+Section* makeTexturesSection(Tab& tab) { return new TexturesSection(tab); }
+Section* makePlaygroundSection(Tab& tab) { return new PlaygroundSection(tab); }
 
 } // namespace kp::gui

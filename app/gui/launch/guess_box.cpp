@@ -1,7 +1,7 @@
 #include "launch/guess_box.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "infer/infer.h"
 
 #include <QLabel>
@@ -9,15 +9,8 @@
 #include <QVBoxLayout>
 
 namespace kp::gui {
-namespace {
-
-/// The source is studied at each edit of the set-up, which must not stall the window.
-constexpr std::size_t mostSourceBytes = 16 << 10;
-
-} // namespace
-
-GuessBox::GuessBox(Workbench& bench)
-    : m_bench(bench), m_note(wrappingLabel("Dotted fields are guesses. Point at one to see why.", "dim")),
+GuessBox::GuessBox(Tab& tab)
+    : m_tab(tab), m_note(wrappingLabel("Dotted fields are guesses. Point at one to see why.", "dim")),
       m_offer(new QPushButton) {
     setObjectName("guessBox");
     setProperty("role", "card");
@@ -31,19 +24,41 @@ GuessBox::GuessBox(Workbench& bench)
     layout->addWidget(m_note);
     layout->addWidget(m_offer, 0, Qt::AlignLeft);
     hide();
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &GuessBox::refresh);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &GuessBox::refresh);
     connect(m_offer, &QPushButton::clicked, this, [this] {
         if (const std::optional<Setup> looped = m_looped)
-            m_bench.document.editSetup("new loop", [&](Setup& next) { next = *looped; });
+            m_tab.document.editSetup("new loop", [&](Setup& next) { next = *looped; });
     });
 }
 
 void GuessBox::refresh() {
-    const Document& document = m_bench.document;
-    const bool isSound = document.setupParses() && m_bench.liveCheck.isCurrent() && !m_bench.liveCheck.hasErrors();
-    m_looped = isSound && document.source().size() <= mostSourceBytes
-                   ? withStencilLoop(document.source(), document.setup(), m_bench.liveCheck.program())
-                   : std::nullopt;
+    const Document& document = m_tab.document;
+    const bool isSound = document.setupParses() && m_tab.liveCheck.isCurrent() && !m_tab.liveCheck.hasErrors();
+    m_looped.reset();
+    const int serial = ++m_serial;
+    WorkerThread& reader = m_tab.services.reader;
+    reader.dropWaiting(this);
+    if (!isSound || document.setup().program) {
+        display();
+        return;
+    }
+    // Studying a long source takes too long for the window's thread.
+    reader.ask(
+        this,
+        [source = document.source(), setup = document.setup(), program = m_tab.liveCheck.program()](WorkerClient&) {
+            return withStencilLoop(source, setup, program);
+        },
+        [this, serial](std::optional<Setup> looped) {
+            if (serial != m_serial)
+                return;
+            m_looped = std::move(looped);
+            display();
+        },
+        [this](const WorkerFailure&) { display(); });
+}
+
+void GuessBox::display() {
+    const Document& document = m_tab.document;
     const bool addsColours = m_looped && m_looped->launches != document.setup().launches;
     const bool hasGuesses = !document.setup().guesses.empty();
     m_offer->setText(addsColours ? "Loop over both colours until it converges" : "Loop until it converges");

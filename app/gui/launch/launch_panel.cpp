@@ -1,7 +1,7 @@
 #include "launch/launch_panel.h"
 
 #include "engine/problems.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/device_box.h"
 #include "launch/guess_box.h"
 #include "launch/program_box.h"
@@ -14,28 +14,27 @@
 
 namespace kp::gui {
 
-LaunchPanel::LaunchPanel(Workbench& bench)
-    : m_bench(bench), m_notices(new Notices), m_program(makeProgramSection(bench)),
-      m_sections{m_program,
-                 makeLaunchesSection(bench),
-                 makeValuesSection(bench),
-                 makeBuffersSection(bench),
-                 makeLoopSection(bench),
-                 makeDefinesSection(bench),
-                 makeSymbolsSection(bench),
-                 makeTexturesSection(bench),
-                 makePlaygroundSection(bench)} {
+LaunchPanel::LaunchPanel(Tab& tab)
+    : m_tab(tab), m_notices(new Notices), m_program(makeProgramSection(tab)), m_sections{m_program,
+                                                                                         makeLaunchesSection(tab),
+                                                                                         makeValuesSection(tab),
+                                                                                         makeBuffersSection(tab),
+                                                                                         makeLoopSection(tab),
+                                                                                         makeDefinesSection(tab),
+                                                                                         makeSymbolsSection(tab),
+                                                                                         makeTexturesSection(tab),
+                                                                                         makePlaygroundSection(tab)} {
     m_notices->setObjectName("panelNotices");
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(4, 6, 8, 6);
     layout->setSpacing(3);
-    layout->addWidget(new DeviceBox(bench));
+    layout->addWidget(new DeviceBox(tab));
     layout->addWidget(m_notices);
-    layout->addWidget(new GuessBox(bench));
+    layout->addWidget(new GuessBox(tab));
     layout->addWidget(m_program);
-    layout->addWidget(new ProgramBox(bench));
-    layout->addWidget(new SliderBox(bench));
+    layout->addWidget(new ProgramBox(tab));
+    layout->addWidget(new SliderBox(tab));
     for (Section* section : std::span(m_sections).subspan(1))
         layout->addWidget(section);
     layout->addStretch(1);
@@ -45,8 +44,8 @@ LaunchPanel::LaunchPanel(Workbench& bench)
     setFocusPolicy(Qt::NoFocus);
     setMinimumWidth(340);
     setOpenSections({"Launches", "Values", "Buffers"});
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &LaunchPanel::refresh);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &LaunchPanel::refresh);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &LaunchPanel::refresh);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &LaunchPanel::refresh);
 }
 
 bool LaunchPanel::reveal(const std::string& field) {
@@ -72,8 +71,8 @@ void LaunchPanel::setOpenSections(const QStringList& titles) {
 }
 
 void LaunchPanel::refresh() {
-    const bool parses = m_bench.document.setupParses();
-    const Setup& setup = m_bench.document.setup();
+    const bool parses = m_tab.document.setupParses();
+    const Setup& setup = m_tab.document.setup();
     const bool isProgram = setup.program && setup.launches.empty() && setup.buffers.empty();
     for (Section* section : m_sections) {
         section->setEnabled(parses);
@@ -83,13 +82,13 @@ void LaunchPanel::refresh() {
     }
     if (!parses) {
         const Finding& error =
-            *std::ranges::find(m_bench.document.parsed().findings, Severity::Error, &Finding::severity);
+            *std::ranges::find(m_tab.document.parsed().findings, Severity::Error, &Finding::severity);
         m_notices->setFindings({{.message = "This panel is off until the text in the Set-up tab is mended.",
                                  .hint = "Line " + std::to_string(error.line) + ": " + error.message}});
         return;
     }
     std::vector<Finding> findings;
-    for (const Problem& problem : problemsOf(m_bench)) {
+    for (const Problem& problem : problemsOf(m_tab)) {
         if (problem.place == Problem::Place::Field && !problem.isOutdated)
             findings.push_back(problem.finding);
     }

@@ -8,12 +8,12 @@ namespace kp::gui {
 
 class Notices;
 class Section;
-struct Workbench;
+struct Tab;
 
 /// The device, and the whole set-up as a form.
 class LaunchPanel : public QScrollArea {
 public:
-    explicit LaunchPanel(Workbench& bench);
+    explicit LaunchPanel(Tab& tab);
 
     /// Scrolls to a Finding::field and gives it the focus. Returns false where the panel has no place for it.
     bool reveal(const std::string& field);
@@ -25,7 +25,7 @@ public:
 private:
     void refresh();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     Notices* m_notices;
     Section* m_program;               ///< It stands above the launches that main() made, and begins open.
     std::vector<Section*> m_sections; ///< That one first.

@@ -1,5 +1,5 @@
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/occupancy_view.h"
 #include "launch/rows.h"
 #include "launch/section.h"
@@ -66,7 +66,7 @@ std::string unusedIndex(const Setup& setup, const LaunchSpec& launch) {
 
 class LaunchesSection final : public Section {
 public:
-    explicit LaunchesSection(Workbench& bench) : Section(bench, "Launches", {"launch"}) {
+    explicit LaunchesSection(Tab& tab) : Section(tab, "Launches", {"launch"}) {
         setAddAction("new launch", [this](Setup& next) {
             LaunchSpec launch = suggestLaunch(next);
             next.launches.push_back(std::move(launch));
@@ -74,7 +74,7 @@ public:
     }
 
 private:
-    const Program& program() const { return bench().liveCheck.program(); }
+    const Program& program() const { return tab().liveCheck.program(); }
     const Kernel* kernelOf(const LaunchSpec& launch) const {
         return findKernel(program(), launch.kernel, launch.args.size());
     }
@@ -272,10 +272,10 @@ private:
         auto* occupancy = new OccupancyView("occupancy:" + qt(entry.field));
         addWideRow(grid, occupancy);
         onRefresh([this, facts, occupancy, number] {
-            const std::vector<LaunchSummary>& launches = bench().liveCheck.check().launches;
+            const std::vector<LaunchSummary>& launches = tab().liveCheck.check().launches;
             const LaunchSummary launch = number < launches.size() ? launches[number] : LaunchSummary{};
             const Kernel* kernel = kernelOf(*kernelLaunches(setup()).at(number));
-            occupancy->display(launch, kernel, bench().devices.current());
+            occupancy->display(launch, kernel, tab().devices.current());
             QStringList lines{describeThreads(launch)};
             if (kernel)
                 lines += describeResources(*kernel);
@@ -348,6 +348,6 @@ private:
 
 } // namespace
 
-Section* makeLaunchesSection(Workbench& bench) { return new LaunchesSection(bench); }
+Section* makeLaunchesSection(Tab& tab) { return new LaunchesSection(tab); }
 
 } // namespace kp::gui

@@ -1,7 +1,7 @@
 #include "launch/load_data_file.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "platform/files.h"
 #include "suggest/fit_to_file.h"
 #include "window/saving.h"
@@ -86,10 +86,10 @@ std::optional<QString> bringBesidePlayground(Document& document, const QFileInfo
         });
 }
 
-void loadDataFile(Workbench& bench, const std::string& buffer, const QFileInfo& file, QWidget* window) {
+void loadDataFile(Tab& tab, const std::string& buffer, const QFileInfo& file, QWidget* window) {
     std::optional<Type> type;
     std::int64_t count = 0;
-    if (const BufferLayout* layout = findNamed(bench.liveCheck.check().buffers, buffer)) {
+    if (const BufferLayout* layout = findNamed(tab.liveCheck.check().buffers, buffer)) {
         type = layout->type;
         count = layout->elements() * std::ssize(leavesOf(layout->type));
     }
@@ -103,24 +103,24 @@ void loadDataFile(Workbench& bench, const std::string& buffer, const QFileInfo& 
             fitBufferToFile(next, *spec, type ? &*type : nullptr, name.toStdString(), *outline);
     };
     // A file that does not fit is refused before anything is saved or copied for it.
-    Setup trial = bench.document.setup();
+    Setup trial = tab.document.setup();
     fit(trial, file.fileName());
-    if (const auto name = bringBesidePlayground(bench.document, file, window))
-        bench.document.editSetup("load " + *name, [&](Setup& next) { fit(next, *name); });
+    if (const auto name = bringBesidePlayground(tab.document, file, window))
+        tab.document.editSetup("load " + *name, [&](Setup& next) { fit(next, *name); });
 }
 
 } // namespace
 
-void askForDataFile(Workbench& bench, const std::string& buffer, QWidget* window) {
-    const QString path = QFileDialog::getOpenFileName(window, "Load a file into " + qt(buffer),
-                                                      qt(bench.document.folder()), fileFilters);
+void askForDataFile(Tab& tab, const std::string& buffer, QWidget* window) {
+    const QString path =
+        QFileDialog::getOpenFileName(window, "Load a file into " + qt(buffer), qt(tab.document.folder()), fileFilters);
     if (path.isEmpty())
         return;
     const auto refuse = [&](const QString& cause) {
         showError(window, QFileInfo(path).fileName() + " cannot be loaded: " + cause);
     };
     try {
-        loadDataFile(bench, buffer, QFileInfo(path), window);
+        loadDataFile(tab, buffer, QFileInfo(path), window);
     } catch (const InputError& error) {
         refuse(error.what());
     } catch (const std::bad_alloc&) {

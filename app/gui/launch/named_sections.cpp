@@ -1,6 +1,6 @@
 // The sections that are a list of names, each with one text: values, defines and symbols.
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/rows.h"
 #include "launch/section.h"
 #include "launch/sections.h"
@@ -23,8 +23,8 @@ public:
         QString whileEmpty;
     };
 
-    NamedSection(Workbench& bench, Description description)
-        : Section(bench, description.title, {description.key}), m_description(std::move(description)) {
+    NamedSection(Tab& tab, Description description)
+        : Section(tab, description.title, {description.key}), m_description(std::move(description)) {
         setAddAction("new entry", [this](Setup& next) {
             NamedExpr entry = newEntry(next);
             (next.*m_description.entries).push_back(std::move(entry));
@@ -74,8 +74,8 @@ private:
 
 class ValuesSection final : public NamedSection {
 public:
-    explicit ValuesSection(Workbench& bench)
-        : NamedSection(bench, {"Values", "values", &Setup::values, "Named numbers that any expression can use."}) {}
+    explicit ValuesSection(Tab& tab)
+        : NamedSection(tab, {"Values", "values", &Setup::values, "Named numbers that any expression can use."}) {}
 
 private:
     NamedExpr newEntry(Setup& next) const override { return {unusedName(next, "value"), "1"}; }
@@ -86,9 +86,8 @@ private:
 
 class DefinesSection final : public NamedSection {
 public:
-    explicit DefinesSection(Workbench& bench)
-        : NamedSection(bench,
-                       {"Defines", "defines", &Setup::defines, "Macros for the compiler, such as a tile size."}) {}
+    explicit DefinesSection(Tab& tab)
+        : NamedSection(tab, {"Defines", "defines", &Setup::defines, "Macros for the compiler, such as a tile size."}) {}
 
 private:
     NamedExpr newEntry(Setup& next) const override { return {unusedName(next, "TILE"), "16"}; }
@@ -96,14 +95,14 @@ private:
 
 class SymbolsSection final : public NamedSection {
 public:
-    explicit SymbolsSection(Workbench& bench)
-        : NamedSection(bench, {"Symbols", "symbols", &Setup::symbols,
-                               "Copies a buffer into a __constant__ or __device__ variable before the run."}) {}
+    explicit SymbolsSection(Tab& tab)
+        : NamedSection(tab, {"Symbols", "symbols", &Setup::symbols,
+                             "Copies a buffer into a __constant__ or __device__ variable before the run."}) {}
 
 private:
     NamedExpr newEntry(Setup& next) const override {
 
-        for (const Variable& variable : bench().liveCheck.program().variables) {
+        for (const Variable& variable : tab().liveCheck.program().variables) {
             if (!findNamed(next.symbols, variable.name))
                 return {variable.name, addBufferFor(next, variable)};
         }
@@ -116,14 +115,14 @@ private:
     ExpressionEdit* textEdit(const Binding& binding) override { return bufferChoice(binding, "buffer"); }
     void prepareName(ExpressionEdit& line) override {
         line.setMinimumWidth(130);
-        line.offer([this] { return namesOf(bench().liveCheck.program().variables); });
+        line.offer([this] { return namesOf(tab().liveCheck.program().variables); });
     }
 };
 
 } // namespace
 
-Section* makeValuesSection(Workbench& bench) { return new ValuesSection(bench); }
-Section* makeDefinesSection(Workbench& bench) { return new DefinesSection(bench); }
-Section* makeSymbolsSection(Workbench& bench) { return new SymbolsSection(bench); }
+Section* makeValuesSection(Tab& tab) { return new ValuesSection(tab); }
+Section* makeDefinesSection(Tab& tab) { return new DefinesSection(tab); }
+Section* makeSymbolsSection(Tab& tab) { return new SymbolsSection(tab); }
 
 } // namespace kp::gui

@@ -3,7 +3,7 @@
 #include "appearance/widgets.h"
 #include "compile/headers.h"
 #include "device/launch_limits.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "infer/typed_kernel.h"
 #include "launch/fields.h"
 #include "launch/occupancy_view.h"
@@ -46,7 +46,7 @@ void keepSurroundings(Setup& setup, Setup replacement) {
 
 } // namespace
 
-ProgramBox::ProgramBox(Workbench& bench) : m_bench(bench), m_heading(wrappingLabel()), m_switch(linkButton({})) {
+ProgramBox::ProgramBox(Tab& tab) : m_tab(tab), m_heading(wrappingLabel()), m_switch(linkButton({})) {
     m_heading->setObjectName("programHeading");
     m_switch->setObjectName("switchProgram");
     auto* row = new QHBoxLayout;
@@ -57,17 +57,17 @@ ProgramBox::ProgramBox(Workbench& bench) : m_bench(bench), m_heading(wrappingLab
     column->setSpacing(4);
     column->addLayout(row);
     connect(m_switch, &QToolButton::clicked, this, &ProgramBox::switchOver);
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &ProgramBox::refresh);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &ProgramBox::refresh);
     for (const auto signal : {&Runner::outcomeChanged, &Runner::buffersChanged})
-        connect(&bench.runner, signal, this, &ProgramBox::refresh);
+        connect(&tab.runner, signal, this, &ProgramBox::refresh);
     hide();
 }
 
 void ProgramBox::refresh() {
-    const bool isRun = m_bench.document.setup().program;
-    setVisible(m_bench.document.setupParses() && (isRun || hasMain(m_bench.document.source())));
-    const EndedRun* outcome = isRun ? m_bench.runner.outcome() : nullptr;
-    const std::size_t count = outcome ? outcome->report.recorded.size() : 0;
+    const bool isRun = m_tab.document.setup().program;
+    setVisible(m_tab.document.setupParses() && (isRun || hasMain(m_tab.document.source())));
+    const EndedRun* outcome = isRun ? m_tab.runner.outcome() : nullptr;
+    const std::size_t count = outcome ? outcome->report.program.recorded.size() : 0;
     m_heading->setText(!isRun ? "main() is not run."
                        : count > mostCards
                            ? qt(formatted("main() made these launches, and {} more:", count - mostCards))
@@ -76,29 +76,30 @@ void ProgramBox::refresh() {
                                    : "main() is run. Its launches appear here.");
     m_switch->setText(isRun ? "Run kernels alone" : "Run main()");
 
-    std::string shown = m_bench.devices.current().id;
+    std::string shown = m_tab.devices.current().id;
     for (std::size_t number = 0; number < std::min(count, mostCards); ++number) {
         const LaunchSummary& launch = outcome->report.launches[number];
-        shown += formatted("\n{} {} {}", launch.kernel, outcome->report.recorded[number].line, describeLaunch(launch));
+        shown += formatted("\n{} {} {}", launch.kernel, outcome->report.program.recorded[number].line,
+                           describeLaunch(launch));
     }
     if (std::exchange(m_shown, shown) != shown) {
         std::ranges::for_each(std::exchange(m_cards, {}), discard);
         m_occupancies.clear();
         for (std::size_t number = 0; number < std::min(count, mostCards); ++number) {
             const LaunchSummary& launch = outcome->report.launches[number];
-            const Kernel* kernel = findKernel(m_bench.liveCheck.program(), launch.kernel);
+            const Kernel* kernel = findKernel(m_tab.liveCheck.program(), launch.kernel);
             layout()->addWidget(m_cards.emplace_back(
-                makeCard(outcome->report, number, checkLaunch(launch, kernel, m_bench.devices.current()))));
+                makeCard(outcome->report, number, checkLaunch(launch, kernel, m_tab.devices.current()))));
         }
     }
     for (std::size_t number = 0; number < std::min(count, m_cards.size()); ++number) {
-        const RecordedLaunch& recorded = outcome->report.recorded[number];
+        const RecordedLaunch& recorded = outcome->report.program.recorded[number];
         m_cards[number]->findChild<QLabel*>("times")->setText(
             qt(describeLine(recorded.line, outcome->files) +
                (recorded.times > 1 ? " · " + counted(recorded.times, "time") : "")));
         const LaunchSummary& launch = outcome->report.launches[number];
-        m_occupancies[number]->display(launch, findKernel(m_bench.liveCheck.program(), launch.kernel),
-                                       m_bench.devices.current());
+        m_occupancies[number]->display(launch, findKernel(m_tab.liveCheck.program(), launch.kernel),
+                                       m_tab.devices.current());
     }
 }
 
@@ -113,7 +114,7 @@ QWidget* ProgramBox::makeCard(const Report& report, std::size_t number, std::vec
     QToolButton* extraction = linkButton("Extract set-up");
     extraction->setObjectName(QString("extract.%1").arg(number));
     extraction->setToolTip("Make this launch, with its buffers as they were, an editable set-up. Undo goes back.");
-    extraction->setEnabled(!report.recorded[number].setup.launches.empty());
+    extraction->setEnabled(!report.program.recorded[number].setup.launches.empty());
     connect(extraction, &QToolButton::clicked, this, [this, number] { extract(number); });
     auto* notices = new Notices;
     for (Finding& refusal : refusals)
@@ -136,13 +137,13 @@ QWidget* ProgramBox::makeCard(const Report& report, std::size_t number, std::vec
 }
 
 void ProgramBox::extract(std::size_t number) {
-    const Setup extracted = m_bench.runner.outcome()->report.recorded.at(number).setup;
-    const Program& program = m_bench.liveCheck.program();
-    const Kernel* kernel = findKernel(program, m_bench.runner.outcome()->report.launches.at(number).kernel);
+    const Setup extracted = m_tab.runner.outcome()->report.program.recorded.at(number).setup;
+    const Program& program = m_tab.liveCheck.program();
+    const Kernel* kernel = findKernel(program, m_tab.runner.outcome()->report.launches.at(number).kernel);
     const std::vector<std::string> sources = furtherSourcesAmong(program.files);
     // Without main(), nothing would lead to the file that the kernel stands in.
     const bool needsSources = kernel && std::ranges::count(sources, fileNameOf(kernel->line, program.files)) > 0;
-    m_bench.document.editSetup("Extract set-up", [&](Setup& setup) {
+    m_tab.document.editSetup("Extract set-up", [&](Setup& setup) {
         keepSurroundings(setup, extracted);
         if (needsSources && setup.sources.empty())
             setup.sources = sources;
@@ -151,8 +152,8 @@ void ProgramBox::extract(std::size_t number) {
 
 void ProgramBox::switchOver() {
     const Setup other =
-        m_bench.document.setup().program ? setupForTypedKernel(m_bench.liveCheck.program()) : Setup{.program = true};
-    m_bench.document.editSetup(m_switch->text(), [&](Setup& setup) { keepSurroundings(setup, other); });
+        m_tab.document.setup().program ? setupForTypedKernel(m_tab.liveCheck.program()) : Setup{.program = true};
+    m_tab.document.editSetup(m_switch->text(), [&](Setup& setup) { keepSurroundings(setup, other); });
 }
 
 } // namespace kp::gui

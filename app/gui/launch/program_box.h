@@ -10,12 +10,12 @@ class QToolButton;
 namespace kp::gui {
 
 class OccupancyView;
-struct Workbench;
+struct Tab;
 
 /// For a source with a main(): whether that is run, and the launches that it has made, held against the device.
 class ProgramBox : public QWidget {
 public:
-    explicit ProgramBox(Workbench& bench);
+    explicit ProgramBox(Tab& tab);
 
 private:
     void refresh();
@@ -23,7 +23,7 @@ private:
     void extract(std::size_t number);
     void switchOver();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QLabel* m_heading;
     QToolButton* m_switch;
     std::vector<QWidget*> m_cards;

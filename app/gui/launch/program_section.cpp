@@ -1,6 +1,6 @@
 // What a whole program is given: its arguments, its standard input and its further sources.
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/rows.h"
 #include "launch/section.h"
 #include "launch/sections.h"
@@ -48,7 +48,7 @@ Binding bindInput() {
 
 class ProgramSection final : public Section {
 public:
-    explicit ProgramSection(Workbench& bench) : Section(bench, "Program", {"arguments", "input", "sources"}) {}
+    explicit ProgramSection(Tab& tab) : Section(tab, "Program", {"arguments", "input", "sources"}) {}
 
 private:
     QString summary() const override { return isOpen() ? "" : qt(joined(setup().arguments, " ")); }
@@ -70,7 +70,7 @@ private:
     }
 
     QStringList filesLike(const QStringList& patterns) const {
-        const std::string folder = bench().document.folder();
+        const std::string folder = tab().document.folder();
         return folder.empty() ? QStringList()
                               : QDir(qt(folder)).entryList(patterns, QDir::Files).mid(0, mostOfferedFiles);
     }
@@ -78,6 +78,6 @@ private:
 
 } // namespace
 
-Section* makeProgramSection(Workbench& bench) { return new ProgramSection(bench); }
+Section* makeProgramSection(Tab& tab) { return new ProgramSection(tab); }
 
 } // namespace kp::gui

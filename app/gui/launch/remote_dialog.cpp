@@ -1,7 +1,7 @@
 #include "launch/remote_dialog.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "worker/remote/ssh.h"
 
 #include <QCheckBox>
@@ -48,8 +48,8 @@ struct Login {
 
 } // namespace
 
-RemoteDialog::RemoteDialog(Workbench& bench, QWidget* parent)
-    : QDialog(parent), m_bench(bench), m_host(new QComboBox), m_usesSlurm(new QCheckBox("Through &Slurm: srun")),
+RemoteDialog::RemoteDialog(Tab& tab, QWidget* parent)
+    : QDialog(parent), m_tab(tab), m_host(new QComboBox), m_usesSlurm(new QCheckBox("Through &Slurm: srun")),
       m_srunOptions(new QLineEdit("--gres=gpu:1")), m_status(wrappingLabel()), m_connect(new QPushButton),
       m_disconnect(new QPushButton("&Disconnect")), m_worker(WorkerClient::defaultProgram()) {
     setWindowTitle("Remote GPU");
@@ -173,7 +173,8 @@ void RemoteDialog::adopt(const RemoteHost& host, DeviceList found) {
     // Its simulator is worth having only for want of a GPU.
     const auto firstSimulator = std::ranges::find(found.devices, DeviceKind::Simulator, &DeviceInfo::kind);
     found.devices.erase(firstSimulator + (found.whyNoGpu.empty() ? 0 : 1), found.devices.end());
-    m_bench.devices.setRemote(found.devices);
+    m_tab.devices.all().setRemote(found.devices);
+    m_tab.devices.choose(found.devices.front().id);
     if (found.whyNoGpu.empty()) {
         showState(State::Idle, qt("Connected to " + host.name + '.'));
         accept();
@@ -186,9 +187,9 @@ void RemoteDialog::adopt(const RemoteHost& host, DeviceList found) {
 void RemoteDialog::leaveHost() {
     if (!m_connected)
         return;
-    if (parseDeviceAddress(m_bench.devices.current().id).host)
-        m_bench.runner.stop();
-    m_bench.devices.setRemote({});
+    if (parseDeviceAddress(m_tab.devices.current().id).host)
+        m_tab.runner.stop();
+    m_tab.devices.all().setRemote({});
     const auto logOut = [host = *std::exchange(m_connected, {})](WorkerClient&) {
         WorkerClient::disconnect(host);
         return true;

@@ -12,13 +12,13 @@ class QPushButton;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// Logs in to an ssh host, and adds its GPUs to the devices. The login lasts until Disconnect, or until this object
 /// ends.
 class RemoteDialog : public QDialog {
 public:
-    RemoteDialog(Workbench& bench, QWidget* parent);
+    RemoteDialog(Tab& tab, QWidget* parent);
 
     void reject() override;
 
@@ -34,7 +34,7 @@ private:
     void leaveHost();
     void showState(State state, const QString& text = {}, const char* role = "");
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QComboBox* m_host;
     QCheckBox* m_usesSlurm;
     QLineEdit* m_srunOptions;

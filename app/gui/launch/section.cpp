@@ -2,11 +2,12 @@
 
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/rows.h"
 #include "model/apply_fix.h"
 #include "model/guesses.h"
 #include "model/wording.h"
+#include "platform/format.h"
 
 #include <QApplication>
 #include <QGridLayout>
@@ -28,13 +29,17 @@ bool marks(const Finding& finding, const std::string& field, bool isEmpty) {
     return isAtOrBelow(finding.field, field) || (isExtents && !isEmpty && isAtOrBelow(field, finding.field));
 }
 
+QString shortText(Number value) {
+    return qt(value.kind == Number::Kind::Real ? formatted("{:.7g}", value.real()) : formatNumber(value));
+}
+
 QString valueOf(const SetupCheck& check, const std::string& field) {
-    if (const auto value = check.shownValues.find(field); value != check.shownValues.end())
-        return qt(value->second);
+    if (const auto value = check.values.find(field); value != check.values.end())
+        return shortText(value->second);
     // A list, such as a shape.
     QStringList parts;
-    for (int index = 0; check.shownValues.contains(field + "." + std::to_string(index)); ++index)
-        parts += qt(check.shownValues.at(field + "." + std::to_string(index)));
+    for (int index = 0; check.values.contains(field + "." + std::to_string(index)); ++index)
+        parts += shortText(check.values.at(field + "." + std::to_string(index)));
     return parts.join(" × ");
 }
 
@@ -71,8 +76,8 @@ std::vector<ValuePart> partsOf(const ValueSpec& value, const Type* type) {
 
 } // namespace
 
-Section::Section(Workbench& bench, const QString& title, std::vector<std::string> keys)
-    : m_bench(bench), m_keys(std::move(keys)), m_heading(new QToolButton), m_summary(plainLabel({}, "dim")),
+Section::Section(Tab& tab, const QString& title, std::vector<std::string> keys)
+    : m_tab(tab), m_keys(std::move(keys)), m_heading(new QToolButton), m_summary(plainLabel({}, "dim")),
       m_add(linkButton("Add")), m_body(new QWidget) {
     setObjectName(title);
     m_heading->setText(title);
@@ -163,7 +168,7 @@ void Section::showValues() {
         if (auto* line = dynamic_cast<ExpressionEdit*>(control.widget)) {
             if (mustShow)
                 line->showText(qt(text));
-            line->setValue(valueOf(m_bench.liveCheck.check(), line->objectName().toStdString()));
+            line->setValue(valueOf(m_tab.liveCheck.check(), line->objectName().toStdString()));
         } else if (auto* choice = dynamic_cast<Picker*>(control.widget)) {
             choice->setCurrentIndex(choice->findText(qt(text)));
         }
@@ -190,9 +195,9 @@ void Section::showFindings(const std::vector<Finding>& findings) {
     setStyleProperty(m_summary, "role", hasErrors(findings) ? "error" : "dim");
 }
 
-const Setup& Section::setup() const { return m_bench.document.setup(); }
+const Setup& Section::setup() const { return m_tab.document.setup(); }
 
-void Section::edit(const QString& label, const Change& change) { m_bench.document.editSetup(label, change); }
+void Section::edit(const QString& label, const Change& change) { m_tab.document.editSetup(label, change); }
 
 void Section::setAddAction(const QString& label, const Change& change) {
     m_add->show();
@@ -209,7 +214,7 @@ void Section::setAddAction(const QString& label, const Change& change) {
 void Section::commit(std::size_t control, const QString& text, const QString& gesture) {
     const Binding binding = m_controls.at(control).binding;
     m_committing = control;
-    m_bench.document.editSetup(
+    m_tab.document.editSetup(
         "change of the set-up", [&](Setup& next) { binding.write(next, text.toStdString()); }, gesture);
     m_committing.reset();
 }

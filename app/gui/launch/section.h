@@ -10,7 +10,7 @@ class QToolButton;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// A part of the panel that folds away. A subclass says which rows there are; this class keeps them in step with the
 /// document, and marks those that a finding names.
@@ -19,7 +19,7 @@ struct Workbench;
 class Section : public QWidget {
 public:
     /// `keys` are the set-up's top-level keys that it edits.
-    Section(Workbench& bench, const QString& title, std::vector<std::string> keys);
+    Section(Tab& tab, const QString& title, std::vector<std::string> keys);
 
     bool covers(const std::string& field) const;
     /// `findings` are those that it covers.
@@ -40,7 +40,7 @@ protected:
     /// A few words beside the title, so that a folded section still tells what it holds.
     virtual QString summary() const = 0;
 
-    const Workbench& bench() const { return m_bench; }
+    const Tab& tab() const { return m_tab; }
     const Setup& setup() const;
     void edit(const QString& label, const Change& change);
     /// Shows an "Add" button beside the title.
@@ -89,7 +89,7 @@ private:
     void showValues();
     void showFindings(const std::vector<Finding>& findings);
 
-    Workbench& m_bench;
+    Tab& m_tab;
     std::vector<std::string> m_keys;
     QToolButton* m_heading;
     QLabel* m_summary;

@@ -4,16 +4,16 @@
 namespace kp::gui {
 
 class Section;
-struct Workbench;
+struct Tab;
 
-Section* makeProgramSection(Workbench& bench);
-Section* makeLaunchesSection(Workbench& bench);
-Section* makeValuesSection(Workbench& bench);
-Section* makeBuffersSection(Workbench& bench);
-Section* makeLoopSection(Workbench& bench);
-Section* makeDefinesSection(Workbench& bench);
-Section* makeSymbolsSection(Workbench& bench);
-Section* makeTexturesSection(Workbench& bench);
-Section* makePlaygroundSection(Workbench& bench);
+Section* makeProgramSection(Tab& tab);
+Section* makeLaunchesSection(Tab& tab);
+Section* makeValuesSection(Tab& tab);
+Section* makeBuffersSection(Tab& tab);
+Section* makeLoopSection(Tab& tab);
+Section* makeDefinesSection(Tab& tab);
+Section* makeSymbolsSection(Tab& tab);
+Section* makeTexturesSection(Tab& tab);
+Section* makePlaygroundSection(Tab& tab);
 
 } // namespace kp::gui

@@ -1,7 +1,7 @@
 #include "loop/convergence_pane.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "inspect/save_plot.h"
 #include "loop/convergence_plot.h"
 
@@ -9,8 +9,8 @@
 
 namespace kp::gui {
 
-ConvergencePane::ConvergencePane(Workbench& bench)
-    : m_bench(bench), m_reason(wrappingLabel({}, "notice")), m_clear(linkButton("Clear earlier runs")),
+ConvergencePane::ConvergencePane(Tab& tab)
+    : m_tab(tab), m_reason(wrappingLabel({}, "notice")), m_clear(linkButton("Clear earlier runs")),
       m_save(iconButton("save", "Save the plot as .png or .csv")) {
     m_reason->setObjectName("whyNotConverged");
     m_reason->setMargin(5);
@@ -24,18 +24,18 @@ ConvergencePane::ConvergencePane(Workbench& bench)
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(m_reason);
-    column->addWidget(new ConvergencePlot(bench.runner), 1);
+    column->addWidget(new ConvergencePlot(tab.runner), 1);
     column->addLayout(footer);
 
-    connect(m_clear, &QToolButton::clicked, &bench.runner, &Runner::clearEarlierRuns);
+    connect(m_clear, &QToolButton::clicked, &tab.runner, &Runner::clearEarlierRuns);
     connect(m_save, &QToolButton::clicked, this, &ConvergencePane::askWhereToSave);
-    connect(&bench.runner, &Runner::stateChanged, this, &ConvergencePane::showState);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &ConvergencePane::showState);
+    connect(&tab.runner, &Runner::stateChanged, this, &ConvergencePane::showState);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &ConvergencePane::showState);
     showState();
 }
 
 void ConvergencePane::showState() {
-    const EndedRun* outcome = m_bench.runner.outcome();
+    const EndedRun* outcome = m_tab.runner.outcome();
     QString reason;
     for (const Finding& finding : outcome ? std::span(outcome->report.findings) : std::span<const Finding>()) {
         if (finding.kind == FindingKind::NotConverged)
@@ -43,13 +43,13 @@ void ConvergencePane::showState() {
     }
     m_reason->setText(reason);
     m_reason->setVisible(!reason.isEmpty());
-    const std::size_t runs = m_bench.runner.plottedRuns().size();
+    const std::size_t runs = m_tab.runner.plottedRuns().size();
     m_clear->setVisible(runs > (outcome ? 1 : 0));
     m_save->setEnabled(runs > 0);
 }
 
 void ConvergencePane::askWhereToSave() {
-    QFileDialog dialog(this, "Save the plot", qt(m_bench.document.folder()));
+    QFileDialog dialog(this, "Save the plot", qt(m_tab.document.folder()));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters({"Picture (*.png)", "Comma-separated values (*.csv)"});
     dialog.setDefaultSuffix("png");
@@ -62,9 +62,9 @@ void ConvergencePane::askWhereToSave() {
 
 void ConvergencePane::savePlot(const QString& path) {
     std::vector<NamedCurves> runs;
-    for (const PlottedRun& run : m_bench.runner.plottedRuns())
+    for (const PlottedRun& run : m_tab.runner.plottedRuns())
         runs.push_back({run.name, *run.curves});
-    m_bench.runWorker->ask(
+    m_tab.runWorker->ask(
         this,
         [runs = std::move(runs), file = path.toStdString()](WorkerClient& /*client*/) {
             kp::savePlot(runs, file);

@@ -7,12 +7,12 @@ class QToolButton;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// The convergence plot, with the reason why a loop does not converge.
 class ConvergencePane : public QWidget {
 public:
-    explicit ConvergencePane(Workbench& bench);
+    explicit ConvergencePane(Tab& tab);
 
     /// Writes all the runs as .png or .csv.
     void savePlot(const QString& path);
@@ -21,7 +21,7 @@ private:
     void showState();
     void askWhereToSave();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QLabel* m_reason;
     QToolButton* m_clear;
     QToolButton* m_save;

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "inspect/axis.h"
+#include "inspect/plot.h"
 
 #include <QWidget>
-
-namespace kp {
-struct CurvePoint;
-}
 
 namespace kp::gui {
 
@@ -25,18 +21,11 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    void fitAxes(const std::vector<PlottedRun>& runs);
-    QPointF pointOf(double iterations, double value) const;
-    std::int64_t iterationsAt(double x) const;
-    void paintGrid(QPainter& painter) const;
-    void paintCurve(QPainter& painter, const std::vector<CurvePoint>& curve, const QPen& pen) const;
-    void paintMarks(QPainter& painter, const std::vector<PlottedRun>& runs) const;
+    QRectF area() const;
+    Plot plotOf(const std::vector<PlottedRun>& runs) const;
     void paintLegend(QPainter& painter, const std::vector<PlottedRun>& runs) const;
 
     Runner& m_runner;
-    Axis m_across;
-    Axis m_up{.isLog = true};
-    QRectF m_area;
     std::optional<std::int64_t> m_pointedAt;
 };
 

@@ -2,7 +2,7 @@
 
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "inspect/save_animation.h"
 #include "inspect/timeline.h"
 #include "model/wording.h"
@@ -31,8 +31,8 @@ QAction* makeAction(QObject* owner, const QString& icon, const QString& text, co
 
 } // namespace
 
-LoopBar::LoopBar(Workbench& bench)
-    : m_bench(bench), m_play(makeAction(this, "run", "&Pause or go on", "F6")),
+LoopBar::LoopBar(Tab& tab)
+    : m_tab(tab), m_play(makeAction(this, "run", "&Pause or go on", "F6")),
       m_step(makeAction(this, "step", "Step one &iteration", "F7")),
       m_reset(makeAction(this, "reset", "Rese&t the loop", "Ctrl+Shift+F5")),
       m_save(makeAction(this, "film", "Save the run as a GIF…", {})), m_timeline(new QSlider(Qt::Horizontal)),
@@ -56,14 +56,14 @@ LoopBar::LoopBar(Workbench& bench)
     row->addWidget(buttonFor(m_save, "saveAnimation"));
 
     connect(m_play, &QAction::triggered, this, &LoopBar::playOrPause);
-    connect(m_step, &QAction::triggered, &bench.runner, &Runner::step);
-    connect(m_reset, &QAction::triggered, &bench.runner, &Runner::reset);
+    connect(m_step, &QAction::triggered, &tab.runner, &Runner::step);
+    connect(m_reset, &QAction::triggered, &tab.runner, &Runner::reset);
     connect(m_save, &QAction::triggered, this, &LoopBar::askWhereToSave);
     connect(m_timeline, &QSlider::valueChanged, this,
-            [this](int place) { m_bench.runner.showFrame(m_bench.runner.outcome()->report.frames.at(place)); });
+            [this](int place) { m_tab.runner.showFrame(m_tab.runner.outcome()->report.loop.frames.at(place)); });
     for (const auto signal : {&Runner::stateChanged, &Runner::outcomeChanged, &Runner::buffersChanged})
-        connect(&bench.runner, signal, this, &LoopBar::showState);
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &LoopBar::showState);
+        connect(&tab.runner, signal, this, &LoopBar::showState);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &LoopBar::showState);
     hide();
 }
 
@@ -79,13 +79,13 @@ QWidget* LoopBar::makeSpeedBox() {
     box->setMaxVisibleItems(box->count());
     connect(box, &QComboBox::currentIndexChanged, this, [this, box] {
         const QVariant speed = box->currentData();
-        m_bench.runner.pacer().setSpeed(speed.isValid() ? std::optional(speed.toDouble()) : std::nullopt);
+        m_tab.runner.pacer().setSpeed(speed.isValid() ? std::optional(speed.toDouble()) : std::nullopt);
     });
     return box;
 }
 
 void LoopBar::playOrPause() {
-    Runner& runner = m_bench.runner;
+    Runner& runner = m_tab.runner;
     if (runner.state() == Runner::State::Idle || (runner.isInLoop() && runner.pacer().isHeld()))
         runner.start();
     else
@@ -93,11 +93,11 @@ void LoopBar::playOrPause() {
 }
 
 void LoopBar::showState() {
-    Runner& runner = m_bench.runner;
+    Runner& runner = m_tab.runner;
     const EndedRun* outcome = runner.outcome();
-    const bool hasLoop =
-        runner.hasLoop() || (outcome && (outcome->report.mostIterations > 1 || !outcome->report.frames.empty()));
-    const std::span frames = outcome ? std::span(outcome->report.frames) : std::span<const std::int64_t>();
+    const bool hasLoop = runner.hasLoop() ||
+                         (outcome && (outcome->report.loop.mostIterations > 1 || !outcome->report.loop.frames.empty()));
+    const std::span frames = outcome ? std::span(outcome->report.loop.frames) : std::span<const std::int64_t>();
     setVisible(hasLoop);
     for (QAction* action : {m_play, m_step, m_reset})
         action->setEnabled(hasLoop);
@@ -108,7 +108,7 @@ void LoopBar::showState() {
         m_play->setIcon(themedIcon(isPlaying ? "pause" : "run"));
     }
 
-    const std::int64_t shown = runner.shownFrame().value_or(outcome ? outcome->report.iterations : 0);
+    const std::int64_t shown = runner.shownFrame().value_or(outcome ? outcome->report.loop.iterations : 0);
     m_position->setText(outcome ? "iteration " + qt(withCommas(shown)) : "");
     const QSignalBlocker blocker(m_timeline);
     m_timeline->setEnabled(frames.size() > 1);
@@ -123,23 +123,23 @@ void LoopBar::showState() {
 }
 
 void LoopBar::askWhereToSave() {
-    if (m_bench.runner.isInLoop())
-        m_bench.runner.pacer().setHeld(true);
-    QFileDialog dialog(this, "Save the run", qt(m_bench.document.folder()), "Animation (*.gif)");
+    if (m_tab.runner.isInLoop())
+        m_tab.runner.pacer().setHeld(true);
+    QFileDialog dialog(this, "Save the run", qt(m_tab.document.folder()), "Animation (*.gif)");
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix("gif");
-    dialog.selectFile(qt(m_bench.runner.outcome()->mainBuffer));
+    dialog.selectFile(qt(m_tab.runner.outcome()->mainBuffer));
     if (dialog.exec() == QDialog::Accepted)
         saveAnimation(dialog.selectedFiles().front());
 }
 
 void LoopBar::saveAnimation(const QString& path) {
-    const EndedRun* outcome = m_bench.runner.outcome();
+    const EndedRun* outcome = m_tab.runner.outcome();
     if (!outcome)
         return;
-    m_bench.runWorker->ask(
+    m_tab.runWorker->ask(
         this,
-        [frames = framesOf(outcome->mainBuffer, outcome->report.frames), path](WorkerClient& client) {
+        [frames = framesOf(outcome->mainBuffer, outcome->report.loop.frames), path](WorkerClient& client) {
             client.saveAnimation(frames, path.toStdString());
             return path;
         },

@@ -8,12 +8,12 @@ class QToolButton;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// Plays a loop as one plays a film: pause, step, back to the start, the speed, and a timeline of its frames.
 class LoopBar : public QFrame {
 public:
-    explicit LoopBar(Workbench& bench);
+    explicit LoopBar(Tab& tab);
 
     /// For the Run menu.
     QList<QAction*> loopActions() const { return {m_play, m_step, m_reset, m_save}; }
@@ -26,7 +26,7 @@ private:
     void showState();
     void askWhereToSave();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QAction* m_play;
     QAction* m_step;
     QAction* m_reset;

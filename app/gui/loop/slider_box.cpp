@@ -1,7 +1,7 @@
 #include "loop/slider_box.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "plan/live_values.h"
 
 #include <QSlider>
@@ -29,8 +29,8 @@ protected:
 
 class SliderBox::Row : public QWidget {
 public:
-    Row(Workbench& bench, const Slider& slider)
-        : m_bench(bench), m_slider(slider), m_handle(new PanelSlider), m_number(plainLabel()),
+    Row(Tab& tab, const Slider& slider)
+        : m_tab(tab), m_slider(slider), m_handle(new PanelSlider), m_number(plainLabel()),
           m_restore(iconButton("undo", {})) {
         const QString name = qt(slider.name);
         m_handle->setObjectName("slider." + name);
@@ -46,14 +46,14 @@ public:
             row->addWidget(part, part == m_handle ? 1 : 0);
 
         connect(m_handle, &QSlider::valueChanged, this, [this](int place) { write(textAt(place)); });
-        connect(m_handle, &QSlider::sliderReleased, this, [this] { m_bench.autoRun.followSlider(false); });
+        connect(m_handle, &QSlider::sliderReleased, this, [this] { m_tab.autoRun.followSlider(false); });
         connect(m_restore, &QToolButton::clicked, this, [this] { write(m_typed); });
     }
 
     const std::string& name() const { return m_slider.name; }
 
     void display(const Slider& slider) {
-        const Expr& text = findNamed(m_bench.document.setup().values, name())->value;
+        const Expr& text = findNamed(m_tab.document.setup().values, name())->value;
         if (text != m_written)
             m_typed = text;
         // A range that follows from the value must not run away under the pointer.
@@ -92,13 +92,13 @@ private:
 
     void write(const Expr& text) {
         m_written = text;
-        m_bench.document.editSetup(
+        m_tab.document.editSetup(
             qt("Change " + name()), [this](Setup& setup) { findNamed(setup.values, name())->value = m_written; },
             qt("slider " + name()));
-        m_bench.autoRun.followSlider(m_handle->isSliderDown());
+        m_tab.autoRun.followSlider(m_handle->isSliderDown());
     }
 
-    Workbench& m_bench;
+    Tab& m_tab;
     Slider m_slider;
     Expr m_typed;   ///< What the user last wrote, which may be a formula.
     Expr m_written; ///< What this slider last wrote.
@@ -107,20 +107,20 @@ private:
     QToolButton* m_restore;
 };
 
-SliderBox::SliderBox(Workbench& bench) : m_bench(bench) {
+SliderBox::SliderBox(Tab& tab) : m_tab(tab) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 4, 0, 2);
     column->setSpacing(2);
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &SliderBox::refresh);
-    connect(&bench.document, &Document::replaced, this, [this] { qDeleteAll(std::exchange(m_rows, {})); });
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &SliderBox::refresh);
+    connect(&tab.document, &Document::replaced, this, [this] { qDeleteAll(std::exchange(m_rows, {})); });
     hide();
 }
 
 void SliderBox::refresh() {
-    setEnabled(m_bench.document.setupParses());
+    setEnabled(m_tab.document.setupParses());
     if (!isEnabled())
         return;
-    const std::vector<Slider> sliders = slidersOf(m_bench.document.setup(), m_bench.liveCheck.check());
+    const std::vector<Slider> sliders = slidersOf(m_tab.document.setup(), m_tab.liveCheck.check());
     if (!std::ranges::equal(sliders, m_rows, {}, &Slider::name, &Row::name)) {
         // The row that is being dragged may be the cause.
         for (Row* row : std::exchange(m_rows, {})) {
@@ -128,7 +128,7 @@ void SliderBox::refresh() {
             row->deleteLater();
         }
         for (const Slider& slider : sliders)
-            layout()->addWidget(m_rows.emplace_back(new Row(m_bench, slider)));
+            layout()->addWidget(m_rows.emplace_back(new Row(m_tab, slider)));
     }
     for (std::size_t place = 0; place < sliders.size(); ++place)
         m_rows[place]->display(sliders[place]);

@@ -5,19 +5,19 @@
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// A slider for each of slidersOf(). It edits the value in the document, which a running loop then takes up.
 class SliderBox : public QWidget {
 public:
-    explicit SliderBox(Workbench& bench);
+    explicit SliderBox(Tab& tab);
 
 private:
     class Row;
 
     void refresh();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     std::vector<Row*> m_rows;
 };
 

@@ -9,8 +9,9 @@
 
 namespace kp::gui {
 
-Paster::Paster(Document& document, LiveCheck& liveCheck, const std::filesystem::path& kpad)
-    : m_document(document), m_liveCheck(liveCheck), m_worker(kpad) {
+Paster::Paster(Document& document, LiveCheck& liveCheck, Services& services)
+    : m_document(document), m_liveCheck(liveCheck), m_worker(services.reader) {
+    connect(&services, &Services::compilerReplaced, this, &Paster::tryNewCompiler);
     connect(&document, &Document::changed, this, &Paster::followDocument);
     connect(&document, &Document::changed, this, &Paster::passOnFindings);
     connect(this, &Paster::changed, this, &Paster::passOnFindings);
@@ -42,8 +43,7 @@ void Paster::choose(int choice) {
     ask(request);
 }
 
-void Paster::restartWorker() {
-    m_worker.restart();
+void Paster::tryNewCompiler() {
     if (!m_failure.empty() && m_readings.empty())
         ask({.text = m_document.source(), .folder = m_document.folder(), .keepsToFolder = !m_isOpenedFile});
 }

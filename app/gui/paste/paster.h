@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/worker_thread.h"
+#include "engine/services.h"
 #include "paste/paste.h"
 
 namespace kp::gui {
@@ -13,15 +13,13 @@ class Paster : public QObject {
     Q_OBJECT
 
 public:
-    Paster(Document& document, LiveCheck& liveCheck, const std::filesystem::path& kpad);
+    Paster(Document& document, LiveCheck& liveCheck, Services& services);
 
     /// Takes the document's source for a paste.
     void readSource();
     /// Declines a repair or takes an offer, or takes that back.
     void reverse(const Repair& repair);
     void choose(int choice);
-    /// Takes a new worker, for another NVRTC, and reads again what the old one could not.
-    void restartWorker();
 
     bool isBusy() const { return m_awaitedSource.has_value(); }
     /// Null where the document is no paste.
@@ -43,6 +41,8 @@ private:
         Paste paste;
     };
 
+    /// Reads again what the old one could not.
+    void tryNewCompiler();
     void ask(const PasteRequest& request);
     void take(Reading reading);
     bool setupStillFits(const Paste& paste) const;
@@ -60,8 +60,7 @@ private:
     std::optional<std::string> m_awaitedSource; ///< The source that the answer under way is to replace.
     int m_serial = 0;
     std::string m_failure;
-    /// Not the compiler's, which is stopped whenever its source is outdated. Its process starts with the first paste.
-    WorkerThread m_worker;
+    WorkerThread& m_worker;
 };
 
 } // namespace kp::gui

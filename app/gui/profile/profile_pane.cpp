@@ -3,7 +3,7 @@
 #include "appearance/widgets.h"
 #include "editor/code_editor.h"
 #include "editor/source_views.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "model/wording.h"
 #include "perf/profile_words.h"
 #include "profile/profile_gutter.h"
@@ -29,8 +29,8 @@ std::pair<std::int64_t, std::int64_t> weightOf(const LineProfile& line) {
 
 } // namespace
 
-ProfilePane::ProfilePane(Workbench& bench, SourceViews& sources, MessagesPane& messages)
-    : m_bench(bench), m_sources(sources), m_messages(messages), m_action(new QAction("Pro&file", this)),
+ProfilePane::ProfilePane(Tab& tab, SourceViews& sources, MessagesPane& messages)
+    : m_tab(tab), m_sources(sources), m_messages(messages), m_action(new QAction("Pro&file", this)),
       m_counters(wrappingLabel({}, "dim")), m_accesses(new QTabBar), m_cost(wrappingLabel()),
       m_hint(wrappingLabel({}, "dim")), m_picture(new RequestPicture) {
     m_action->setShortcut(QKeySequence("Ctrl+P"));
@@ -58,9 +58,9 @@ ProfilePane::ProfilePane(Workbench& bench, SourceViews& sources, MessagesPane& m
     messages.addPage("Profile", this);
 
     connect(m_action, &QAction::triggered, this,
-            [this] { m_bench.runner.startSpecial([](RunRequest& request) { request.profiles = true; }); });
-    connect(&bench.runner, &Runner::outcomeChanged, this, &ProfilePane::takeOutcome);
-    connect(&bench.document, &Document::changed, this, &ProfilePane::refresh);
+            [this] { m_tab.runner.startSpecial([](RunRequest& request) { request.purpose = ProfileRequest{}; }); });
+    connect(&tab.runner, &Runner::outcomeChanged, this, &ProfilePane::takeOutcome);
+    connect(&tab.document, &Document::changed, this, &ProfilePane::refresh);
     connect(&sources, &SourceViews::filesChanged, this, &ProfilePane::refresh);
     connect(&sources, &SourceViews::cursorMoved, this, [this] {
         if (m_sources.cursorLine() != m_shown.line)
@@ -84,10 +84,9 @@ void ProfilePane::attachTo(CodeEditor& editor) {
     });
 }
 
-const std::vector<LineProfile>& ProfilePane::lines() const {
-    static const std::vector<LineProfile> none;
-    const EndedRun* outcome = m_bench.runner.outcome();
-    return outcome && !m_bench.runner.isOutdated() ? outcome->report.lines : none;
+std::span<const LineProfile> ProfilePane::lines() const {
+    const EndedRun* outcome = m_tab.runner.outcome();
+    return outcome && !m_tab.runner.isOutdated() ? outcome->report.lines() : std::span<const LineProfile>();
 }
 
 void ProfilePane::takeOutcome() {
@@ -100,7 +99,7 @@ void ProfilePane::takeOutcome() {
     m_sources.goTo(first);
     showLine(first);
     bringUp();
-    if (hasErrors(m_bench.runner.outcome()->report.findings))
+    if (hasErrors(m_tab.runner.outcome()->report.findings))
         m_messages.showProblems();
 }
 

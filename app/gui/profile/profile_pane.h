@@ -14,12 +14,12 @@ class CodeEditor;
 class MessagesPane;
 class RequestPicture;
 class SourceViews;
-struct Workbench;
+struct Tab;
 
 /// The profile of the last run: a gutter in the editor, and a page of the messages about the line with the cursor.
 class ProfilePane : public QScrollArea {
 public:
-    ProfilePane(Workbench& bench, SourceViews& sources, MessagesPane& messages);
+    ProfilePane(Tab& tab, SourceViews& sources, MessagesPane& messages);
 
     /// Runs the document with a profile.
     QAction* action() const { return m_action; }
@@ -29,7 +29,7 @@ protected:
 
 private:
     /// None once the document has been edited, since the lines may have moved.
-    const std::vector<LineProfile>& lines() const;
+    std::span<const LineProfile> lines() const;
     void attachTo(CodeEditor& editor);
     void takeOutcome();
     void refresh();
@@ -37,7 +37,7 @@ private:
     void showExample();
     void bringUp();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     SourceViews& m_sources;
     MessagesPane& m_messages;
     QAction* m_action;

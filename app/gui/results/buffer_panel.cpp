@@ -25,10 +25,10 @@ using Version = BufferRef::Version;
 
 /// The latest kept frame before the one shown, or else the initial contents.
 BufferRef versionBefore(const BufferRef& shown, const Report& report) {
-    const std::int64_t now = shown.version == Version::Now ? report.iterations : shown.iterations;
-    const auto later = std::ranges::lower_bound(report.frames, now);
-    return later == report.frames.begin() ? BufferRef{shown.name, Version::Initial}
-                                          : BufferRef{shown.name, Version::Frame, *std::prev(later)};
+    const std::int64_t now = shown.version == Version::Now ? report.loop.iterations : shown.iterations;
+    const auto later = std::ranges::lower_bound(report.loop.frames, now);
+    return later == report.loop.frames.begin() ? BufferRef{shown.name, Version::Initial}
+                                               : BufferRef{shown.name, Version::Frame, *std::prev(later)};
 }
 
 QString describeDifference(const std::optional<BufferRef>& minus) {

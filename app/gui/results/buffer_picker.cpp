@@ -1,6 +1,7 @@
 #include "results/buffer_picker.h"
 
 #include "appearance/widgets.h"
+#include "explain/run_words.h"
 #include "inspect/colour_map.h"
 #include "model/wording.h"
 #include "results/run_summary.h"
@@ -120,8 +121,7 @@ void BufferPicker::showBuffer() {
         m_layer->setMaximum(last);
     m_layer->setVisible(shown.layout.shape.size() > 2);
     fitComparison();
-    setPlainToolTip(m_comparison,
-                    describeComparison(shown) + qt(". Compared: " + counted(shown.comparedCells, "cell")));
+    setPlainToolTip(m_comparison, qt(describeMatch(shown)) + qt(". Compared: " + counted(shown.comparedCells, "cell")));
     setStyleProperty(m_comparison, "role", shown.mismatches == 0 ? "good" : "error");
 }
 
@@ -133,7 +133,7 @@ bool BufferPicker::eventFilter(QObject*, QEvent* event) {
 
 /// Where the words have no room, their tick or cross stands alone.
 void BufferPicker::fitComparison() {
-    const QString verdict = describeComparison(*buffer());
+    const QString verdict = qt(describeMatch(*buffer()));
     const QString brief = verdict.section(" from ", 0, 0);
     const auto fits = [this](const QString& text) {
         return fontMetrics().horizontalAdvance(text) + m_comparison->indent() <= m_comparison->width();

@@ -3,7 +3,7 @@
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "engine/run_verdict.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "loop/convergence_pane.h"
 #include "model/apply_fix.h"
 #include "results/grid_map_view.h"
@@ -20,7 +20,7 @@
 namespace kp::gui {
 namespace {
 
-enum Tab { ProblemsTab, OutputTab, ConvergenceTab };
+enum FixedPage { ProblemsTab, OutputTab, ConvergenceTab };
 
 /// Laying out more would stall the window.
 constexpr std::size_t mostOutputBytes = 256 << 10;
@@ -39,7 +39,7 @@ QString describeProblem(const Problem& problem) {
 std::optional<int> tabFor(const EndedRun& outcome) {
     const Report& report = outcome.report;
     const LoopSpec& loop = outcome.setup.loop;
-    const bool isPlotted = report.mostIterations > 1 && !(loop.watch.empty() && loop.measure.empty());
+    const bool isPlotted = report.loop.mostIterations > 1 && !(loop.watch.empty() && loop.measure.empty());
     // The plot says for itself why a loop did not converge.
     if (std::ranges::any_of(report.findings, [&](const Finding& finding) {
             return !isPlotted || finding.kind != FindingKind::NotConverged;
@@ -51,10 +51,10 @@ std::optional<int> tabFor(const EndedRun& outcome) {
 }
 
 /// Only a run of the playground as it is now can say that all is well.
-QString textForNoProblems(const Workbench& bench) {
-    if (bench.runner.stepperStop())
+QString textForNoProblems(const Tab& tab) {
+    if (tab.runner.stepperStop())
         return "A launch's problems appear when it is over.";
-    const std::optional<RunVerdict> verdict = bench.runner.isOutdated() ? std::nullopt : verdictOfLastRun(bench);
+    const std::optional<RunVerdict> verdict = tab.runner.isOutdated() ? std::nullopt : verdictOfLastRun(tab);
     return verdict ? qt(verdict->headline) + '.' : "No problems so far. Most show only in a run.";
 }
 
@@ -67,8 +67,8 @@ QIcon iconOf(const Problem& problem) {
 
 } // namespace
 
-MessagesPane::MessagesPane(Workbench& bench)
-    : m_bench(bench), m_tabs(new QTabBar(this)), m_list(new QListWidget), m_gridMap(new GridMapView),
+MessagesPane::MessagesPane(Tab& tab)
+    : m_tab(tab), m_tabs(new QTabBar(this)), m_list(new QListWidget), m_gridMap(new GridMapView),
       m_output(new QPlainTextEdit), m_fix(new QAction(this)) {
     m_list->setObjectName("problems");
     m_list->setAccessibleName("Problems");
@@ -100,7 +100,7 @@ MessagesPane::MessagesPane(Workbench& bench)
     addWidget(m_output);
     m_tabs->addTab("Problems");
     m_tabs->addTab("Output");
-    addWidget(new ConvergencePane(bench));
+    addWidget(new ConvergencePane(tab));
     m_tabs->addTab("Convergence");
     m_tabs->setTabVisible(ConvergenceTab, false);
     m_tabs->setUsesScrollButtons(false);
@@ -112,7 +112,7 @@ MessagesPane::MessagesPane(Workbench& bench)
     addProblemAction(m_fix);
     connect(m_fix, &QAction::triggered, this, [this] {
         if (const Finding* finding = findingToFix())
-            m_bench.document.applyFix(Finding(*finding));
+            m_tab.document.applyFix(Finding(*finding));
     });
     showAffectedThreads();
 
@@ -125,8 +125,8 @@ MessagesPane::MessagesPane(Workbench& bench)
             m_list->item(row)->setSelected(true);
         showAffectedThreads();
     });
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &MessagesPane::listProblems);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &MessagesPane::showOutcome);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &MessagesPane::listProblems);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &MessagesPane::showOutcome);
 }
 
 void MessagesPane::showProblems() { m_tabs->setCurrentIndex(ProblemsTab); }
@@ -190,7 +190,7 @@ void MessagesPane::activate(int row) {
 }
 
 void MessagesPane::listProblems() {
-    std::vector<Problem> problems = problemsOf(m_bench);
+    std::vector<Problem> problems = problemsOf(m_tab);
     const bool isSame =
         !m_problems.empty() && std::ranges::equal(problems, m_problems, {}, describeProblem, describeProblem);
     m_problems = std::move(problems);
@@ -202,7 +202,7 @@ void MessagesPane::listProblems() {
     for (const Problem& problem : m_problems)
         m_list->addItem(new QListWidgetItem(iconOf(problem), describeProblem(problem)));
     if (m_problems.empty()) {
-        m_list->addItem(textForNoProblems(m_bench));
+        m_list->addItem(textForNoProblems(m_tab));
         m_list->item(0)->setFlags(Qt::NoItemFlags);
     }
     m_tabs->setTabText(ProblemsTab, m_problems.empty() ? "Problems" : QString("Problems (%1)").arg(m_problems.size()));
@@ -219,7 +219,7 @@ void MessagesPane::showAffectedThreads() {
 
 void MessagesPane::showOutcome() {
     listProblems();
-    const EndedRun* outcome = m_bench.runner.outcome();
+    const EndedRun* outcome = m_tab.runner.outcome();
     const std::string_view printed = outcome ? std::string_view(outcome->report.output) : "";
     QString text = qt(printed.substr(0, mostOutputBytes));
     if (printed.size() > mostOutputBytes)
@@ -228,7 +228,7 @@ void MessagesPane::showOutcome() {
         m_output->setPlainText(text);
     m_tabs->setTabText(OutputTab, printed.empty() ? "Output" : "Output •");
     m_tabs->setTabVisible(ConvergenceTab,
-                          m_tabs->currentIndex() == ConvergenceTab || !m_bench.runner.plottedRuns().empty());
+                          m_tabs->currentIndex() == ConvergenceTab || !m_tab.runner.plottedRuns().empty());
 
     // A tab is brought up once in a run, so that the user can choose another while a loop goes on.
     if (const std::optional<int> wanted = outcome ? tabFor(*outcome) : std::nullopt;

@@ -17,7 +17,7 @@ class MessagesPane : public QStackedWidget {
     Q_OBJECT
 
 public:
-    explicit MessagesPane(Workbench& bench);
+    explicit MessagesPane(Tab& tab);
 
     /// For the title bar, which must adopt them.
     QTabBar* tabs() const { return m_tabs; }
@@ -49,7 +49,7 @@ private:
     void showOutcome();
     void activate(int row);
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QTabBar* m_tabs;
     QListWidget* m_list;
     GridMapView* m_gridMap;

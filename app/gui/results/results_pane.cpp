@@ -2,7 +2,7 @@
 
 #include "appearance/widgets.h"
 #include "engine/run_verdict.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "model/wording.h"
 #include "results/buffer_panel.h"
 #include "results/file_view.h"
@@ -38,9 +38,9 @@ std::string companionOf(const BufferLayout& first, const std::vector<BufferResul
 
 } // namespace
 
-ResultsPane::ResultsPane(Workbench& bench)
-    : m_bench(bench), m_pages(new QStackedWidget), m_message(wrappingLabel({}, "dim")), m_sides(new QSplitter),
-      m_kinds(new QStackedWidget), m_kindTabs(new QTabBar), m_files(new FilesPane(bench.document)),
+ResultsPane::ResultsPane(Tab& tab)
+    : m_tab(tab), m_pages(new QStackedWidget), m_message(wrappingLabel({}, "dim")), m_sides(new QSplitter),
+      m_kinds(new QStackedWidget), m_kindTabs(new QTabBar), m_files(new FilesPane(tab.document)),
       m_notes(wrappingLabel({}, "dim")), m_verdict(wrappingLabel({}, "dim")), m_footer(plainLabel({}, "dim")),
       m_pointedCell(plainLabel()), m_sideBySide(iconButton("side_by_side", "Show two buffers side by side")) {
     setObjectName("results");
@@ -89,15 +89,15 @@ ResultsPane::ResultsPane(Workbench& bench)
 
     connect(new QShortcut(QKeySequence("Ctrl+G"), this), &QShortcut::activated, this,
             [this] { panelInUse().askForIndex(); });
-    connect(&bench.runner, &Runner::outcomeChanged, this, &ResultsPane::showOutcome);
-    connect(&bench.runner, &Runner::buffersChanged, this, &ResultsPane::showOutcome);
-    connect(&bench.document, &Document::changed, this, &ResultsPane::showFooter);
-    connect(&bench.liveCheck, &LiveCheck::otherFilesChanged, this, &ResultsPane::showFooter);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &ResultsPane::showOutcome);
+    connect(&tab.runner, &Runner::buffersChanged, this, &ResultsPane::showOutcome);
+    connect(&tab.document, &Document::changed, this, &ResultsPane::showFooter);
+    connect(&tab.liveCheck, &LiveCheck::otherFilesChanged, this, &ResultsPane::showFooter);
     connect(m_kindTabs, &QTabBar::currentChanged, this, [this](int kind) {
         m_chosenKind = kind;
         showOutcome();
     });
-    connect(&bench.document, &Document::replaced, this, [this] {
+    connect(&tab.document, &Document::replaced, this, [this] {
         m_chosenKind.reset();
         for (BufferPanel* panel : findChildren<BufferPanel*>())
             panel->forgetChoices();
@@ -108,7 +108,7 @@ ResultsPane::ResultsPane(Workbench& bench)
 }
 
 ResultsPane::Side ResultsPane::addSide() {
-    const Side side{new BufferPanel(m_bench.runner, *m_bench.runWorker), new QFrame};
+    const Side side{new BufferPanel(m_tab.runner, *m_tab.runWorker), new QFrame};
     side.header->setProperty("role", "titleBar");
     auto* row = new QHBoxLayout(side.header);
     row->setContentsMargins(0, 2, 4, 2);
@@ -203,30 +203,30 @@ void ResultsPane::showOutcome() {
 }
 
 void ResultsPane::followFiles() {
-    const EndedRun* outcome = m_bench.runner.outcome();
+    const EndedRun* outcome = m_tab.runner.outcome();
     // The last run's files stay until there are new ones, as its buffers do.
-    if (!outcome && m_bench.runner.state() == Runner::State::Running)
+    if (!outcome && m_tab.runner.state() == Runner::State::Running)
         return;
     static const Report nothing;
     const Report& report = outcome ? outcome->report : nothing;
     m_notes->setText(qt(joined(report.notes, "\n")));
     m_notes->setVisible(!report.notes.empty());
-    const QString verdict = describeVerdict(verdictOfLastRun(m_bench));
+    const QString verdict = describeVerdict(verdictOfLastRun(m_tab));
     m_verdict->setText(verdict);
     m_verdict->setVisible(!verdict.isEmpty());
-    m_files->display(report.files);
-    const bool filesSayMore = report.buffers.empty() || std::ranges::any_of(report.files, isPicture);
-    const int kind = report.files.empty() ? Buffers : m_chosenKind.value_or(filesSayMore ? Files : Buffers);
+    m_files->display(report.program.files);
+    const bool filesSayMore = report.buffers.empty() || std::ranges::any_of(report.program.files, isPicture);
+    const int kind = report.program.files.empty() ? Buffers : m_chosenKind.value_or(filesSayMore ? Files : Buffers);
     const QSignalBlocker quiet(m_kindTabs);
-    m_kindTabs->setTabText(Files, QString("Files (%1)").arg(report.files.size()));
-    m_kindTabs->setVisible(!report.files.empty());
+    m_kindTabs->setTabText(Files, QString("Files (%1)").arg(report.program.files.size()));
+    m_kindTabs->setVisible(!report.program.files.empty());
     m_kindTabs->setCurrentIndex(kind);
     m_kinds->setCurrentIndex(kind);
 }
 
 void ResultsPane::showBuffers() {
-    const EndedRun* outcome = m_bench.runner.outcome();
-    const bool isRunning = m_bench.runner.state() == Runner::State::Running;
+    const EndedRun* outcome = m_tab.runner.outcome();
+    const bool isRunning = m_tab.runner.state() == Runner::State::Running;
     if (!outcome && isRunning && m_pages->currentWidget() == m_sides) {
         // The last run's picture stays until there is a new one, so that running again does not flicker.
         for (BufferPanel* panel : findChildren<BufferPanel*>())
@@ -257,8 +257,8 @@ void ResultsPane::showMessage(const QString& text) {
 
 void ResultsPane::showFooter() {
     QStringList parts;
-    if (const EndedRun* outcome = m_bench.runner.outcome()) {
-        parts = QStringList{m_bench.runner.isOutdated() ? "Edited since this run" : "", describeTime(*outcome)};
+    if (const EndedRun* outcome = m_tab.runner.outcome()) {
+        parts = QStringList{m_tab.runner.isOutdated() ? "Edited since this run" : "", timeText(*outcome)};
         if (const std::optional<AwkwardTrial>& trial = outcome->awkward; trial && trial->reportedSize)
             parts.prepend("With " + qt(trial->setting(*trial->reportedSize)));
     } else if (m_pages->currentWidget() == m_sides) {
@@ -280,7 +280,7 @@ void ResultsPane::reveal(const std::string& buffer, std::int64_t flatIndex, bool
 }
 
 void ResultsPane::askWhereToSave() {
-    QFileDialog dialog(this, "Save the buffer", qt(m_bench.document.folder()));
+    QFileDialog dialog(this, "Save the buffer", qt(m_tab.document.folder()));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters({"NumPy array (*.npy)", "Comma-separated values (*.csv)", "Picture or heat map (*.png)",
                            "Grey picture (*.pgm)", "Colour picture (*.ppm)"});
@@ -295,7 +295,7 @@ void ResultsPane::askWhereToSave() {
 void ResultsPane::saveBuffer(const QString& path) {
     if (!panelInUse().state().isReadable)
         return;
-    m_bench.runWorker->ask(
+    m_tab.runWorker->ask(
         this,
         [buffer = panelInUse().state().contents.buffer, file = path.toStdString()](WorkerClient& client) {
             client.save(buffer, file);

@@ -15,12 +15,12 @@ namespace kp::gui {
 
 class BufferPanel;
 class FilesPane;
-struct Workbench;
+struct Tab;
 
 /// The buffers of the last run, one or two side by side, and the files that it wrote.
 class ResultsPane : public QWidget {
 public:
-    explicit ResultsPane(Workbench& bench);
+    explicit ResultsPane(Tab& tab);
 
     /// For the title bar, which must adopt them.
     QWidget* controls() const { return m_titleControls; }
@@ -52,7 +52,7 @@ private:
     void showFooter();
     void askWhereToSave();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QStackedWidget* m_pages;
     QLabel* m_message;
     QSplitter* m_sides;

@@ -1,30 +1,19 @@
 #pragma once
 
-#include <QString>
-#include <optional>
+#include "engine/ended_run.h"
+#include "model/verdict.h"
 
-// How a run is put into words. A time from the simulator is always called that, since it says nothing about a GPU.
-namespace kp {
-struct BufferResult;
-struct Progress;
-struct RunVerdict;
-} // namespace kp
+#include <QString>
 
 namespace kp::gui {
 
-struct EndedRun;
+// What the window adds to the words of explain/run_words.h.
 
-/// "Converged after 212 iterations · change 9.7e-06"
-QString describeEnding(const EndedRun& outcome);
+/// Also of a trial of awkward sizes.
+QString endingText(const EndedRun& run);
+/// Also of a timed run. Empty while the stepper holds it.
+QString timeText(const EndedRun& run);
 /// Its headline and its limits, as sentences.
 QString describeVerdict(const std::optional<RunVerdict>& verdict);
-/// Of a loop that has not ended.
-QString describeLoop(const EndedRun& outcome, bool isPaused, std::optional<double> secondsLeft);
-/// "Simulated in 85 ms (not GPU time)", or "0.012 ms on NVIDIA H100"
-QString describeTime(const EndedRun& outcome);
-/// "Iteration 120 · change 0.003 · about 4 s left"
-QString describeProgress(const Progress& progress, const QString& measureName);
-/// "✓ Matches expect", or nothing for a buffer that has none.
-QString describeComparison(const BufferResult& buffer);
 
 } // namespace kp::gui

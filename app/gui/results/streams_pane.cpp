@@ -2,7 +2,7 @@
 
 #include "appearance/widgets.h"
 #include "editor/source_views.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "results/messages_pane.h"
@@ -16,12 +16,12 @@ namespace kp::gui {
 namespace {
 
 std::string nameOfStep(const EndedRun& run, int number) {
-    const StreamTimeline::Step& step = run.report.streams.steps[number];
+    const StreamTimeline::Step& step = run.report.program.streams.steps[number];
     return step.line == 0 ? step.label : formatted("{} ({})", step.label, describeLine(step.line, run.files));
 }
 
 std::string describeStep(const EndedRun& run, int number) {
-    const StreamTimeline& timeline = run.report.streams;
+    const StreamTimeline& timeline = run.report.program.streams;
     const StreamTimeline::Step& step = timeline.steps[number];
     std::string text = formatted("{}: {}", timeline.rows[step.row], nameOfStep(run, number));
     std::vector<std::string> awaited;
@@ -43,8 +43,8 @@ std::string describeStep(const EndedRun& run, int number) {
 
 } // namespace
 
-StreamsPane::StreamsPane(Workbench& bench, SourceViews& sources, MessagesPane& messages)
-    : m_bench(bench), m_messages(messages), m_view(new StreamsView), m_words(wrappingLabel({}, "dim")) {
+StreamsPane::StreamsPane(Tab& tab, SourceViews& sources, MessagesPane& messages)
+    : m_tab(tab), m_messages(messages), m_view(new StreamsView), m_words(wrappingLabel({}, "dim")) {
     m_words->setObjectName("streamStep");
     m_words->setContentsMargins(8, 4, 8, 4);
     auto* column = new QVBoxLayout(this);
@@ -54,18 +54,19 @@ StreamsPane::StreamsPane(Workbench& bench, SourceViews& sources, MessagesPane& m
     column->addWidget(m_words);
     messages.addPage("Streams", this);
 
-    connect(&bench.runner, &Runner::outcomeChanged, this, &StreamsPane::takeOutcome);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &StreamsPane::takeOutcome);
     connect(m_view, &StreamsView::selectionChanged, this, &StreamsPane::describeSelection);
     connect(m_view, &StreamsView::chosen, this, [this, &sources](int step) {
-        const EndedRun* run = m_bench.runner.outcome();
-        if (const int line = run ? run->report.streams.steps[step].line : 0; line != 0 && !m_bench.runner.isOutdated())
+        const EndedRun* run = m_tab.runner.outcome();
+        if (const int line = run ? run->report.program.streams.steps[step].line : 0;
+            line != 0 && !m_tab.runner.isOutdated())
             sources.goTo(line);
     });
 }
 
 void StreamsPane::takeOutcome() {
-    const EndedRun* run = m_bench.runner.outcome();
-    const StreamTimeline timeline = run ? run->report.streams : StreamTimeline();
+    const EndedRun* run = m_tab.runner.outcome();
+    const StreamTimeline timeline = run ? run->report.program.streams : StreamTimeline();
     m_view->display(timeline);
     if (timeline.steps.empty())
         m_messages.hidePage(this);
@@ -74,10 +75,10 @@ void StreamsPane::takeOutcome() {
 }
 
 void StreamsPane::describeSelection() {
-    const EndedRun* run = m_bench.runner.outcome();
+    const EndedRun* run = m_tab.runner.outcome();
     if (run && m_view->selected() >= 0)
         return m_words->setText(qt(describeStep(*run, m_view->selected())));
-    const std::int64_t leftOut = run ? run->report.streams.stepsLeftOut : 0;
+    const std::int64_t leftOut = run ? run->report.program.streams.stepsLeftOut : 0;
     m_words->setText(qt("The order that CUDA promises, not times. An arrow is a wait." +
                         (leftOut > 0 ? formatted(" Left out: {}.", counted(leftOut, "later step")) : "")));
 }

@@ -9,18 +9,18 @@ namespace kp::gui {
 class MessagesPane;
 class SourceViews;
 class StreamsView;
-struct Workbench;
+struct Tab;
 
 /// The Streams tab, which a whole program's run has: its timeline, and words on the selected step.
 class StreamsPane : public QWidget {
 public:
-    StreamsPane(Workbench& bench, SourceViews& sources, MessagesPane& messages);
+    StreamsPane(Tab& tab, SourceViews& sources, MessagesPane& messages);
 
 private:
     void takeOutcome();
     void describeSelection();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     MessagesPane& m_messages;
     StreamsView* m_view;
     QLabel* m_words;

@@ -1,12 +1,12 @@
 #include "sweep/sweep_dialog.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "experiments/timing.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "sweep/sweep_table.h"
-#include "worker/series.h"
+#include "worker/worker_engine.h"
 
 #include <QBoxLayout>
 #include <QFormLayout>
@@ -32,8 +32,8 @@ QPushButton* addButton(QBoxLayout& row, const char* name, const QString& text) {
 
 } // namespace
 
-SweepDialog::SweepDialog(Workbench& bench, QWidget* parent)
-    : QDialog(parent), m_bench(bench), m_form(new QScrollArea), m_table(new SweepTable), m_verdict(wrappingLabel()) {
+SweepDialog::SweepDialog(Tab& tab, QWidget* parent)
+    : QDialog(parent), m_tab(tab), m_form(new QScrollArea), m_table(new SweepTable), m_verdict(wrappingLabel()) {
     setObjectName("sweepDialog");
     setWindowTitle("Sweep over values");
     m_form->setWidgetResizable(true);
@@ -59,10 +59,10 @@ SweepDialog::SweepDialog(Workbench& bench, QWidget* parent)
     connect(m_applyBest, &QPushButton::clicked, this, [this] { apply(m_sweep.best()); });
     connect(m_applySelected, &QPushButton::clicked, this, [this] { apply(selected()); });
     connect(m_table, &QTableWidget::itemSelectionChanged, this, &SweepDialog::showState);
-    connect(&bench.document, &Document::replaced, this, &SweepDialog::forget);
-    connect(&bench.document, &Document::changed, this, &SweepDialog::listValues);
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &SweepDialog::showState);
-    m_table->display({.device = bench.devices.current()});
+    connect(&tab.document, &Document::replaced, this, &SweepDialog::forget);
+    connect(&tab.document, &Document::changed, this, &SweepDialog::listValues);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &SweepDialog::showState);
+    m_table->display({.device = tab.devices.current()});
     listValues();
     showState();
     if (!m_lists.empty())
@@ -82,9 +82,9 @@ void SweepDialog::forget() {
 }
 
 void SweepDialog::listValues() {
-    if (!m_bench.document.setupParses())
+    if (!m_tab.document.setupParses())
         return;
-    const std::vector<NamedExpr>& values = m_bench.document.setup().values;
+    const std::vector<NamedExpr>& values = m_tab.document.setup().values;
     if (!std::ranges::equal(values, m_lists, {}, &NamedExpr::name, [](const auto& list) { return list.first; })) {
         auto* rows = new QWidget;
         auto* form = new QFormLayout(rows);
@@ -120,7 +120,7 @@ void SweepDialog::startOrStop() {
 }
 
 void SweepDialog::start() {
-    const Document& document = m_bench.document;
+    const Document& document = m_tab.document;
     if (!document.setupParses())
         throw InputError("mend the set-up's errors under Problems first");
     std::vector<SweepAxis> axes;
@@ -128,9 +128,9 @@ void SweepDialog::start() {
         if (!list->text().trimmed().isEmpty())
             axes.push_back(parseSweepAxis(name, list->text().toStdString()));
     }
-    m_sweep = planSweep(document.setup(), axes, m_bench.devices.current());
+    m_sweep = planSweep(document.setup(), axes, m_tab.devices.current());
     m_source = document.source();
-    m_bench.runner.stop(); // A loop that goes on would spoil the times.
+    m_tab.runner.stop(); // A loop that goes on would spoil the times.
     m_table->setRowCount(0);
     m_table->display(m_sweep);
     m_isRunning = true;
@@ -163,16 +163,16 @@ void SweepDialog::sweepInBackground(Sweep sweep, const std::string& source, cons
 
 void SweepDialog::showState() {
     m_start->setText(m_isRunning ? "&Stop" : "&Run");
-    m_start->setEnabled(m_bench.devices.isSettled());
+    m_start->setEnabled(m_tab.devices.all().isSettled());
     m_applyBest->setEnabled(!m_isRunning && m_sweep.best());
     m_applySelected->setEnabled(selected() != nullptr);
-    const DeviceInfo& device = m_bench.devices.current();
+    const DeviceInfo& device = m_tab.devices.current();
     std::string text;
     if (m_isRunning)
         text = formatted("Running on {}: {} left…", m_sweep.device.name,
                          counted(m_sweep.count(SweepVariant::Status::NotRun), "variant"));
     else if (!m_sweep.variants.empty())
-        text = m_sweep.verdict() + (m_source == m_bench.document.source() ? "" : " The source has changed since.");
+        text = m_sweep.verdict() + (m_source == m_tab.document.source() ? "" : " The source has changed since.");
     else if (device.kind == DeviceKind::Gpu)
         text = formatted("Each variant is also timed on {}, without checks.", device.name);
     else
@@ -188,7 +188,7 @@ const SweepVariant* SweepDialog::selected() const {
 }
 
 void SweepDialog::apply(const SweepVariant* variant) {
-    m_bench.document.editSetup("Set " + qt(variant->setting()), [variant](Setup& setup) {
+    m_tab.document.editSetup("Set " + qt(variant->setting()), [variant](Setup& setup) {
         for (const NamedExpr& chosen : variant->values) {
             if (NamedExpr* value = findNamed(setup.values, chosen.name))
                 value->value = chosen.value;

@@ -13,12 +13,12 @@ class QScrollArea;
 namespace kp::gui {
 
 class SweepTable;
-struct Workbench;
+struct Tab;
 
 /// Takes lists for the set-up's values, runs their combinations in a worker of its own, and applies one of them.
 class SweepDialog : public QDialog {
 public:
-    SweepDialog(Workbench& bench, QWidget* parent);
+    SweepDialog(Tab& tab, QWidget* parent);
 
 protected:
     void hideEvent(QHideEvent* event) override;
@@ -34,7 +34,7 @@ private:
     const SweepVariant* selected() const;
     void apply(const SweepVariant* variant);
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QScrollArea* m_form;
     std::vector<std::pair<std::string, QLineEdit*>> m_lists; ///< By the name of a value.
     SweepTable* m_table;

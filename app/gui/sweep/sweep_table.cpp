@@ -4,6 +4,7 @@
 #include "appearance/widgets.h"
 #include "experiments/sweep.h"
 #include "experiments/timing.h"
+#include "model/wording.h"
 #include "platform/format.h"
 
 #include <QHeaderView>

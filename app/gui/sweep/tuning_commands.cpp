@@ -1,7 +1,7 @@
 #include "sweep/tuning_commands.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "experiments/timing.h"
 #include "model/wording.h"
 #include "results/messages_pane.h"
@@ -36,7 +36,7 @@ public:
     }
 
     void display(const Report& report, const DeviceInfo& device) {
-        const TimingWords words = describeTiming(*report.timing, device);
+        const TimingWords words = describeTiming(*report.timing(), device);
         m_launches->setText(qt(joined(describeLaunchTimes(report), "\n")));
         m_launches->setVisible(!m_launches->text().isEmpty());
         m_figures->setText(qt(words.time + '\n' + words.bandwidth).trimmed());
@@ -50,38 +50,39 @@ private:
 };
 
 /// Empty where it can be timed.
-QString whyNotTimed(const Workbench& bench) {
-    const DeviceList& list = bench.devices.list();
-    if (bench.devices.current().kind == DeviceKind::Gpu)
+QString whyNotTimed(const Tab& tab) {
+    const DeviceList& list = tab.devices.all().list();
+    if (tab.devices.current().kind == DeviceKind::Gpu)
         return {};
     return qt(whyTimingNeedsGpu) + ' ' + (list.whyNoGpu.empty() ? "Choose the GPU as the device." : qt(list.whyNoGpu));
 }
 
-void addTiming(QMenu& menu, QAction* before, Workbench& bench, MessagesPane& messages) {
+void addTiming(QMenu& menu, QAction* before, Tab& tab, MessagesPane& messages) {
     auto* time = new QAction("&Time on the GPU", &menu);
     time->setObjectName("time");
     menu.insertAction(before, time);
     auto* page = new TimingPage;
     messages.addPage("Timing", page);
-    const auto offer = [time, &bench] {
-        const QString reason = whyNotTimed(bench);
+    const auto offer = [time, &tab] {
+        const QString reason = whyNotTimed(tab);
         time->setEnabled(reason.isEmpty());
         const QString tip =
             reason.isEmpty() ? "Run several times without checks, for the time and the bandwidth" : reason;
         time->setToolTip("<p>" + tip.toHtmlEscaped() + "</p>");
     };
-    QObject::connect(&bench.liveCheck, &LiveCheck::checked, time, offer);
+    QObject::connect(&tab.liveCheck, &LiveCheck::checked, time, offer);
     offer();
-    QObject::connect(time, &QAction::triggered, page, [&bench] {
-        bench.runner.startSpecial([](RunRequest& request) {
+    QObject::connect(time, &QAction::triggered, page, [&tab] {
+        tab.runner.startSpecial([&tab](RunRequest& request) {
             request.checks = false;
-            request.timedRuns = parseDeviceAddress(request.device).device.starts_with("gpu") ? usualTimedRuns : 0;
+            if (tab.devices.current().kind == DeviceKind::Gpu)
+                request.purpose = TimingRequest{};
         });
     });
     // Queued, so that the pane has chosen its tab for the outcome by then.
-    const auto showOutcome = [page, &bench, &messages] {
-        const EndedRun* outcome = bench.runner.outcome();
-        if (!outcome || !outcome->report.timing) {
+    const auto showOutcome = [page, &tab, &messages] {
+        const EndedRun* outcome = tab.runner.outcome();
+        if (!outcome || !outcome->report.timing()) {
             messages.hidePage(page);
             return;
         }
@@ -92,38 +93,37 @@ void addTiming(QMenu& menu, QAction* before, Workbench& bench, MessagesPane& mes
             dock->raise();
         }
     };
-    QObject::connect(&bench.runner, &Runner::outcomeChanged, page, showOutcome, Qt::QueuedConnection);
+    QObject::connect(&tab.runner, &Runner::outcomeChanged, page, showOutcome, Qt::QueuedConnection);
 }
 
-void addSweep(QMenu& menu, QAction* before, Workbench& bench, QWidget& window) {
+void addSweep(QMenu& menu, QAction* before, Tab& tab, QWidget& window) {
     auto* sweep = new QAction("S&weep over values…", &menu);
     sweep->setObjectName("sweep");
     menu.insertAction(before, sweep);
-    const auto offer = [sweep, &bench] {
-        const Setup& setup = bench.document.setup();
+    const auto offer = [sweep, &tab] {
+        const Setup& setup = tab.document.setup();
         sweep->setEnabled(!setup.values.empty() && !setup.program);
         sweep->setToolTip(setup.program          ? "A whole program cannot be swept. Extract a launch's set-up first."
                           : setup.values.empty() ? "First name a number under Values, such as tile"
                                                  : "Try other values, compare the results and find the fastest");
     };
-    QObject::connect(&bench.document, &Document::changed, sweep, offer);
+    QObject::connect(&tab.document, &Document::changed, sweep, offer);
     offer();
-    QObject::connect(sweep, &QAction::triggered, &window,
-                     [&bench, &window, dialog = QPointer<SweepDialog>()]() mutable {
-                         if (!dialog)
-                             dialog = new SweepDialog(bench, &window);
-                         dialog->show();
-                         dialog->raise();
-                     });
+    QObject::connect(sweep, &QAction::triggered, &window, [&tab, &window, dialog = QPointer<SweepDialog>()]() mutable {
+        if (!dialog)
+            dialog = new SweepDialog(tab, &window);
+        dialog->show();
+        dialog->raise();
+    });
 }
 
 } // namespace
 
-void addTuningCommands(QMenu& menu, Workbench& bench, MessagesPane& messages) {
+void addTuningCommands(QMenu& menu, Tab& tab, MessagesPane& messages) {
     const QList<QAction*> actions = menu.actions();
     QAction* afterSeries = actions.value(actions.indexOf(menu.findChild<QAction*>("awkward")) + 1);
-    addTiming(menu, afterSeries, bench, messages);
-    addSweep(menu, afterSeries, bench, *menu.parentWidget()->window());
+    addTiming(menu, afterSeries, tab, messages);
+    addSweep(menu, afterSeries, tab, *menu.parentWidget()->window());
 }
 
 } // namespace kp::gui

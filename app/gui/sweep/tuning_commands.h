@@ -5,9 +5,9 @@ class QMenu;
 namespace kp::gui {
 
 class MessagesPane;
-struct Workbench;
+struct Tab;
 
 /// Adds "Time on the GPU", whose result is a page of `messages`, and "Sweep over values…" to the Run menu.
-void addTuningCommands(QMenu& menu, Workbench& bench, MessagesPane& messages);
+void addTuningCommands(QMenu& menu, Tab& tab, MessagesPane& messages);
 
 } // namespace kp::gui

@@ -1,7 +1,7 @@
 #include "window/awkward_controls.h"
 
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "platform/format.h"
 
 #include <QAction>
@@ -21,21 +21,21 @@ const AwkwardTrial* failedTrial(const Runner& runner) {
 
 } // namespace
 
-AwkwardControls::AwkwardControls(Workbench& bench, QAction& action, QStatusBar& statusBar)
-    : QObject(&statusBar), m_bench(bench), m_action(action), m_adopt(linkButton({})) {
+AwkwardControls::AwkwardControls(Tab& tab, QAction& action, QStatusBar& statusBar)
+    : QObject(&statusBar), m_tab(tab), m_action(action), m_adopt(linkButton({})) {
     action.setObjectName("awkward");
     m_adopt->setObjectName("adoptSize");
     statusBar.addWidget(m_adopt);
     connect(&action, &QAction::triggered, this, &AwkwardControls::askForValue);
     connect(m_adopt, &QToolButton::clicked, this, &AwkwardControls::adoptFailingSize);
-    connect(&bench.runner, &Runner::stateChanged, this, &AwkwardControls::showState);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &AwkwardControls::showState);
-    connect(&bench.document, &Document::changed, this, &AwkwardControls::showState);
+    connect(&tab.runner, &Runner::stateChanged, this, &AwkwardControls::showState);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &AwkwardControls::showState);
+    connect(&tab.document, &Document::changed, this, &AwkwardControls::showState);
     showState();
 }
 
 void AwkwardControls::askForValue() {
-    const Setup& setup = m_bench.document.setup();
+    const Setup& setup = m_tab.document.setup();
     QStringList names;
     for (const NamedExpr& value : setup.values)
         names += qt(value.name);
@@ -47,26 +47,26 @@ void AwkwardControls::askForValue() {
     dialog->setComboBoxItems(names);
     dialog->setTextValue(qt(likelySizeValue(setup)->name));
     connect(dialog, &QInputDialog::textValueSelected, this,
-            [this](const QString& name) { m_bench.runner.tryAwkwardSizesOf(name.toStdString()); });
+            [this](const QString& name) { m_tab.runner.tryAwkwardSizesOf(name.toStdString()); });
     dialog->open();
 }
 
 void AwkwardControls::adoptFailingSize() {
-    const AwkwardTrial* trial = failedTrial(m_bench.runner);
+    const AwkwardTrial* trial = failedTrial(m_tab.runner);
     if (!trial)
         return;
-    m_bench.document.editSetup("Set " + qt(trial->value), [trial](Setup& setup) {
+    m_tab.document.editSetup("Set " + qt(trial->value), [trial](Setup& setup) {
         if (NamedExpr* value = findNamed(setup.values, trial->value))
             value->value = std::to_string(*trial->smallestFailing);
     });
 }
 
 void AwkwardControls::showState() {
-    const bool hasValues = !m_bench.document.setup().values.empty();
-    m_action.setEnabled(hasValues && m_bench.runner.state() == Runner::State::Idle);
+    const bool hasValues = !m_tab.document.setup().values.empty();
+    m_action.setEnabled(hasValues && m_tab.runner.state() == Runner::State::Idle);
     m_action.setToolTip(hasValues ? "Run again at sizes such as 1, 31 and 33, and find the smallest that fails"
                                   : "First name the size under Values, such as n");
-    const AwkwardTrial* trial = failedTrial(m_bench.runner);
+    const AwkwardTrial* trial = failedTrial(m_tab.runner);
     m_adopt->setVisible(trial != nullptr);
     if (trial)
         m_adopt->setText(withoutMnemonics(qt(formatted("Set {} to {}", trial->value, *trial->smallestFailing))));

@@ -8,19 +8,19 @@ class QToolButton;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// Run → Try awkward sizes: asks which value to vary, and afterwards offers to set it to the size that failed.
 class AwkwardControls : public QObject {
 public:
-    AwkwardControls(Workbench& bench, QAction& action, QStatusBar& statusBar);
+    AwkwardControls(Tab& tab, QAction& action, QStatusBar& statusBar);
 
 private:
     void askForValue();
     void adoptFailingSize();
     void showState();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QAction& m_action;
     QToolButton* m_adopt;
 };

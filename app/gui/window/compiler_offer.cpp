@@ -2,7 +2,7 @@
 
 #include "appearance/widgets.h"
 #include "doctor/diagnosis_json.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 
 #include <QGridLayout>
 #include <QLabel>
@@ -15,14 +15,10 @@ namespace {
 
 constexpr int driverForCuda12 = 12000;
 
-bool blamesTheDriver(const Finding& finding) {
-    return finding.kind == FindingKind::DeviceError && finding.message.find(fetchOlderNvrtc) != std::string::npos;
-}
-
 } // namespace
 
-CompilerOffer::CompilerOffer(Workbench& bench)
-    : m_bench(bench), m_headline(wrappingLabel()), m_details(wrappingLabel()), m_progress(new QProgressBar),
+CompilerOffer::CompilerOffer(Tab& tab)
+    : m_tab(tab), m_headline(wrappingLabel()), m_details(wrappingLabel()), m_progress(new QProgressBar),
       m_fetch(new QPushButton), m_decline(new QPushButton) {
     setObjectName("compilerOffer");
     setProperty("role", "notice");
@@ -46,19 +42,19 @@ CompilerOffer::CompilerOffer(Workbench& bench)
 
     connect(m_fetch, &QPushButton::clicked, this, &CompilerOffer::startFetch);
     connect(m_decline, &QPushButton::clicked, this, &CompilerOffer::decline);
-    connect(&bench.liveCheck, &LiveCheck::compiled, this, &CompilerOffer::consider);
-    connect(&bench.devices, &DeviceChoice::changed, this, &CompilerOffer::consider);
-    connect(&bench.paster, &Paster::changed, this, &CompilerOffer::consider);
+    connect(&tab.liveCheck, &LiveCheck::compiled, this, &CompilerOffer::consider);
+    connect(&tab.devices, &DeviceChoice::changed, this, &CompilerOffer::consider);
+    connect(&tab.paster, &Paster::changed, this, &CompilerOffer::consider);
     // Whoever tries to run wants the offer back.
-    connect(&bench.runner, &Runner::refused, this, [this] {
-        if (m_bench.liveCheck.compilerFailed()) {
+    connect(&tab.runner, &Runner::refused, this, [this] {
+        if (m_tab.liveCheck.compilerFailed()) {
             m_declinedTrouble.clear();
             consider();
         }
     });
-    connect(&bench.runner, &Runner::outcomeChanged, this, [this] {
-        const EndedRun* outcome = m_bench.runner.outcome();
-        if (outcome && std::ranges::any_of(outcome->report.findings, blamesTheDriver)) {
+    connect(&tab.runner, &Runner::outcomeChanged, this, [this] {
+        const EndedRun* outcome = m_tab.runner.outcome();
+        if (outcome && outcome->driverWasTooOld) {
             m_gpuWithOldDriver = outcome->device.id;
             m_declinedTrouble.clear();
             consider();
@@ -68,15 +64,14 @@ CompilerOffer::CompilerOffer(Workbench& bench)
 
 /// A paste that could not be read may be a program too.
 bool CompilerOffer::hasProgramFailed() const {
-    return (m_bench.document.setup().program && m_bench.liveCheck.compilerFailed()) ||
-           !m_bench.paster.failure().empty();
+    return (m_tab.document.setup().program && m_tab.liveCheck.compilerFailed()) || !m_tab.paster.failure().empty();
 }
 
 void CompilerOffer::consider() {
-    const bool failed = m_bench.liveCheck.compilerFailed();
+    const bool failed = m_tab.liveCheck.compilerFailed();
     // The simulator takes any NVRTC, so while it compiles there is no need to start a process.
     const bool isUnknown =
-        !m_diagnosis && (failed || hasProgramFailed() || m_bench.devices.current().kind == DeviceKind::Gpu);
+        !m_diagnosis && (failed || hasProgramFailed() || m_tab.devices.current().kind == DeviceKind::Gpu);
     const bool hasAppeared = m_diagnosis && !m_diagnosis->nvrtc && !failed;
     if ((isUnknown || hasAppeared) && !m_isDiagnosing && !m_fetching)
         diagnose();
@@ -103,7 +98,7 @@ void CompilerOffer::diagnose() {
 }
 
 Trouble CompilerOffer::troubleOfKernels() const {
-    const DeviceInfo& device = m_bench.devices.current();
+    const DeviceInfo& device = m_tab.devices.current();
     if (!m_diagnosis || (m_diagnosis->nvrtc && device.kind != DeviceKind::Gpu))
         return {};
     Diagnosis asked = *m_diagnosis;
@@ -152,8 +147,7 @@ void CompilerOffer::endFetch(bool isDone, const QString& failure) {
     m_failure = failure;
     if (isDone) {
         m_diagnosis.reset();
-        m_bench.paster.restartWorker();
-        m_bench.liveCheck.restartCompiler();
+        m_tab.services.replaceCompiler();
     }
     refresh();
 }

@@ -11,13 +11,13 @@ class QPushButton;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// A bar that appears where NVRTC is missing or does not suit the chosen GPU, or a whole program lacks nvcc, g++ or
 /// confinement. It fetches what can be fetched.
 class CompilerOffer : public QFrame {
 public:
-    explicit CompilerOffer(Workbench& bench);
+    explicit CompilerOffer(Tab& tab);
 
 private:
     void consider();
@@ -30,7 +30,7 @@ private:
     void decline();
     void refresh();
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QLabel* m_headline;
     QLabel* m_details;
     QProgressBar* m_progress;

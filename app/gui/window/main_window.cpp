@@ -4,11 +4,11 @@
 #include "assembly/assembly_pane.h"
 #include "debugger/debugger.h"
 #include "editor/editor_pane.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/launch_panel.h"
 #include "loop/loop_bar.h"
+#include "plan/finding_cell.h"
 #include "results/comparison_pane.h"
-#include "results/finding_cell.h"
 #include "results/messages_pane.h"
 #include "results/results_pane.h"
 #include "window/compiler_offer.h"
@@ -55,10 +55,10 @@ void commitFocusedField() {
 
 } // namespace
 
-MainWindow::MainWindow(Workbench& bench)
-    : m_bench(bench), m_files(new FileCommands(bench.document, this)), m_editor(new EditorPane(bench)),
-      m_panel(new LaunchPanel(bench)), m_results(new ResultsPane(bench)), m_loopBar(new LoopBar(bench)),
-      m_messages(new MessagesPane(bench)),
+MainWindow::MainWindow(Tab& tab)
+    : m_tab(tab), m_files(new FileCommands(tab.document, this)), m_editor(new EditorPane(tab)),
+      m_panel(new LaunchPanel(tab)), m_results(new ResultsPane(tab)), m_loopBar(new LoopBar(tab)),
+      m_messages(new MessagesPane(tab)),
       m_comparison(new ComparisonPane([this](const std::string& buffer, std::int64_t index) {
           bringUp(*m_resultsDock);
           m_results->reveal(buffer, index);
@@ -69,25 +69,24 @@ MainWindow::MainWindow(Workbench& bench)
       m_comparisonDock(makeDock(*this, "Comparison", m_comparison, m_comparison->verdict())) {
     setWindowIcon(themedIcon("kernelpad"));
     setAcceptDrops(true);
-    QWidget* code = besideEachOther(m_editor, new AssemblyPane(bench, m_editor->views()));
-    setCentralWidget(stacked(new CompilerOffer(bench), stacked(m_files->notices(), code, true), true));
+    QWidget* code = besideEachOther(m_editor, new AssemblyPane(tab, m_editor->views()));
+    setCentralWidget(stacked(new CompilerOffer(tab), stacked(m_files->notices(), code, true), true));
     makeMenus();
     restoreLayout();
     showComparison();
 
-    connect(&bench.document, &Document::changed, this, &MainWindow::showTitle);
-    connect(&bench.document, &Document::saved, this, &MainWindow::showTitle);
-    connect(&bench.document, &Document::fileStateChanged, this, &MainWindow::showTitle);
+    connect(&tab.document, &Document::changed, this, &MainWindow::showTitle);
+    connect(&tab.document, &Document::saved, this, &MainWindow::showTitle);
+    connect(&tab.document, &Document::fileStateChanged, this, &MainWindow::showTitle);
     connect(qGuiApp, &QGuiApplication::commitDataRequest, this, &MainWindow::prepareForEnd);
-    connect(&bench.document, &Document::changed, this,
-            [this] { m_comparison->setOutdated(m_bench.runner.isOutdated()); });
+    connect(&tab.document, &Document::changed, this, [this] { m_comparison->setOutdated(m_tab.runner.isOutdated()); });
     connect(m_messages, &MessagesPane::activated, this, &MainWindow::reveal);
-    connect(&bench.runner, &Runner::refused, this, [this] {
+    connect(&tab.runner, &Runner::refused, this, [this] {
         bringUp(*m_messagesDock);
         m_messages->showProblems();
     });
-    connect(&bench.runner, &Runner::outcomeChanged, this, [this] {
-        const EndedRun* outcome = m_bench.runner.outcome();
+    connect(&tab.runner, &Runner::outcomeChanged, this, [this] {
+        const EndedRun* outcome = m_tab.runner.outcome();
         if (outcome)
             bringUp(*m_resultsDock);
         if (outcome && !(outcome->report.findings.empty() && outcome->report.output.empty()))
@@ -159,26 +158,28 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::showTitle() {
-    setWindowTitle(m_bench.document.displayName().remove("[*]") + "[*] – Kernelpad");
-    setWindowModified(m_bench.document.isModified());
+    setWindowTitle(m_tab.document.displayName().remove("[*]") + "[*] – Kernelpad");
+    setWindowModified(m_tab.document.isModified());
 }
 
 void MainWindow::showComparison() {
-    const EndedRun* outcome = m_bench.runner.outcome();
+    const EndedRun* outcome = m_tab.runner.outcome();
     m_comparisonDock->setVisible(outcome && outcome->comparison);
     m_comparisonDock->toggleViewAction()->setEnabled(outcome && outcome->comparison);
     if (!outcome || !outcome->comparison)
         return;
     m_comparison->display(*outcome->comparison);
-    m_comparison->setOutdated(m_bench.runner.isOutdated());
+    m_comparison->setOutdated(m_tab.runner.isOutdated());
     const int wanted = m_comparisonDock->titleBarWidget()->sizeHint().height() + m_comparison->fullHeight() + 2;
     resizeDocks({m_comparisonDock}, {std::min(wanted, height() / 3)}, Qt::Vertical);
 }
 
 void MainWindow::reveal(const Problem& problem) {
     const Finding& finding = problem.finding;
-    const EndedRun* outcome = m_bench.runner.outcome();
-    if (const auto cell = outcome ? nearestCellOf(finding, *outcome, m_bench.liveCheck.program()) : std::nullopt) {
+    const EndedRun* outcome = m_tab.runner.outcome();
+    if (const auto cell =
+            outcome ? nearestCellOf(finding, outcome->report.buffers, outcome->setup, m_tab.liveCheck.program())
+                    : std::nullopt) {
         bringUp(*m_resultsDock);
         m_results->reveal(finding.buffer, *cell);
     }

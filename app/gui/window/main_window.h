@@ -16,11 +16,11 @@ class MessagesPane;
 class ResultsPane;
 class SavedLayout;
 
-/// Lays out the panes, menus and tool bar around a workbench, and remembers the layout.
+/// Lays out the panes, menus and tool bar around a tab, and remembers the layout.
 class MainWindow : public QMainWindow {
 public:
-    /// `bench` must outlive the window.
-    explicit MainWindow(Workbench& bench);
+    /// `tab` must outlive the window.
+    explicit MainWindow(Tab& tab);
 
     FileCommands& files() const { return *m_files; }
     /// Keeps the layout and any unsaved edits, with no question: the program is being told to end.
@@ -45,7 +45,7 @@ private:
     void showComparison();
     void reveal(const Problem& problem);
 
-    Workbench& m_bench;
+    Tab& m_tab;
     FileCommands* m_files;
     EditorPane* m_editor;
     LaunchPanel* m_panel;

@@ -4,7 +4,7 @@
 #include "debugger/cause_commands.h"
 #include "debugger/debugger.h"
 #include "editor/editor_pane.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "launch/launch_panel.h"
 #include "loop/loop_bar.h"
 #include "profile/profile_pane.h"
@@ -63,7 +63,7 @@ void MainWindow::makeMenus() {
 
     QMenu* file = menuBar()->addMenu("&File");
     m_files->fillFileMenu(*file);
-    addShareCommands(*file, m_bench, this);
+    addShareCommands(*file, m_tab, this);
     file->addSeparator();
     file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
     addMenuButton(*toolBar, "new", m_files->newMenu());
@@ -74,13 +74,13 @@ void MainWindow::makeMenus() {
     fillEditMenu(*menuBar()->addMenu("&Edit"), *toolBar);
     fillViewMenu(*menuBar()->addMenu("&View"));
     toolBar->addSeparator();
-    new StreamsPane(m_bench, m_editor->views(), *m_messages);
-    const auto* profile = new ProfilePane(m_bench, m_editor->views(), *m_messages);
+    new StreamsPane(m_tab, m_editor->views(), *m_messages);
+    const auto* profile = new ProfilePane(m_tab, m_editor->views(), *m_messages);
     QMenu* run = menuBar()->addMenu("&Run");
-    new RunControls(m_bench, m_loopBar->loopActions() << profile->action(), *run, *toolBar, *statusBar());
-    addTuningCommands(*run, m_bench, *m_messages);
-    m_debugger = new Debugger(m_bench, *this, m_editor->views(), {m_panelDock, m_resultsDock, m_messagesDock});
-    new CauseCommands(m_bench, *m_results, *m_messages, *m_debugger->menu());
+    new RunControls(m_tab, m_loopBar->loopActions() << profile->action(), *run, *toolBar, *statusBar());
+    addTuningCommands(*run, m_tab, *m_messages);
+    m_debugger = new Debugger(m_tab, *this, m_editor->views(), {m_panelDock, m_resultsDock, m_messagesDock});
+    new CauseCommands(m_tab, *m_results, *m_messages, *m_debugger->menu());
     menuBar()->addMenu(m_debugger->menu());
     menuBar()->addMenu(m_files->samplesMenu());
     menuBar()->addMenu("&Help")->addAction("&About Kernelpad", this, [this] {
@@ -92,11 +92,11 @@ void MainWindow::makeMenus() {
 }
 
 void MainWindow::fillEditMenu(QMenu& menu, QToolBar& toolBar) {
-    QAction* undo = m_bench.document.history().createUndoAction(this, "&Undo");
+    QAction* undo = m_tab.document.history().createUndoAction(this, "&Undo");
     undo->setIcon(themedIcon("undo"));
     undo->setIconText("Undo");
     undo->setShortcuts(QKeySequence::Undo);
-    QAction* redo = m_bench.document.history().createRedoAction(this, "&Redo");
+    QAction* redo = m_tab.document.history().createRedoAction(this, "&Redo");
     redo->setIcon(themedIcon("redo"));
     redo->setIconText("Redo");
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
@@ -119,9 +119,9 @@ void MainWindow::pastePost() {
         showError(this, text.trimmed().isEmpty() ? "The clipboard holds no text. Copy a post first."
                                                  : "The clipboard holds too much text to be a post.");
     } else if (m_files->mayDiscard()) {
-        m_bench.document.load("");
-        m_bench.document.editSource(post);
-        m_bench.paster.readSource();
+        m_tab.document.load("");
+        m_tab.document.editSource(post);
+        m_tab.paster.readSource();
     }
 }
 

@@ -2,7 +2,8 @@
 
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
+#include "explain/run_words.h"
 #include "model/wording.h"
 #include "results/run_summary.h"
 #include "window/awkward_controls.h"
@@ -26,8 +27,8 @@ constexpr int progressSteps = 1000;
 const DeviceInfo* gpuToCompare(const DeviceChoice& devices) {
     if (devices.current().kind == DeviceKind::Gpu)
         return &devices.current();
-    const auto first = std::ranges::find(devices.list().devices, DeviceKind::Gpu, &DeviceInfo::kind);
-    return first == devices.list().devices.end() ? nullptr : &*first;
+    const auto first = std::ranges::find(devices.all().list().devices, DeviceKind::Gpu, &DeviceInfo::kind);
+    return first == devices.all().list().devices.end() ? nullptr : &*first;
 }
 
 void askAboutPausedLoop(Runner& runner, std::int64_t iterations, QWidget* window) {
@@ -47,9 +48,9 @@ void askAboutPausedLoop(Runner& runner, std::int64_t iterations, QWidget* window
 
 } // namespace
 
-RunControls::RunControls(Workbench& bench, const QList<QAction*>& loopActions, QMenu& menu, QToolBar& toolBar,
+RunControls::RunControls(Tab& tab, const QList<QAction*>& loopActions, QMenu& menu, QToolBar& toolBar,
                          QStatusBar& statusBar)
-    : QObject(&toolBar), m_bench(bench), m_run(menu.addAction(themedIcon("run", &Colours::good), "&Run")),
+    : QObject(&toolBar), m_tab(tab), m_run(menu.addAction(themedIcon("run", &Colours::good), "&Run")),
       m_stop(menu.addAction(themedIcon("stop", &Colours::error), "&Stop")),
       m_compare(menu.addAction("Compare with &GPU")), m_status(plainLabel()), m_progress(new QProgressBar),
       m_compiler(plainLabel({}, "dim")) {
@@ -62,11 +63,11 @@ RunControls::RunControls(Workbench& bench, const QList<QAction*>& loopActions, Q
     menu.insertSeparator(m_compare);
     menu.setToolTipsVisible(true);
     toolBar.addActions({m_run, m_stop});
-    QAction* otherOrder = menu.addAction("Run in another &order", &bench.runner, &Runner::runInOtherOrder);
+    QAction* otherOrder = menu.addAction("Run in another &order", &tab.runner, &Runner::runInOtherOrder);
     otherOrder->setObjectName("otherOrder");
     otherOrder->setToolTip("Show the cells that a race changes when the last threads go first");
-    connect(&bench.runner, &Runner::stateChanged, otherOrder,
-            [&bench, otherOrder] { otherOrder->setEnabled(bench.runner.state() == Runner::State::Idle); });
+    connect(&tab.runner, &Runner::stateChanged, otherOrder,
+            [&tab, otherOrder] { otherOrder->setEnabled(tab.runner.state() == Runner::State::Idle); });
     QAction* awkward = menu.addAction("Try &awkward sizes…");
     addOptions(menu, toolBar);
 
@@ -78,29 +79,28 @@ RunControls::RunControls(Workbench& bench, const QList<QAction*>& loopActions, Q
     m_compiler->setContentsMargins(0, 0, 8, 0);
     statusBar.setSizeGripEnabled(false);
     statusBar.addWidget(m_status, 1);
-    new AwkwardControls(bench, *awkward, statusBar);
+    new AwkwardControls(tab, *awkward, statusBar);
     statusBar.addPermanentWidget(m_progress);
     statusBar.addPermanentWidget(m_compiler);
 
-    connect(m_run, &QAction::triggered, &bench.runner, &Runner::start);
-    connect(m_stop, &QAction::triggered, &bench.runner, &Runner::stop);
-    connect(m_compare, &QAction::triggered, this,
-            [this] { m_bench.runner.compareWith(*gpuToCompare(m_bench.devices)); });
-    connect(&bench.devices, &DeviceChoice::changed, this, &RunControls::offerComparison);
-    connect(&bench.runner, &Runner::stateChanged, this, &RunControls::showState);
-    connect(&bench.runner, &Runner::outcomeChanged, this, &RunControls::showState);
-    connect(&bench.runner, &Runner::buffersChanged, this, &RunControls::showState);
-    connect(&bench.runner, &Runner::progressed, this, &RunControls::showProgress);
-    connect(&bench.runner, &Runner::refused, this, [this](const QString& reason) { setStatus(reason, true); });
-    connect(&bench.runner, &Runner::wouldDropIterations, this,
-            [this](std::int64_t iterations) { askAboutPausedLoop(m_bench.runner, iterations, m_status->window()); });
+    connect(m_run, &QAction::triggered, &tab.runner, &Runner::start);
+    connect(m_stop, &QAction::triggered, &tab.runner, &Runner::stop);
+    connect(m_compare, &QAction::triggered, this, [this] { m_tab.runner.compareWith(*gpuToCompare(m_tab.devices)); });
+    connect(&tab.devices, &DeviceChoice::changed, this, &RunControls::offerComparison);
+    connect(&tab.runner, &Runner::stateChanged, this, &RunControls::showState);
+    connect(&tab.runner, &Runner::outcomeChanged, this, &RunControls::showState);
+    connect(&tab.runner, &Runner::buffersChanged, this, &RunControls::showState);
+    connect(&tab.runner, &Runner::progressed, this, &RunControls::showProgress);
+    connect(&tab.runner, &Runner::refused, this, [this](const QString& reason) { setStatus(reason, true); });
+    connect(&tab.runner, &Runner::wouldDropIterations, this,
+            [this](std::int64_t iterations) { askAboutPausedLoop(m_tab.runner, iterations, m_status->window()); });
     const auto showIfAtRest = [this] {
-        if (m_bench.runner.state() == Runner::State::Idle || m_bench.runner.isInLoop())
+        if (m_tab.runner.state() == Runner::State::Idle || m_tab.runner.isInLoop())
             showState();
     };
-    connect(&bench.document, &Document::changed, this, showIfAtRest);
-    connect(&bench.liveCheck, &LiveCheck::otherFilesChanged, this, showIfAtRest);
-    connect(&bench.liveCheck, &LiveCheck::checked, this, &RunControls::showCompiler);
+    connect(&tab.document, &Document::changed, this, showIfAtRest);
+    connect(&tab.liveCheck, &LiveCheck::otherFilesChanged, this, showIfAtRest);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &RunControls::showCompiler);
     showState();
 }
 
@@ -113,11 +113,11 @@ void RunControls::addOptions(QMenu& menu, QToolBar& toolBar) {
     checksBox->setToolTip("Look for mistakes while the kernels run. Turn this off to run the optimised code.");
     connect(checks, &QAction::toggled, checksBox, &QCheckBox::setChecked);
     connect(checksBox, &QCheckBox::toggled, checks, &QAction::setChecked);
-    connect(checks, &QAction::toggled, &m_bench.runner, &Runner::setChecks);
+    connect(checks, &QAction::toggled, &m_tab.runner, &Runner::setChecks);
     checks->setChecked(true);
     QAction* onEdit = menu.addAction("Run on every &edit");
     onEdit->setCheckable(true);
-    connect(onEdit, &QAction::toggled, &m_bench.autoRun, &AutoRun::setOnEveryEdit);
+    connect(onEdit, &QAction::toggled, &m_tab.autoRun, &AutoRun::setOnEveryEdit);
 
     auto* limit = new QComboBox;
     limit->setObjectName("timeLimit");
@@ -129,7 +129,7 @@ void RunControls::addOptions(QMenu& menu, QToolBar& toolBar) {
         limit->addItem(text, seconds);
     connect(limit, &QComboBox::currentIndexChanged, this, [this, limit] {
         const QVariant seconds = limit->currentData();
-        m_bench.runner.setTimeLimit(seconds.isValid() ? std::optional(seconds.toDouble()) : std::nullopt);
+        m_tab.runner.setTimeLimit(seconds.isValid() ? std::optional(seconds.toDouble()) : std::nullopt);
     });
 
     QLabel* limitLabel = plainLabel("Time limit");
@@ -141,42 +141,44 @@ void RunControls::addOptions(QMenu& menu, QToolBar& toolBar) {
 }
 
 void RunControls::offerComparison() {
-    const DeviceChoice& devices = m_bench.devices;
+    const DeviceChoice& devices = m_tab.devices;
     const DeviceInfo* gpu = gpuToCompare(devices);
-    m_compare->setEnabled(gpu && m_bench.runner.state() == Runner::State::Idle);
+    m_compare->setEnabled(gpu && m_tab.runner.state() == Runner::State::Idle);
     const std::string tip = gpu ? "Run on the simulator and on " + gpu->name + ", and show where the results differ"
-                            : devices.isSettled() ? "There is no GPU to compare with. " + devices.list().whyNoGpu
-                                                  : "Looking for a GPU…";
+                            : devices.all().isSettled()
+                                ? "There is no GPU to compare with. " + devices.all().list().whyNoGpu
+                                : "Looking for a GPU…";
     m_compare->setToolTip("<p>" + qt(tip).toHtmlEscaped() + "</p>");
 }
 
 void RunControls::showState() {
     m_sinceState.start();
     offerComparison();
-    const Runner::State state = m_bench.runner.state();
-    const bool isPaused = m_bench.runner.isInLoop() && m_bench.runner.pacer().isHeld();
-    m_run->setEnabled(state == Runner::State::Idle || m_bench.runner.isInLoop() || m_bench.runner.stepperStop());
+    const Runner::State state = m_tab.runner.state();
+    const bool isPaused = m_tab.runner.isInLoop() && m_tab.runner.pacer().isHeld();
+    m_run->setEnabled(state == Runner::State::Idle || m_tab.runner.isInLoop() || m_tab.runner.stepperStop());
     m_stop->setEnabled(state == Runner::State::Preparing || state == Runner::State::Running);
-    m_progress->setVisible(state != Runner::State::Idle && !m_bench.runner.isInLoop() && !m_bench.runner.stepperStop());
+    m_progress->setVisible(state != Runner::State::Idle && !m_tab.runner.isInLoop() && !m_tab.runner.stepperStop());
     m_progress->setRange(0, 0);
-    const EndedRun* outcome = m_bench.runner.outcome();
-    const QString& size = m_bench.runner.sizeUnderWay();
-    if (!m_bench.runner.isInLoop() || !m_bench.runner.pacer().isFlatOut())
+    const EndedRun* outcome = m_tab.runner.outcome();
+    const QString& size = m_tab.runner.sizeUnderWay();
+    if (!m_tab.runner.isInLoop() || !m_tab.runner.pacer().isFlatOut())
         m_secondsLeft.reset();
-    const QString waitingEdits = m_bench.runner.pausedLoopCannotFollow() ? " · your changes need a new run" : "";
+    const QString waitingEdits = m_tab.runner.pausedLoopCannotFollow() ? " · your changes need a new run" : "";
     switch (state) {
     case Runner::State::Preparing: setStatus("Compiling…"); break;
     case Runner::State::Running:
-        setStatus(m_bench.runner.stepperStop() ? "Stepping on the simulator · F5 goes on, and Shift+F5 stops"
-                  : !m_bench.runner.waitingFor().isEmpty() ? m_bench.runner.waitingFor()
-                  : m_bench.runner.isInLoop() ? describeLoop(*outcome, isPaused, m_secondsLeft) + waitingEdits
-                  : size.isEmpty()            ? "Running…"
-                                              : "Trying " + size + "…");
+        setStatus(m_tab.runner.stepperStop()             ? "Stepping on the simulator · F5 goes on, and Shift+F5 stops"
+                  : !m_tab.runner.waitingFor().isEmpty() ? m_tab.runner.waitingFor()
+                  : m_tab.runner.isInLoop()
+                      ? qt(describeLoop(outcome->report, outcome->measureName, isPaused, m_secondsLeft)) + waitingEdits
+                  : size.isEmpty() ? "Running…"
+                                   : "Trying " + size + "…");
         break;
     case Runner::State::Stopping: setStatus("Stopping…"); break;
     case Runner::State::Idle:
-        if (outcome && !m_bench.runner.isOutdated())
-            setStatus(describeEnding(*outcome),
+        if (outcome && !m_tab.runner.isOutdated())
+            setStatus(endingText(*outcome),
                       hasErrors(outcome->report.findings) || (outcome->awkward && outcome->awkward->smallestFailing));
         else
             setStatus("Ready");
@@ -184,21 +186,20 @@ void RunControls::showState() {
     }
 }
 
-void RunControls::showProgress(const Progress& progress, const QString& measureName) {
+void RunControls::showProgress(const Progress& progress, const std::string& measureName) {
     m_secondsLeft = progress.secondsLeft;
     // A loop whose frames keep coming shows its own progress.
-    if (m_bench.runner.state() != Runner::State::Running ||
-        (m_bench.runner.isInLoop() && !m_sinceState.hasExpired(300)))
+    if (m_tab.runner.state() != Runner::State::Running || (m_tab.runner.isInLoop() && !m_sinceState.hasExpired(300)))
         return;
     m_progress->show();
     m_progress->setRange(0, progress.fraction > 0 ? progressSteps : 0);
     m_progress->setValue(static_cast<int>(progress.fraction * progressSteps));
-    const QString& size = m_bench.runner.sizeUnderWay();
-    setStatus((size.isEmpty() ? "" : "Trying " + size + " · ") + describeProgress(progress, measureName));
+    const QString& size = m_tab.runner.sizeUnderWay();
+    setStatus((size.isEmpty() ? "" : "Trying " + size + " · ") + qt(describeProgress(progress, measureName)));
 }
 
 void RunControls::showCompiler() {
-    const LiveCheck& liveCheck = m_bench.liveCheck;
+    const LiveCheck& liveCheck = m_tab.liveCheck;
     if (!liveCheck.isCurrent())
         m_compiler->setText("Compiling…");
     else if (hasErrors(liveCheck.compileFindings()))

@@ -17,23 +17,22 @@ struct Progress;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// Run, Stop, the options of a run, and its progress in the status bar.
 class RunControls : public QObject {
 public:
-    RunControls(Workbench& bench, const QList<QAction*>& loopActions, QMenu& menu, QToolBar& toolBar,
-                QStatusBar& statusBar);
+    RunControls(Tab& tab, const QList<QAction*>& loopActions, QMenu& menu, QToolBar& toolBar, QStatusBar& statusBar);
 
 private:
     void addOptions(QMenu& menu, QToolBar& toolBar);
     void showState();
     void offerComparison();
-    void showProgress(const Progress& progress, const QString& measureName);
+    void showProgress(const Progress& progress, const std::string& measureName);
     void showCompiler();
     void setStatus(const QString& text, bool isError = false);
 
-    Workbench& m_bench;
+    Tab& m_tab;
     QAction* m_run;
     QAction* m_stop;
     QAction* m_compare;

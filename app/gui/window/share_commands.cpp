@@ -2,7 +2,7 @@
 
 #include "appearance/widgets.h"
 #include "engine/run_verdict.h"
-#include "engine/workbench.h"
+#include "engine/tab.h"
 #include "platform/files.h"
 #include "share/export_program.h"
 #include "share/forum_post.h"
@@ -20,42 +20,42 @@ namespace {
 constexpr int noticeMilliseconds = 5000;
 
 /// The last run, unless the playground has changed since.
-PostedRun knownOf(const Workbench& bench) {
-    const EndedRun* ended = bench.runner.isOutdated() ? nullptr : bench.runner.outcome();
-    PostedRun run{.device = (ended ? ended->device : bench.devices.current()).name,
+PostedRun knownOf(const Tab& tab) {
+    const EndedRun* ended = tab.runner.isOutdated() ? nullptr : tab.runner.outcome();
+    PostedRun run{.device = (ended ? ended->device : tab.devices.current()).name,
                   .ran = ended != nullptr,
-                  .findings = bench.liveCheck.compileFindings(),
-                  .files = bench.liveCheck.files(),
-                  .verdict = ended ? verdictOfLastRun(bench) : std::nullopt};
-    for (Finding finding : bench.document.parsed().findings) {
+                  .findings = tab.liveCheck.compileFindings(),
+                  .files = tab.liveCheck.files(),
+                  .verdict = ended ? verdictOfLastRun(tab) : std::nullopt};
+    for (Finding finding : tab.document.parsed().findings) {
         finding.line = 0; // It counts in the set-up.
         run.findings.push_back(std::move(finding));
     }
-    std::ranges::copy(ended ? ended->report.findings : bench.liveCheck.check().findings,
+    std::ranges::copy(ended ? ended->report.findings : tab.liveCheck.check().findings,
                       std::back_inserter(run.findings));
     if (ended)
         run.output = ended->report.output;
     return run;
 }
 
-void copyForForum(Workbench& bench, QMainWindow* window) {
-    const PostedRun run = knownOf(bench);
+void copyForForum(Tab& tab, QMainWindow* window) {
+    const PostedRun run = knownOf(tab);
     QApplication::clipboard()->setText(
-        qt(forumPost(joinPlayground(bench.document.source(), bench.document.setupText()), run)));
+        qt(forumPost(joinPlayground(tab.document.source(), tab.document.setupText()), run)));
     window->statusBar()->showMessage(run.ran ? "Copied, with the findings of the last run"
                                              : "Copied. Run it first to include what the run finds",
                                      noticeMilliseconds);
 }
 
-void exportAsProgram(Workbench& bench, QMainWindow* window) {
-    const Document& document = bench.document;
+void exportAsProgram(Tab& tab, QMainWindow* window) {
+    const Document& document = tab.document;
     try {
-        for (const std::vector<Finding>* findings : {&bench.liveCheck.compileFindings(), &document.parsed().findings}) {
+        for (const std::vector<Finding>* findings : {&tab.liveCheck.compileFindings(), &document.parsed().findings}) {
             if (const auto error = std::ranges::find_if(*findings, preventsExport); error != findings->end())
                 throw InputError(error->message);
         }
-        const std::string program = exportProgram(document.source(), document.setup(), bench.liveCheck.program(),
-                                                  bench.devices.current(), document.folder());
+        const std::string program = exportProgram(document.source(), document.setup(), tab.liveCheck.program(),
+                                                  tab.devices.current(), document.folder());
         const QFileInfo file(document.path().isEmpty() ? QDir::home().filePath("playground.cu") : document.path());
         QFileDialog dialog(window, "Export as program", file.path(), "CUDA programs (*.cu)");
         dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -71,24 +71,23 @@ void exportAsProgram(Workbench& bench, QMainWindow* window) {
 }
 
 /// Both commands need the compiler's answer for the present text.
-void onceCompiled(void (*command)(Workbench&, QMainWindow*), Workbench& bench, QMainWindow* window) {
-    if (bench.liveCheck.isCurrent()) {
-        command(bench, window);
+void onceCompiled(void (*command)(Tab&, QMainWindow*), Tab& tab, QMainWindow* window) {
+    if (tab.liveCheck.isCurrent()) {
+        command(tab, window);
         return;
     }
     QObject::connect(
-        &bench.liveCheck, &LiveCheck::compiled, window,
-        [command, &bench, window] { onceCompiled(command, bench, window); },
+        &tab.liveCheck, &LiveCheck::compiled, window, [command, &tab, window] { onceCompiled(command, tab, window); },
         static_cast<Qt::ConnectionType>(Qt::SingleShotConnection | Qt::QueuedConnection));
-    bench.liveCheck.compileNow();
+    tab.liveCheck.compileNow();
 }
 
 } // namespace
 
-void addShareCommands(QMenu& menu, Workbench& bench, QMainWindow* window) {
+void addShareCommands(QMenu& menu, Tab& tab, QMainWindow* window) {
     menu.addSeparator();
-    menu.addAction("&Copy for a forum", window, [&bench, window] { onceCompiled(copyForForum, bench, window); });
-    menu.addAction("&Export as program…", window, [&bench, window] { onceCompiled(exportAsProgram, bench, window); });
+    menu.addAction("&Copy for a forum", window, [&tab, window] { onceCompiled(copyForForum, tab, window); });
+    menu.addAction("&Export as program…", window, [&tab, window] { onceCompiled(exportAsProgram, tab, window); });
 }
 
 } // namespace kp::gui

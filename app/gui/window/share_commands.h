@@ -5,9 +5,9 @@ class QMenu;
 
 namespace kp::gui {
 
-struct Workbench;
+struct Tab;
 
 /// "Copy for a forum" and "Export as program…"
-void addShareCommands(QMenu& menu, Workbench& bench, QMainWindow* window);
+void addShareCommands(QMenu& menu, Tab& tab, QMainWindow* window);
 
 } // namespace kp::gui

@@ -24,7 +24,7 @@ private:
 } // namespace
 
 Order::Order(Context& context)
-    : m_context(context), m_watch(context.process), m_timeline(context.report.streams),
+    : m_context(context), m_watch(context.process), m_timeline(context.report.program.streams),
       m_hasNonBlockingStreams(mentionsAny(context.program, {"cudaStreamCreateWith"})),
       m_hasSystemAtomics(
           mentionsAny(context.program, {"Add_system", "Sub_system", "Exch_system", "CAS_system", "Inc_system",

@@ -75,11 +75,11 @@ std::optional<int> Launches::list(const Launch& launch) {
             return std::nullopt;
         m_listed[key] = static_cast<int>(report.launches.size());
         report.launches.push_back(summaryOf(launch));
-        report.recorded.push_back({.line = m_context.call.line});
+        report.program.recorded.push_back({.line = m_context.call.line});
         if (recordsSetups && m_listed.size() <= mostSetups && !launch.kernel->isLibrarys)
-            report.recorded.back().setup = extractSetup(launch, m_allocations, m_textures);
+            report.program.recorded.back().setup = extractSetup(launch, m_allocations, m_textures);
     }
-    ++report.recorded[m_listed[key]].times;
+    ++report.program.recorded[m_listed[key]].times;
     return m_listed[key];
 }
 
@@ -151,10 +151,10 @@ void Launches::execute(const Launch& launch, std::optional<int> number, std::int
     onStart(launch);
     const double before = supervision.clock.seconds();
     const BatchResult result = m_context.device.execute({&step, 1}, false, supervision);
-    report.kernelMilliseconds += result.milliseconds;
+    report.times.kernelMilliseconds += result.milliseconds;
     milliseconds[number.value_or(-1)] += result.gpuMilliseconds.value_or(result.milliseconds);
     if (result.gpuMilliseconds) {
-        report.gpuMilliseconds = report.gpuMilliseconds.value_or(0) + *result.gpuMilliseconds;
+        report.times.gpuMilliseconds = report.times.gpuMilliseconds.value_or(0) + *result.gpuMilliseconds;
         m_context.overheadSeconds +=
             std::max(supervision.clock.seconds() - before - *result.gpuMilliseconds / 1000, 0.0);
     }
@@ -206,9 +206,9 @@ void Launches::perform(Launch launch) {
     m_allocations.twins().handToDevice();
 
     const std::int64_t iteration = m_timesAtLine[{launch.kernel, m_context.call.line}]++;
-    if (iteration > 0 && iteration == m_context.report.iterations)
+    if (iteration > 0 && iteration == m_context.report.loop.iterations)
         onRepeat();
-    m_context.report.iterations = std::max(m_context.report.iterations, iteration + 1);
+    m_context.report.loop.iterations = std::max(m_context.report.loop.iterations, iteration + 1);
     execute(launch, list(launch), iteration);
     runChildren(iteration);
     m_allocations.twins().returnRegistered();

@@ -97,10 +97,10 @@ public:
         if (buffer.readKnown)
             buffer.readKnown(traced.cell, {&isKnown, 1});
         const NamedCell cell{.layout = buffer.layout, .index = traced.cell};
-        report.history = {cell.text(),
-                          isKnown ? describeValue(cell, element) : "",
-                          {traced.writes.begin(), traced.writes.end()},
-                          traced.writeCount - std::ssize(traced.writes)};
+        report.product = CellHistory{cell.text(),
+                                     isKnown ? describeValue(cell, element) : "",
+                                     {traced.writes.begin(), traced.writes.end()},
+                                     traced.writeCount - std::ssize(traced.writes)};
     }
 
     std::vector<BufferReader> buffers() const override {

@@ -10,7 +10,7 @@ TEST_P(OldCuda, RunsAsPosted) {
     for (const std::string name : {"old_warp_functions.cu", "old_vector_maths.cu"}) {
         const PlaygroundRun run(readFile(KERNELPAD_SOURCE_DIR "/tests/playgrounds/" + name, 1 << 20), GetParam());
         EXPECT_EQ(run.findingsText(), "") << name;
-        EXPECT_EQ(run.report.iterations, 1) << name;
+        EXPECT_EQ(run.report.loop.iterations, 1) << name;
     }
 }
 

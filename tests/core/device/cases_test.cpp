@@ -132,7 +132,7 @@ void runCase(const Case& example, const Target& target) {
         EXPECT_THAT(splitLines(run.report.output), testing::UnorderedElementsAreArray(splitLines(answer)));
     }
     if (const toml::array& range = example.list("iterations"); !range.empty()) {
-        EXPECT_THAT(run.report.iterations,
+        EXPECT_THAT(run.report.loop.iterations,
                     testing::AllOf(testing::Ge(range.front().value_or(0)), testing::Le(range.back().value_or(0))));
     }
     if (const toml::table* buffers = table["compare"].as_table(); buffers && !run.report.buffers.empty()) {

@@ -91,20 +91,24 @@ TEST_F(Awkward, TheTextNamesTheSizes) {
     EXPECT_EQ(runKpad(folder, "run fill.cu --device sim --awkward size").status, 2);
 }
 
+struct NotingEngine : LocalEngine {
+    Program compile(const CompileRequest& request) override {
+        defines.push_back(request.defines.front().value);
+        return LocalEngine::compile(request);
+    }
+
+    std::vector<std::string> defines;
+};
+
 TEST_F(Awkward, CompilesOnlyWhereADefineChanges) {
     const LoadedPlayground playground = loadPlayground(write({.define = "n > 40"}));
     const std::string& source = playground.text.sourceInPlace;
     const DeviceInfo& device = simulatorProfiles().front();
     const Program program = compile(compileRequestFor(source, playground.parsed.setup, device, ""));
-    std::vector<std::string> defines;
-    const auto noteDefine = [&](const CompileRequest& request) {
-        defines.push_back(request.defines.front().value);
-        return Program(program);
-    };
-    const AwkwardHost host{
-        .compile = noteDefine, .run = [](const RunRequest&) { return Report{}; }, .onSize = [](const std::string&) {}};
-    tryAwkwardSizes(source, {.setup = playground.parsed.setup, .program = program}, device, "n", host, {});
-    EXPECT_THAT(defines, testing::ElementsAre("0", "1"));
+    NotingEngine engine;
+    tryAwkwardSizes(source, {.setup = playground.parsed.setup, .program = program}, device, "n", engine, {},
+                    [](const std::string&) {});
+    EXPECT_THAT(engine.defines, testing::ElementsAre("0", "1"));
 }
 
 } // namespace

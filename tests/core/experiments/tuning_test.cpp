@@ -104,12 +104,12 @@ buffers.y = { type = "float", shape = 2, init = "10" }
 launch = [{ kernel = "add", grid = 1, block = 2, args = ["x", "y"] }, { kernel = "count", grid = 1, block = 1 }]
 loop = { count = 3, swap = ["x", "y"] })"),
                             {.device = GetParam(), .checks = false},
-                            [](RunRequest& request) { request.timedRuns = 3; });
-    ASSERT_TRUE(run.report.timing) << run.findingsText();
-    EXPECT_EQ(run.report.timing->milliseconds.size(), 3);
+                            [](RunRequest& request) { request.purpose = TimingRequest{3}; });
+    ASSERT_TRUE(run.report.timing()) << run.findingsText();
+    EXPECT_EQ(run.report.timing()->milliseconds.size(), 3);
     EXPECT_THAT(run.numbers("x"), ElementsAre(26, 26));
     // Three times, x is read, and y is read and written.
-    EXPECT_EQ(run.report.timing->bytesMoved, 3 * 3 * 8);
+    EXPECT_EQ(run.report.timing()->bytesMoved, 3 * 3 * 8);
 }
 
 TEST_P(Tuning, AProgramIsTimedByItsDistinctLaunches) {
@@ -123,9 +123,9 @@ int main() {
 })",
                                        "program = true"),
                             {.device = GetParam(), .checks = false},
-                            [](RunRequest& request) { request.timedRuns = 3; });
-    ASSERT_TRUE(run.report.timing) << run.findingsText();
-    const Timing& timing = *run.report.timing;
+                            [](RunRequest& request) { request.purpose = TimingRequest{3}; });
+    ASSERT_TRUE(run.report.timing()) << run.findingsText();
+    const Timing& timing = *run.report.timing();
     ASSERT_THAT(timing.launchMilliseconds, ElementsAre(testing::SizeIs(3), testing::SizeIs(3)));
     EXPECT_GT(timing.launchMilliseconds[1][2], 0);
     EXPECT_NEAR(timing.launchMilliseconds[0][2] + timing.launchMilliseconds[1][2], timing.milliseconds.at(2), 1e-9);

@@ -1,8 +1,10 @@
 #include "formats/loaded_playground.h"
+#include "platform/encoding.h"
 #include "platform/resources.h"
 #include "support/input_error.h"
 #include "support/property.h"
 #include "support/scratch_folder.h"
+#include "syntax/text.h"
 
 namespace kp {
 namespace {
@@ -83,6 +85,17 @@ TEST(PlaygroundFile, WindowsEncodingsAndLineEndsGiveTheSameText) {
         EXPECT_EQ(joinPlayground(text.source, text.setup.value_or(""), text.crlf), utf8);
     }
     EXPECT_THAT([] { splitPlayground({"\x7F\x45LF\0\0\0", 7}); }, isRefusedWith("not a text file"));
+    EXPECT_THAT([&] { splitPlayground(utf16.substr(0, 9)); }, isRefusedWith("cut short"));
+}
+
+TEST(PlaygroundFile, ACommentInAnotherEncodingKeepsItsBytes) {
+    // Shift JIS, whose 0x81 is no character of Windows-1252.
+    const std::string bytes = "// \x81\x40\x93\xFA\nint a;\n";
+    EXPECT_EQ(convertText(decodeText(bytes), "UTF-8", encodingOf(bytes)), bytes);
+}
+
+TEST(PlaygroundFile, WhatCouldSteerATerminalIsNotPrinted) {
+    EXPECT_EQ(printable("ä\t\x1B[2J\xC2\x9B\xFF\xE2\x82"), "ä\t\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD");
 }
 
 TEST(PlaygroundFile, UnknownKeysAreAWarningAndSurviveSaving) {

@@ -64,8 +64,9 @@ TEST(RoundTrip, AnyBufferComesBackFromCsv) {
 
 TEST(RoundTrip, AnyReportComesBackFromAWorker) {
     expectAlways([] {
-        Report sent{.output = *rc::gen::arbitrary<std::string>(), .iterations = static_cast<std::int64_t>(anyBits())};
-        sent.kernelMilliseconds = *rc::gen::arbitrary<double>();
+        Report sent{.output = *rc::gen::arbitrary<std::string>(),
+                    .loop = {.iterations = static_cast<std::int64_t>(anyBits())}};
+        sent.times.kernelMilliseconds = *rc::gen::arbitrary<double>();
         sent.findings.resize(anyBelow(4));
         for (Finding& finding : sent.findings) {
             finding.message = *rc::gen::arbitrary<std::string>();
@@ -74,8 +75,8 @@ TEST(RoundTrip, AnyReportComesBackFromAWorker) {
         }
         const Report received = std::get<Report>(worker::decode(worker::encode(sent)));
         RC_ASSERT(received.output == sent.output);
-        RC_ASSERT(received.iterations == sent.iterations);
-        RC_ASSERT(received.kernelMilliseconds == sent.kernelMilliseconds);
+        RC_ASSERT(received.loop.iterations == sent.loop.iterations);
+        RC_ASSERT(received.times.kernelMilliseconds == sent.times.kernelMilliseconds);
         RC_ASSERT(std::ranges::equal(received.findings, sent.findings, [](const Finding& a, const Finding& b) {
             return a.message == b.message && a.thread == b.thread;
         }));

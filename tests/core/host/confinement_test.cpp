@@ -99,7 +99,7 @@ TEST_F(Confinement, AProgramChangesNoFile) {
 TEST_F(Confinement, WhatAProgramWritesGoesIntoTheReport) {
     const PlaygroundRun written = run(Write);
     EXPECT_EQ(written.report.output, "data+\n");
-    EXPECT_THAT(written.report.files,
+    EXPECT_THAT(written.report.program.files,
                 ElementsAre(testing::FieldsAre("data.txt", "data+"), testing::FieldsAre("sub/new.txt", "new")));
     EXPECT_EQ(outer.read("own/data.txt"), "data");
     EXPECT_FALSE(fs::exists(folder + "/sub/new.txt"));
@@ -127,7 +127,7 @@ TEST_F(Confinement, AProgramStartsNoCommandAndIsToldSo) {
     const PlaygroundRun tried = run(Command, {"touch made"});
     EXPECT_EQ(tried.report.output, "no no no ");
     EXPECT_THAT(tried.findingsText(), HasSubstr("\"touch made\" is not run"));
-    EXPECT_THAT(tried.report.files, testing::IsEmpty());
+    EXPECT_THAT(tried.report.program.files, testing::IsEmpty());
 }
 
 TEST_F(Confinement, AProgramHasNoHoldOnAnotherProcess) {

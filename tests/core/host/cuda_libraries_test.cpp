@@ -30,7 +30,7 @@ protected:
         const PlaygroundRun run(programOf(name), GetParam());
         EXPECT_EQ(run.findingsText(), "");
         EXPECT_EQ(run.report.output, fileOf(name + ".txt"));
-        EXPECT_EQ(run.report.programStatus, 0);
+        EXPECT_EQ(run.report.program.status, 0);
         return run.report;
     }
 };
@@ -38,7 +38,7 @@ protected:
 TEST_P(CudaLibraries, CublasGivesNvidiasResultsButNotItsTime) {
     const Report report = expectNvidiasOutput("cublas");
     EXPECT_THAT(report.notes, Contains(HasSubstr("says nothing about cuBLAS")));
-    EXPECT_FALSE(report.gpuMilliseconds);
+    EXPECT_FALSE(report.times.gpuMilliseconds);
 }
 
 TEST_P(CudaLibraries, SoDoesItsFirstApi) { expectNvidiasOutput("cublas_legacy"); }
@@ -168,9 +168,9 @@ TEST(MissingLibraries, ANameThatKernelpadsHeaderLacksIsUnsupportedAndAnyOtherAMi
 
 /// The pixels of a small PPM file that the run wrote.
 std::string pictureOf(const PlaygroundRun& run, const std::string& name) {
-    const auto file = std::ranges::find(run.report.files, name, &WrittenFile::name);
-    return file == run.report.files.end() ? "no " + name + run.findingsText()
-                                          : file->bytes.substr(file->bytes.find("255\n") + 4);
+    const auto file = std::ranges::find(run.report.program.files, name, &WrittenFile::name);
+    return file == run.report.program.files.end() ? "no " + name + run.findingsText()
+                                                  : file->bytes.substr(file->bytes.find("255\n") + 4);
 }
 
 TEST(BookHelpers, DrawIntoFilesWithTheFirstRowAtTheBottom) {
@@ -180,7 +180,7 @@ TEST(BookHelpers, DrawIntoFilesWithTheFirstRowAtTheBottom) {
     const PlaygroundRun colours(programOf("pictures", "'colours'"));
     EXPECT_EQ(pictureOf(colours, "frame_01.ppm"), "\0\0\0\xFF\0\0\xFF\xFF\xFF"s);
     EXPECT_THAT(colours.report.output, testing::EndsWith("cleaned up\n"));
-    EXPECT_EQ(colours.report.programStatus, 0);
+    EXPECT_EQ(colours.report.program.status, 0);
 }
 
 TEST(BookHelpers, ReadWhatTheyWroteAndTheCommandLine) {

@@ -217,7 +217,7 @@ TEST_P(Order, EachFaultIsNamedAndItsLookAlikeIsClean) {
         const PlaygroundRun faulty = program().run(number++, GetParam());
         const PlaygroundRun correct = program().run(number++, GetParam());
         EXPECT_EQ(correct.findingsText(), "");
-        EXPECT_EQ(correct.report.programStatus, 0);
+        EXPECT_EQ(correct.report.program.status, 0);
         if (pair.needsSimulator && GetParam().isGpu())
             continue;
         EXPECT_THAT(faulty.report.findings, testing::SizeIs(1)) << faulty.findingsText();
@@ -231,14 +231,14 @@ TEST_P(Order, EachFaultIsNamedAndItsLookAlikeIsClean) {
 
 TEST_P(Order, TheTimelineHasTheRaceOrElseTheWait) {
     const int number = numberOf("move in stream t reads d[0], which put in stream s writes");
-    const StreamTimeline racing = program().run(number, GetParam()).report.streams;
+    const StreamTimeline racing = program().run(number, GetParam()).report.program.streams;
     EXPECT_THAT(racing.rows, testing::ElementsAre("host", "default stream", "s", "t"));
     ASSERT_THAT(racing.races, testing::SizeIs(1));
     EXPECT_EQ(racing.steps[racing.races[0].earlier].label, "put");
     EXPECT_EQ(racing.steps[racing.races[0].later].line, program().lineOf(number));
     EXPECT_LT(racing.steps[racing.races[0].later].start, racing.steps[racing.races[0].earlier].end);
 
-    const StreamTimeline ordered = program().run(number + 1, GetParam()).report.streams;
+    const StreamTimeline ordered = program().run(number + 1, GetParam()).report.program.streams;
     EXPECT_THAT(ordered.races, testing::IsEmpty());
     const StreamTimeline::Step& move = ordered.steps.back();
     ASSERT_THAT(move.after, testing::SizeIs(1));

@@ -40,29 +40,29 @@ class WholeProgram : public OnTarget {};
 TEST_P(WholeProgram, LeavesItsBuffersUnderTheirNamesThoughItFreesThem) {
     const PlaygroundRun run(wholeProgram(heating), GetParam());
     ASSERT_EQ(run.findingsText(), "");
-    EXPECT_EQ(run.report.programStatus, 7);
+    EXPECT_EQ(run.report.program.status, 7);
     EXPECT_THAT(run.numbers("plate.cells"), ElementsAre(6, 2, 8, 2, 10, 18));
     EXPECT_THAT(run.reader("d_steps").layout.shape, ElementsAre(2, 3));
     ASSERT_EQ(run.report.launches.size(), 1);
-    EXPECT_EQ(run.report.recorded[0].times, 4);
-    EXPECT_EQ(run.report.recorded[0].line, 18);
+    EXPECT_EQ(run.report.program.recorded[0].times, 4);
+    EXPECT_EQ(run.report.program.recorded[0].line, 18);
 }
 
 TEST_P(WholeProgram, AnExtractedSetupMakesTheFirstLaunchWithoutMain) {
     const PlaygroundRun run(wholeProgram(heating), GetParam(), makeLive);
-    const PlaygroundRun alone(joinPlayground(heating, writeSetup(run.report.recorded.at(0).setup)), GetParam());
+    const PlaygroundRun alone(joinPlayground(heating, writeSetup(run.report.program.recorded.at(0).setup)), GetParam());
     ASSERT_EQ(alone.findingsText(), "");
-    EXPECT_FALSE(alone.report.programStatus);
+    EXPECT_FALSE(alone.report.program.status);
     EXPECT_THAT(alone.numbers("plate_cells"), ElementsAre(1.5, 0.5, 2, 0.5, 2.5, 4.5));
 }
 
 TEST_P(WholeProgram, PausesBetweenTheTurnsOfItsLoopAndCanBeEndedThere) {
     const auto stepTwice = [](const Report& paused) {
-        return Resume{.iterations = 1, .endsRun = paused.iterations == 3};
+        return Resume{.iterations = 1, .endsRun = paused.loop.iterations == 3};
     };
     const PlaygroundRun run(wholeProgram(heating), GetParam(), makeLive, {.onPause = stepTwice});
     EXPECT_TRUE(run.report.stopped);
-    EXPECT_THAT(run.report.frames, ElementsAre(1, 2, 3));
+    EXPECT_THAT(run.report.loop.frames, ElementsAre(1, 2, 3));
     EXPECT_EQ(run.numbers("plate.cells")[0], 4.5);
 }
 
@@ -82,7 +82,7 @@ int main() {
 })"),
                             GetParam());
     EXPECT_EQ(run.findingsText(), "");
-    EXPECT_EQ(run.report.programStatus, 0);
+    EXPECT_EQ(run.report.program.status, 0);
     ASSERT_EQ(run.report.buffers.size(), 1);
     EXPECT_EQ(run.numbers("p")[0], 299);
 }

@@ -134,7 +134,7 @@ TEST(Inference, AStencilIsOfferedALoopThatConverges) {
         {"For the test n is 21."}, {"plate"});
     const PlaygroundRun run(joinPlayground(chequered.source, writeSetup(looped(chequered).value_or(kp::Setup{}))));
     EXPECT_EQ(run.findingsText(), "");
-    EXPECT_TRUE(run.report.converged);
+    EXPECT_TRUE(run.report.loop.converged);
     // By symmetry, the middle has a quarter of the one warm edge's 100.
     EXPECT_NEAR(run.numbers("u").at(10 * 21 + 10), 25, 0.1);
     EXPECT_FALSE(looped(Inferred(scale)));

@@ -129,8 +129,8 @@ TEST(SetupCheck, ShowsValuesInAnyOrderAndAtTheirFirstTime) {
     const Checked checked = checkFill("values = { half = 'n / 2', n = 'sizeof(Body)', step = 'half >> iteration' }",
                                       "grid = 'step'\nblock = 'j + 3'\nfor = { j = 2 }");
     EXPECT_THAT(checked.messages(), IsEmpty());
-    EXPECT_EQ(checked.shownValues.at("values.half"), "12");
-    EXPECT_EQ(checked.shownValues.at("launch.0.grid.0"), "12");
+    EXPECT_EQ(checked.numberAt("values.half"), 12);
+    EXPECT_EQ(checked.numberAt("launch.0.grid.0"), 12);
     EXPECT_EQ(checked.launches[0].block[0], 3);
 }
 

@@ -38,7 +38,7 @@ TEST(ForumSamples, AnOverrunSurfacesLate) {
     EXPECT_EQ(findingOf(sample.run(), FindingKind::OutOfBounds).iteration, 951);
     const PlaygroundRun mended = sample.mend("if (i < length)", "if (i < length && start + i < size)").run();
     EXPECT_EQ(mended.findingsText(), "");
-    EXPECT_EQ(mended.report.iterations, 1000);
+    EXPECT_EQ(mended.report.loop.iterations, 1000);
 }
 
 TEST(ForumSamples, OneThreadTooManyPassesTheRows) {

@@ -64,17 +64,17 @@ protected:
 TEST_P(LiveRun, PausesOnTheExactIterationAndKeepsItsPast) {
     EXPECT_TRUE(start().paused);
     EXPECT_THAT(numbers({"u"}), ElementsAre(10, 11, 12, 13));
-    EXPECT_THAT(valuesOf(client.resume({.iterations = 3}).curves.measure), ElementsAre(1, 1, 1));
+    EXPECT_THAT(valuesOf(client.resume({.iterations = 3}).loop.curves.measure), ElementsAre(1, 1, 1));
     const Report later = client.resume({.iterations = 40});
-    EXPECT_EQ(later.iterations, 43);
-    EXPECT_EQ(later.curves.measure.front().iterations, 4);
-    EXPECT_THAT(valuesOf(later.curves.error), ElementsAre(57));
+    EXPECT_EQ(later.loop.iterations, 43);
+    EXPECT_EQ(later.loop.curves.measure.front().iterations, 4);
+    EXPECT_THAT(valuesOf(later.loop.curves.error), ElementsAre(57));
     EXPECT_THAT(numbers({"u"}), ElementsAre(53, 54, 55, 56));
 
     const Report last = client.resume({});
     EXPECT_FALSE(last.paused);
     EXPECT_TRUE(last.findings.empty());
-    EXPECT_THAT(last.frames, ElementsAre(0, 3, 43, 100));
+    EXPECT_THAT(last.loop.frames, ElementsAre(0, 3, 43, 100));
     EXPECT_THAT(numbers({"u", Version::Frame, 3}), ElementsAre(13, 14, 15, 16));
     EXPECT_THAT(numbers({"v", Version::Frame, 3}), ElementsAre(12, 13, 14, 15));
     EXPECT_THAT(numbers({"u", Version::Initial}), ElementsAre(10, 11, 12, 13));
@@ -107,7 +107,7 @@ TEST_P(LiveRun, ANanInTheWatchedBufferEndsALoopThatPlotsAMeasure) {
 launch = [{ kernel = "k", grid = 1, block = 1, args = ["u", "iteration"] }]
 loop = { count = 100, watch = "u", measure = "u[0] + 1" })"));
     const Report report = client.resume({});
-    EXPECT_EQ(report.iterations, 8);
+    EXPECT_EQ(report.loop.iterations, 8);
     ASSERT_EQ(report.findings.size(), 1);
     EXPECT_THAT(report.findings[0].message, HasSubstr("u[5] (row 1, column 1)"));
 }
@@ -130,8 +130,8 @@ TEST(Curve, OfALongLoopIsThinnedAndEndsWithTheLastIteration) {
         playground("__global__ void k(int* u) { ++*u; }", R"(buffers.u = { type = "int", shape = 1, init = 0 }
 launch = [{ kernel = "k", grid = 1, block = 1, args = ["u"] }]
 loop = { count = 65539, watch = "u" })"));
-    EXPECT_EQ(run.report.curves.measure.size(), 4 * 8192 + 1);
-    EXPECT_EQ(run.report.curves.measure.back().iterations, 65539);
+    EXPECT_EQ(run.report.loop.curves.measure.size(), 4 * 8192 + 1);
+    EXPECT_EQ(run.report.loop.curves.measure.back().iterations, 65539);
 }
 
 TEST(Timeline, StaysInItsBudgetAndThinsTheOlderFrames) {

@@ -30,8 +30,8 @@ TEST_P(Running, EndsOnTheExactIterationWhateverTheBatches) {
         const PlaygroundRun run(halving("count = 1000\nuntil = 'pow(2, 0.5 - " + std::to_string(last) + ")'"),
                                 GetParam());
         EXPECT_EQ(run.findingsText(), "");
-        EXPECT_TRUE(run.report.converged);
-        EXPECT_EQ(run.report.iterations, last);
+        EXPECT_TRUE(run.report.loop.converged);
+        EXPECT_EQ(run.report.loop.iterations, last);
         EXPECT_THAT(run.numbers("turns"), ElementsAre(last));
         EXPECT_THAT(run.numbers("u"), ElementsAre(std::ldexp(1, -last)));
     }
@@ -42,7 +42,7 @@ TEST_P(Running, SaysWhyALoopDidNotConverge) {
                 HasSubstr("needs about 10 more iterations"));
     const PlaygroundRun spoilt(halving("count = 10", "0.0 / 0"), GetParam());
     EXPECT_THAT(spoilt.findingsText(), HasSubstr("became NaN in iteration 0"));
-    EXPECT_EQ(spoilt.report.iterations, 1);
+    EXPECT_EQ(spoilt.report.loop.iterations, 1);
 }
 
 TEST_P(Running, KeepsPhasesRepeatsAndOutputInOrder) {
@@ -55,7 +55,7 @@ launch = [
 ])"),
                             GetParam());
     EXPECT_EQ(run.report.output, "77 00 10 11 99 ");
-    EXPECT_EQ(run.report.gpuMilliseconds.has_value(), GetParam().isGpu());
+    EXPECT_EQ(run.report.times.gpuMilliseconds.has_value(), GetParam().isGpu());
 }
 
 TEST_P(Running, ChecksALaunchThatChangesEachTime) {
@@ -111,7 +111,7 @@ TEST_P(Running, StopsWhenAsked) {
                             {stopper.get_token(), [&](const Progress&) { stopper.request_stop(); }});
     EXPECT_TRUE(run.report.stopped);
     EXPECT_EQ(run.findingsText(), "");
-    EXPECT_NEAR(run.numbers("turns")[0], run.report.iterations, 1);
+    EXPECT_NEAR(run.numbers("turns")[0], run.report.loop.iterations, 1);
 }
 
 TEST_P(Running, EndsALoopAtTheTimeLimit) {

@@ -100,7 +100,7 @@ protected:
                 setup.loop.count = std::to_string(iterations);
                 setup.loop.until.clear();
             };
-            return run(sample, values, stopThere).report.measure.value();
+            return run(sample, values, stopThere).report.loop.measure.value();
         };
         return std::pow(changeAt(last) / changeAt(first), 1.0 / (last - first));
     }
@@ -112,7 +112,7 @@ TEST_P(SampleRuns, EachRunsWithoutAFinding) {
             continue;
         const PlaygroundRun result(sample.text, GetParam());
         EXPECT_EQ(result.findingsText(), "") << sample.path;
-        EXPECT_GT(result.report.iterations, 0) << sample.path;
+        EXPECT_GT(result.report.loop.iterations, 0) << sample.path;
     }
 }
 

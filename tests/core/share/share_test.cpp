@@ -27,7 +27,7 @@ TEST_P(Exported, ComputesTheSameBuffers) {
 
     const PlaygroundRun program(playground(exported.output, "program = true\n"));
     EXPECT_EQ(program.findingsText(), "");
-    EXPECT_EQ(program.report.programStatus, 0);
+    EXPECT_EQ(program.report.program.status, 0);
     std::vector<std::vector<std::byte>> computed;
     computed.reserve(program.report.buffers.size());
     for (const BufferResult& buffer : program.report.buffers)
@@ -55,7 +55,7 @@ TEST(Export, FailsWhereTheResultIsNotExpected) {
                                     "launch = [{ kernel = 'k', grid = 1, block = 4, args = ['a'] }]\n"));
     const PlaygroundRun program(playground(runKpad(folder, "export a.cu").output, "program = true\n"));
     EXPECT_EQ(program.report.output, "a: 1 1 1 1\n3 mismatches\n");
-    EXPECT_EQ(program.report.programStatus, 1);
+    EXPECT_EQ(program.report.program.status, 1);
 }
 
 TEST(Export, RefusesAPlaygroundWithErrors) {

@@ -25,7 +25,7 @@ TEST_P(Library, PrintsWhatTheRealOneDoes) {
     const PlaygroundRun run(playground(readFile(programs / (GetParam() + ".cu"), 1 << 20), "program = true\n"));
     EXPECT_EQ(run.findingsText(), "");
     EXPECT_EQ(run.report.output, readFile(programs / (GetParam() + ".txt"), 1 << 20));
-    EXPECT_EQ(run.report.programStatus, 0);
+    EXPECT_EQ(run.report.program.status, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Library, testing::ValuesIn(programNames()),

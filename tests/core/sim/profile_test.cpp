@@ -22,7 +22,7 @@ public:
                       const Target& target = unchecked)
         : PlaygroundRun(file, target,
                         [&](RunRequest& request) {
-                            request.profiles = true;
+                            request.purpose = ProfileRequest{};
                             for (const NamedExpr& value : values)
                                 findNamed(request.setup.values, value.name)->value = value.value;
                         }),
@@ -31,7 +31,7 @@ public:
     /// The first line of code that holds the text.
     const LineProfile& at(std::string_view text) const {
         const std::vector<std::string_view> source = splitLines(m_file);
-        for (const LineProfile& line : report.lines) {
+        for (const LineProfile& line : report.lines()) {
             if (source.at(line.line - 1).find(text) != std::string::npos)
                 return line;
         }
@@ -40,7 +40,7 @@ public:
 
     Counts total() const {
         Counts sum{};
-        for (const LineProfile& line : report.lines)
+        for (const LineProfile& line : report.lines())
             sum = {sum[0] + line.globalRequests, sum[1] + line.globalSectors, sum[2] + line.sharedRequests,
                    sum[3] + line.sharedWavefronts};
         return sum;
@@ -115,9 +115,9 @@ int main() {
                                   "program = true"),
                        {}, {});
     EXPECT_EQ(run.report.output, "done\n");
-    ASSERT_EQ(run.report.lines.size(), 1);
-    EXPECT_EQ(countsOf(run.report.lines[0]), (Counts{3, 96, 0, 0}));
-    EXPECT_EQ(titleOf(run.report.lines[0].examples.at(0)), "Writes spread");
+    ASSERT_EQ(run.report.lines().size(), 1);
+    EXPECT_EQ(countsOf(run.report.lines()[0]), (Counts{3, 96, 0, 0}));
+    EXPECT_EQ(titleOf(run.report.lines()[0].examples.at(0)), "Writes spread");
 }
 
 class ProfileOn : public OnTarget {};
@@ -129,7 +129,7 @@ TEST_P(ProfileOn, LeavesTheRunItsFindingsAndBuffers) {
     EXPECT_THAT(run.findingsText(), HasSubstr("mismatch"));
     EXPECT_EQ(run.findingsText(), plain.findingsText());
     EXPECT_EQ(run.bytes("out"), plain.bytes("out"));
-    EXPECT_TRUE(plain.report.lines.empty());
+    EXPECT_TRUE(plain.report.lines().empty());
     EXPECT_EQ(run.at("= value").globalSectors, 256 * 256);
 }
 

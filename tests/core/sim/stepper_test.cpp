@@ -38,9 +38,9 @@ loop.count = 2)");
 /// Gives the commands one after another, and keeps the stop that each leads to. Then it lets the run end.
 struct Walk {
     Walk(std::string_view file, std::vector<StepCommand> commands)
-        : run(file, {}, [&](RunRequest& request) { request.stepping = commands.front(); },
+        : run(file, {}, [&](RunRequest& request) { request.purpose = commands.front(); },
               {.onPause = [&](const Report& report) {
-                  stops.push_back(*report.stop);
+                  stops.push_back(*report.stop());
                   return Resume{.step = stops.size() < commands.size() ? commands[stops.size()] : StepCommand()};
               }}) {}
 
@@ -141,7 +141,7 @@ int main() { int* d; cudaMalloc(&d, 4); k<<<1, 1>>>(d); })",
                     {to(4, "n == 1"), {Kind::Back}, {Kind::Back}});
     EXPECT_THAT(walk.lines(), ElementsAre(4, 2, 4));
     EXPECT_EQ(walk.value("n", 0), "2");
-    EXPECT_EQ(walk.run.report.programStatus, 0);
+    EXPECT_EQ(walk.run.report.program.status, 0);
 }
 
 TEST(Stepper, ComesBackToTheSameValuesInEveryKindOfKernel) {
@@ -173,11 +173,11 @@ launch = [{ kernel = "smooth", grid = 1, block = [4, 2], args = ["u", "v"] }]
 loop = { count = 3, swap = ["u", "v"] })");
 
 PlaygroundRun traced(std::string_view file, const TraceRequest& trace) {
-    return PlaygroundRun(file, {}, [&](RunRequest& request) { request.trace = trace; });
+    return PlaygroundRun(file, {}, [&](RunRequest& request) { request.purpose = trace; });
 }
 
 TEST(Trace, FollowsACellsMemoryThroughSwaps) {
-    const CellHistory history = traced(smoothing, {"u", "1,3"}).report.history.value();
+    const CellHistory history = std::get<CellHistory>(traced(smoothing, {"u", "1,3"}).report.product);
     EXPECT_EQ(history.value, "16");
     ASSERT_EQ(history.writes.size(), 2);
     const CellWrite& last = history.writes.back();
@@ -186,8 +186,8 @@ TEST(Trace, FollowsACellsMemoryThroughSwaps) {
     EXPECT_EQ(last.cell + ' ' + last.before + ' ' + last.after, "v[1,3] 10 16");
     ASSERT_EQ(last.reads.size(), 2);
     EXPECT_EQ(last.reads[0].cell + ' ' + last.reads[0].value, "u[1,2] 12");
-    EXPECT_EQ(traced(smoothing, {"u", "7", 1}).report.history.value().value, "10");
-    EXPECT_TRUE(traced(smoothing, {"u", "1,0"}).report.history.value().writes.empty());
+    EXPECT_EQ(std::get<CellHistory>(traced(smoothing, {"u", "7", 1}).report.product).value, "10");
+    EXPECT_TRUE(std::get<CellHistory>(traced(smoothing, {"u", "1,0"}).report.product).writes.empty());
     EXPECT_THAT(traced(smoothing, {"u", "2,0"}).findingsText(), HasSubstr("no cell u[2,0]"));
 }
 
@@ -199,7 +199,7 @@ TEST(Trace, LeadsTheStepperToTheVeryWrite) {
 })",
                                             R"(buffers.total = { type = "int", shape = 1, init = 0 }
 launch = [{ for = { j = 2 }, kernel = "count", grid = 1, block = 64, args = ["total"] }])");
-    const CellHistory history = traced(counting, {"total", "0"}).report.history.value();
+    const CellHistory history = std::get<CellHistory>(traced(counting, {"total", "0"}).report.product);
     EXPECT_EQ(history.earlierWrites, 400);
     const Walk walk(counting, {{.kind = Kind::ToDeed, .deed = history.writes.at(150).deed}});
     EXPECT_EQ(walk.stops.at(0).lane, 1);

@@ -1,8 +1,8 @@
-#include "results/finding_cell.h"
+#include "plan/finding_cell.h"
 
 #include <algorithm>
 
-namespace kp::gui {
+namespace kp {
 namespace {
 
 /// Whether the finding's launch takes its buffer as a `T**`.
@@ -23,8 +23,8 @@ bool isPassedAsRows(const Finding& finding, const Setup& setup, const Program& p
 
 } // namespace
 
-std::optional<std::int64_t> nearestCellOf(const Finding& finding, const EndedRun& run, const Program& program) {
-    const std::vector<BufferResult>& buffers = run.report.buffers;
+std::optional<std::int64_t> nearestCellOf(const Finding& finding, std::span<const BufferResult> buffers,
+                                          const Setup& setup, const Program& program) {
     const auto buffer =
         std::ranges::find_if(buffers, [&](const BufferResult& each) { return each.layout.name == finding.buffer; });
     if (!finding.index || buffer == buffers.end())
@@ -40,11 +40,11 @@ std::optional<std::int64_t> nearestCellOf(const Finding& finding, const EndedRun
     // A thread's index counts the padding; that of a look at the finished buffer does not.
     const bool isDense = finding.kind == FindingKind::Mismatch || finding.kind == FindingKind::UnwrittenOutput;
     // An index into the table of rows itself.
-    if (!isDense && isPassedAsRows(finding, run.setup, program))
+    if (!isDense && isPassedAsRows(finding, setup, program))
         return cellAt(*finding.index, 0);
     const std::int64_t rowLength = isDense ? layout.columns() : layout.pitch;
     const std::int64_t index = std::clamp<std::int64_t>(*finding.index, 0, rows * rowLength - 1);
     return cellAt(index / rowLength, index % rowLength);
 }
 
-} // namespace kp::gui
+} // namespace kp

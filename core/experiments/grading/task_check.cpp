@@ -1,11 +1,9 @@
-#include "task_check.h"
+#include "experiments/grading/task_check.h"
 
 #include "formats/data/data_file.h"
 #include "model/verdict.h"
 #include "plan/buffer_uses.h"
 #include "platform/format.h"
-#include "suggest/defaults.h"
-#include "worker/client.h"
 
 #include <algorithm>
 
@@ -23,7 +21,7 @@ void refuseErrors(const LoadedPlayground& task, const TaskSize& size, std::vecto
 }
 
 Setup withIdleLaunch(Setup setup) {
-    setup.launches = {placeholderLaunch(idleKernel)};
+    setup.launches = {{.kernel = idleKernel, .grid = {"1"}, .block = {"1"}}};
     setup.loop = {};
     setup.symbols.clear();
     setup.textures.clear();
@@ -31,11 +29,10 @@ Setup withIdleLaunch(Setup setup) {
 }
 
 /// With the task's own source, for its types and signatures. That may be a skeleton which does not compile.
-Program compileIdleKernel(const LoadedPlayground& task, const Setup& setup, const DeviceInfo& device,
-                          WorkerClient& client) {
+Program compileIdleKernel(const LoadedPlayground& task, const Setup& setup, const DeviceInfo& device, Engine& engine) {
     const std::string idle = formatted("\n__global__ void {}() {{}}\n", idleKernel);
-    Program program = client.compile(compileRequestFor(task.text.sourceInPlace + idle, setup, device, task.folder));
-    return program.compiled ? program : client.compile(compileRequestFor(idle, withIdleLaunch(setup), device, {}));
+    Program program = engine.compile(compileRequestFor(task.text.sourceInPlace + idle, setup, device, task.folder));
+    return program.compiled ? program : engine.compile(compileRequestFor(idle, withIdleLaunch(setup), device, {}));
 }
 
 } // namespace
@@ -82,8 +79,8 @@ void checkTaskSetups(const LoadedPlayground& task, std::span<const TaskSize> siz
 }
 
 std::vector<std::string> tryTask(const LoadedPlayground& task, std::span<const TaskSize> sizes,
-                                 const DeviceInfo& device, std::optional<double> timeoutSeconds, WorkerClient& client) {
-    const Program program = compileIdleKernel(task, sizes.front().setup, device, client);
+                                 const DeviceInfo& device, std::optional<double> timeoutSeconds, Engine& engine) {
+    const Program program = compileIdleKernel(task, sizes.front().setup, device, engine);
     bool comparesCells = false;
     bool idlingFails = false;
     for (const TaskSize& size : sizes) {
@@ -91,11 +88,12 @@ std::vector<std::string> tryTask(const LoadedPlayground& task, std::span<const T
         // Where its buffers have types that only the submissions define, there is nothing to try them with.
         if (hasErrors(checkSetup(idle, &program, device).findings))
             return {};
-        Report report = client.run({.setup = idle,
+        Report report = engine.run({.setup = idle,
                                     .program = program,
                                     .device = device.id,
                                     .folder = task.folder,
-                                    .timeoutSeconds = timeoutSeconds});
+                                    .timeoutSeconds = timeoutSeconds},
+                                   {});
         if (report.stopped)
             return {};
         comparesCells |= comparedCellsOf(report) > 0;

@@ -1,4 +1,4 @@
-#include "plan/define_clashes.h"
+#include "experiments/grading/define_clashes.h"
 
 #include "platform/format.h"
 #include "syntax/lexer.h"

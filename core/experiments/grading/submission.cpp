@@ -1,8 +1,7 @@
-#include "submission.h"
+#include "experiments/grading/submission.h"
 
 #include "syntax/device_code.h"
 #include "syntax/lexer.h"
-#include "worker/client.h"
 
 #include <algorithm>
 #include <functional>
@@ -44,14 +43,14 @@ void leaveOutThrust(std::string& source) {
 
 } // namespace
 
-Program compileSubmission(CompileRequest request, WorkerClient& client) {
+Program compileSubmission(CompileRequest request, Engine& engine) {
     if (!hasHostCode(request.source))
-        return client.compile(request);
+        return engine.compile(request);
     leaveOutThrust(request.source);
-    Program asHandedIn = client.compile(request);
+    Program asHandedIn = engine.compile(request);
     Program program = asHandedIn;
     for (int round = 0; round < mostHeadersLeftOut && leaveOutFailedIncludes(request.source, program); ++round)
-        program = client.compile(request);
+        program = engine.compile(request);
     if (program.compiled)
         return program;
     // The kernels' own errors may follow from a header that is missing, or have nothing to do with it.

@@ -1,0 +1,179 @@
+#include "expression/expression_meter.h"
+#include "plan/live_values.h"
+#include "platform/format.h"
+#include "run/launcher.h"
+#include "run/run_history.h"
+#include "run/workload.h"
+
+#include <numeric>
+
+namespace kp {
+
+namespace {
+
+/// The device's memory as it was before the first launch: a copy of each buffer and of the program's variables.
+class StartingMemory {
+public:
+    StartingMemory(const Plan& plan, const Program& program, Device& device, BufferSet& buffers)
+        : m_plan(plan), m_device(device), m_buffers(buffers) {
+        for (int buffer = 0; buffer < std::ssize(plan.buffers); ++buffer) {
+            m_copies.push_back(buffers.allocateLike(buffer));
+            device.copy(m_copies[buffer], buffers.address(buffer), plan.buffers[buffer].layout.storedBytes());
+        }
+        for (const Variable& variable : program.variables) {
+            if (const Address address = variable.isConstant ? 0 : device.variableAddress(variable.symbol))
+                device.read(address,
+                            m_variables.emplace_back(address, std::vector<std::byte>(variable.type.size)).second);
+        }
+    }
+
+    void restore() {
+        m_buffers.arrangeAfter(0);
+        for (int buffer = 0; buffer < std::ssize(m_copies); ++buffer)
+            m_device.copy(m_buffers.address(buffer), m_copies[buffer], m_plan.buffers[buffer].layout.storedBytes());
+        for (const auto& [address, bytes] : m_variables)
+            m_device.write(address, bytes);
+    }
+
+private:
+    const Plan& m_plan;
+    Device& m_device;
+    BufferSet& m_buffers;
+    std::vector<Address> m_copies; ///< By buffer.
+    std::vector<std::pair<Address, std::vector<std::byte>>> m_variables;
+};
+
+class LaunchWorkload final : public Workload {
+public:
+    LaunchWorkload(const RunContext& context, Plan plan)
+        : m_context(context), m_request(context.request), m_plan(withReadOnlyBuffers(std::move(plan))),
+          m_buffers(m_plan, context.device), m_contents(m_plan, m_buffers, context.team, context.supervision),
+          m_history(m_plan, m_buffers, m_contents, context.previousRun) {}
+
+    void run(const RunControl& control, Pauses& pauses, Report& report) override {
+        Supervision& supervision = m_context.supervision;
+        m_contents.fill(m_request.folder, m_request.isLive);
+        copySymbols(m_plan, m_buffers, m_context.device);
+        if (m_request.isFor<TimingRequest>())
+            m_start.emplace(m_plan, m_request.program, m_context.device, m_buffers);
+        noteLoop(report);
+
+        Launcher launcher(m_plan, m_context.info, m_context.device, m_buffers, supervision, report);
+        const ExpressionMeter meter([&](std::int64_t) {
+            if (supervision.clock.seconds() > supervision.deadline())
+                throw FindingError(formulasTimedOut(supervision.limitSeconds));
+        });
+        const bool completed =
+            launcher.run(control.onProgress, &pauses, [&] { return pause(pauses, launcher, report); });
+        report.coverage.launches = std::reduce(launcher.launchCounts().begin(), launcher.launchCounts().end());
+        for (Finding& finding : report.findings)
+            offerSmallerSetup(finding, m_request.setup, m_plan, m_context.info, report.loop.iterations, supervision);
+        if (report.deviceLost)
+            return;
+
+        report.buffers = describeBuffers();
+        const std::vector<std::int64_t>& frames = report.loop.frames;
+        if (!frames.empty() && frames.back() != report.loop.iterations)
+            keepFrame(report);
+        if (completed)
+            compareResults(report);
+    }
+
+    Repetition repeat() override {
+        m_start->restore();
+        Supervision supervision = m_context.supervision;
+        supervision.clock = {};
+        Repetition again{.report = {.launches = m_plan.check.launches}};
+        Launcher launcher(m_plan, m_context.info, m_context.device, m_buffers, supervision, again.report);
+        launcher.run();
+        again.launchCounts = launcher.launchCounts();
+        again.milliseconds = again.report.times.gpuMilliseconds.value_or(again.report.times.kernelMilliseconds);
+        return again;
+    }
+
+    std::vector<BufferResult> describeBuffers() const override { return m_history.describeBuffers(); }
+    BufferReader buffer(const BufferRef& wanted) override { return m_history.reader(numberOf(wanted.name), wanted); }
+    Frame keepBuffers() const override { return m_history.keepBuffers(); }
+    const BufferLayout& layoutOf(int tag) const override { return m_plan.buffers[m_buffers.bufferWithTag(tag)].layout; }
+    int tagOf(const std::string& name) const override { return m_buffers.tagOf(numberOf(name)); }
+
+private:
+    /// Throws InputError.
+    int numberOf(const std::string& name) const {
+        const BufferSpec* spec = findNamed(m_request.setup.buffers, name);
+        if (!spec)
+            throw InputError(formatted("there is no buffer named {}", name));
+        return static_cast<int>(spec - m_request.setup.buffers.data());
+    }
+
+    /// What such a buffer held at first must be kept, to be compared with at the end.
+    Plan withReadOnlyBuffers(Plan plan) const {
+        for (const std::string& name : m_request.readOnlyBuffers)
+            plan.buffers[numberOf(name)].isReadByOthers = true;
+        return plan;
+    }
+
+    void compareResults(Report& report) {
+        for (int buffer = 0; buffer < std::ssize(report.buffers); ++buffer) {
+            if (std::optional<Finding> mismatch = m_contents.compare(buffer, report.buffers[buffer]))
+                report.findings.push_back(std::move(*mismatch));
+        }
+        for (const std::string& name : m_request.readOnlyBuffers) {
+            if (std::optional<Finding> change = m_contents.findChange(numberOf(name)))
+                report.findings.push_back(std::move(*change));
+        }
+    }
+
+    void noteLoop(Report& report) const {
+        report.loop.mostIterations = m_plan.loop.count;
+        report.loop.curves.until = m_plan.loop.until;
+    }
+
+    void keepFrame(Report& report) {
+        try {
+            m_history.record(report);
+        } catch (const InputError&) {
+            return; // An `expect` that cannot be worked out gets its finding when the run ends.
+        }
+    }
+
+    Resume pause(Pauses& pauses, Launcher& launcher, Report& report) {
+        const auto complete = [&](Report& shown) {
+            shown.buffers = describeBuffers();
+            if (std::optional<Finding> stall = launcher.stall())
+                shown.findings.push_back(std::move(*stall));
+        };
+        Resume resume = pauses.hold(report, [&] { keepFrame(report); }, complete);
+        if (resume.values)
+            takeUp(*resume.values);
+        noteLoop(report);
+        return resume;
+    }
+
+    /// Values that do not make a sound plan are passed over, since they may be half typed.
+    void takeUp(const std::vector<NamedExpr>& values) {
+        Setup edited = m_request.setup;
+        edited.values = values;
+        Plan plan = makePlan(edited, &m_request.program, m_context.info);
+        if (!differsOnlyInLiveValues(m_request.setup, edited) || hasErrors(plan.check.findings))
+            return;
+        m_plan.launches = std::move(plan.launches);
+        m_plan.loop = std::move(plan.loop);
+    }
+
+    RunContext m_context;
+    const RunRequest& m_request;
+    Plan m_plan;
+    BufferSet m_buffers;
+    Contents m_contents;
+    RunHistory m_history;
+    std::optional<StartingMemory> m_start;
+};
+
+} // namespace
+
+std::unique_ptr<Workload> makeLaunchWorkload(const RunContext& context, Plan plan) {
+    return std::make_unique<LaunchWorkload>(context, std::move(plan));
+}
+
+} // namespace kp
