@@ -13,6 +13,7 @@ build_packages=(
     "libeigen3-dev: computes the answers to a program's cuBLAS calls"
     "libfmt-dev: formats messages"
     "libgif-dev: writes animations"
+    "libllvm19: compiles the kernels that the simulator spends its time in"
     "libseccomp-dev: confines whole programs"
     "libstb-dev: reads and writes images"
     "libtomlplusplus-dev: reads a playground's set-up"

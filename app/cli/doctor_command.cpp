@@ -35,6 +35,7 @@ std::string describe(const Diagnosis& found) {
     row("g++", found.hostCompilerPath);
     row("sandbox", found.whyNoConfinement.empty() ? "Landlock and seccomp" : "");
     row("nvdisasm", found.disassemblerPath);
+    row("LLVM", found.llvmPath.empty() ? "" : found.llvmPath + ", so the simulator compiles hot kernels");
     if (found.driverVersion > 0)
         row("driver", "for CUDA " + found.driverText());
     if (found.gpus.empty())

@@ -9,6 +9,7 @@
 #include "platform/format.h"
 #include "platform/programs.h"
 #include "platform/system.h"
+#include "sim/jit/llvm.h"
 
 #include <algorithm>
 
@@ -138,6 +139,8 @@ Diagnosis diagnose() {
     found.hostCompilerPath = findProgram("g++").value_or("");
     found.whyNoConfinement = whyCannotConfine();
     whyNot([&] { found.disassemblerPath = findDisassembler(); });
+    if (const sim::jit::Llvm* llvm = sim::jit::Llvm::instance())
+        found.llvmPath = llvm->path();
     found.whyNoGpu = whyNot([&] {
         found.driverVersion = gpu::driver().version;
         for (const DeviceInfo& gpu : findGpus())
@@ -161,6 +164,10 @@ Advice adviceFor(const Diagnosis& diagnosis) {
     Advice advice;
     adviseOnKernels(diagnosis, advice);
     adviseOnPrograms(diagnosis, advice);
+    if (diagnosis.llvmPath.empty())
+        advice.steps.push_back(formatted("The simulator is several times faster with LLVM's library, version {} to {}. "
+                                         "On Debian and Ubuntu: sudo apt install libllvm19",
+                                         sim::jit::oldestLlvm, sim::jit::newestLlvm));
     if (diagnosis.disassemblerPath.empty())
         offer(advice, downloadNamed("nvdisasm"), "if you want to see SASS");
     return advice;

@@ -22,6 +22,7 @@ struct Diagnosis {
     std::string hostCompilerPath;
     std::string whyNoConfinement; ///< Empty where programs can be confined.
     std::string disassemblerPath;
+    std::string llvmPath;  ///< With it, the simulator compiles kernels to machine code.
     int driverVersion = 0; ///< Of CUDA, as 12020 for 12.2; 0 where it is not known.
     std::vector<Gpu> gpus;
     std::string whyNoGpu;

@@ -64,6 +64,8 @@ Diagnosis diagnosisOf(const Json& json) {
         found.hostCompilerPath = json.at("host_compiler").value("path", "");
     if (json.contains("nvdisasm"))
         found.disassemblerPath = json.at("nvdisasm").value("path", "");
+    if (json.contains("llvm"))
+        found.llvmPath = json.at("llvm").value("path", "");
     if (json.contains("driver"))
         found.driverVersion = numberOf(json.at("driver").at("cuda"), 1000, 10);
     for (const Json& gpu : json.at("gpus"))
@@ -96,6 +98,8 @@ std::string diagnosisJson(const Diagnosis& diagnosis) {
         json["why_no_confinement"] = diagnosis.whyNoConfinement;
     if (!diagnosis.disassemblerPath.empty())
         json["nvdisasm"]["path"] = diagnosis.disassemblerPath;
+    if (!diagnosis.llvmPath.empty())
+        json["llvm"]["path"] = diagnosis.llvmPath;
     if (diagnosis.driverVersion > 0)
         json["driver"]["cuda"] = diagnosis.driverText();
     json["gpus"] = Json::array();

@@ -1,5 +1,8 @@
 #include "sim/block.h"
 
+#include "sim/jit/hot_kernel.h"
+#include "sim/jit/machine_code.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -72,6 +75,8 @@ void Block::prepare(Grid& grid) {
         warp.existing = allLanes >> std::max<std::int64_t>((warp.index + 1) * warpSize - threads, 0);
         warp.block = this;
         warp.observer = m_observer;
+        warp.serial = grid.serial;
+        warp.parked.suitsCode.reset();
         warp.unset = code.followsUnset ? &m_unset : nullptr;
         warp.holdsUnset = false;
         warp.regions = grid.memory.regions();
@@ -131,6 +136,7 @@ void Block::start(std::int64_t index) {
 
 Block::Outcome Block::run() {
     const Grid::Reversal reversal = m_grid->reversal;
+    const jit::MachineCode* compiled = m_grid->hotKernel ? m_grid->hotKernel->machineCode() : nullptr;
     for (int fuelUsed = 0, spinningRounds = 0; fuelUsed < fuelPerRun;) {
         Mask anyLive = 0;
         bool anyReady = false;
@@ -142,7 +148,7 @@ Block::Outcome Block::run() {
                 if (reversal == Grid::Reversal::OfLanes && !m_code->needsWholeWarps)
                     executeLaneByLane(warp);
                 else
-                    execute(warp.runNext(), warp);
+                    execute(compiled ? compiled->takeTurn(warp) : warp.runNext(), warp);
                 fuelUsed += fuelPerTurn - warp.fuel;
                 anyReady |= warp.readyCount > 0;
                 if (m_code->polls && warp.readyCount == 0) {

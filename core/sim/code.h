@@ -14,12 +14,15 @@ struct Preset {
     std::uint64_t value = 0; ///< The constant, or the axis.
 };
 
+struct DecodedKernel;
+
 /// A decoded kernel, with every function that it can call.
 struct Code {
     /// It starts with the prologue, which works out whatever is the same in every block.
     std::vector<Op> ops;
     std::vector<Detail> details;
     std::size_t entry = 0;
+    std::shared_ptr<const DecodedKernel> decoded; ///< Null for code that is only ever interpreted.
 
     std::vector<Preset> presets;
     std::size_t registerBytes = 0;

@@ -8,6 +8,10 @@
 
 namespace kp::sim {
 
+namespace jit {
+class HotKernel;
+}
+
 class LaunchWrites;
 class Observer;
 class TouchMap;
@@ -33,8 +37,9 @@ struct Grid {
     std::function<Observer*()> newObserver; ///< For each Block; safe from any thread. It may be empty.
     bool isInOrder = false;                 ///< One core runs the blocks.
     Reversal reversal = Reversal::None;
-    std::vector<std::int64_t> sample; ///< If not empty, only these blocks are run…
-    std::int64_t work = 0;            ///< …and their Warp::work is summed up.
+    jit::HotKernel* hotKernel = nullptr; ///< Null where the interpreter must do it all.
+    std::vector<std::int64_t> sample;    ///< If not empty, only these blocks are run…
+    std::int64_t work = 0;               ///< …and their Warp::work is summed up.
     std::int64_t longestWarpWork = 0;
 
     std::atomic<Ending> ending = Ending::Complete;

@@ -1,6 +1,7 @@
 #include "sim/grid_runner.h"
 
 #include "perf/occupancy.h"
+#include "sim/jit/hot_kernel.h"
 
 #include <algorithm>
 
@@ -23,6 +24,10 @@ std::int64_t residentBlocksOf(const Grid& grid) {
 
 void GridRunner::run(Grid& grid) {
     m_grid = &grid;
+    // A run in order is there to be looked at, by observers that know the interpreter's operations.
+    if (grid.isInOrder)
+        grid.hotKernel = nullptr;
+    m_startSeconds = grid.supervision.clock.seconds();
     m_blockCount = grid.sample.empty() ? volume(grid.launch.grid) : std::ssize(grid.sample);
     // More blocks than these never wait for each other on a GPU, so they need not here.
     m_residentLimit = grid.launch.isCooperative ? m_blockCount : grid.code.polls ? residentBlocksOf(grid) : 0;
@@ -42,6 +47,8 @@ void GridRunner::run(Grid& grid) {
         work(0);
     else
         m_team.run([this](unsigned member) { work(member); });
+    if (grid.hotKernel)
+        grid.hotKernel->noteLaunch(grid.supervision.clock.seconds() - m_startSeconds);
 }
 
 std::int64_t GridRunner::blockAt(std::int64_t turn) const {
@@ -122,6 +129,15 @@ void GridRunner::work(unsigned member) {
         pool[used].handOverIncidents();
 }
 
+/// Only for the first worker's thread.
+double GridRunner::shareStarted() const {
+    std::int64_t left = m_workers[0].endIndex - m_workers[0].nextIndex + 1;
+    for (const Worker& worker : m_workers)
+        left += std::max<std::int64_t>(worker.shareEnd - worker.unclaimed.load(std::memory_order_relaxed), 0);
+    const auto started = static_cast<double>(std::max<std::int64_t>(m_blockCount - left, 0));
+    return std::min(started / static_cast<double>(m_blockCount), 1.0);
+}
+
 bool GridRunner::mayGoOn(unsigned member) {
     const Supervision& supervision = m_grid->supervision;
     const double now = supervision.clock.seconds();
@@ -133,13 +149,11 @@ bool GridRunner::mayGoOn(unsigned member) {
         m_grid->ending = Grid::Ending::TimedOut;
     else if (m_grid->isAbandoned || now > m_grid->abandonsAt)
         m_grid->ending = Grid::Ending::Abandoned;
+    if (member == 0 && m_grid->hotKernel && m_grid->hotKernel->isUndecided())
+        m_grid->hotKernel->noteProgress(now - m_startSeconds, shareStarted());
     if (member == 0 && supervision.onProgress && now > m_nextProgress) {
         m_nextProgress = now + 0.01;
-        std::int64_t left = m_workers[0].endIndex - m_workers[0].nextIndex + 1;
-        for (const Worker& worker : m_workers)
-            left += std::max<std::int64_t>(worker.shareEnd - worker.unclaimed.load(std::memory_order_relaxed), 0);
-        const auto started = static_cast<double>(std::max<std::int64_t>(m_blockCount - left, 0));
-        supervision.onProgress(m_grid->launchesBefore + std::min(started / static_cast<double>(m_blockCount), 1.0));
+        supervision.onProgress(m_grid->launchesBefore + shareStarted());
         if (supervision.givesUp && !m_grid->nearsFinding)
             m_grid->ending = Grid::Ending::TimedOut;
     }

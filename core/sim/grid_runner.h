@@ -33,6 +33,7 @@ private:
     std::int64_t blockAt(std::int64_t turn) const;
     bool claim(Worker& worker);
     /// Looks at the clock and at Stop; false if the launch is to end.
+    double shareStarted() const;
     bool mayGoOn(unsigned member);
     void abandon(Block& block);
 
@@ -40,6 +41,7 @@ private:
     std::vector<Worker> m_workers;
 
     Grid* m_grid = nullptr;
+    double m_startSeconds = 0;
     double m_nextProgress = 0;
     std::int64_t m_blockCount = 0;
     std::int64_t m_residentLimit = 0;

@@ -82,6 +82,9 @@ struct Region {
     std::uint32_t readableBytes = 0;
     std::uint32_t writableBytes = 0;
     Array* array = nullptr;
+    /// The launch, by Grid::serial, whose observers have no more to learn from plain reads of it. They set it, from any
+    /// thread.
+    mutable std::uint64_t quietIn = 0;
 };
 
 /// Or a surface.

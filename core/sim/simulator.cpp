@@ -7,6 +7,7 @@
 #include "sim/decode/decode.h"
 #include "sim/grid_runner.h"
 #include "sim/host_access.h"
+#include "sim/jit/hot_kernel.h"
 #include "sim/measure_change.h"
 #include "sim/profile/profiler.h"
 #include "sim/repeats.h"
@@ -341,6 +342,13 @@ private:
         return warning;
     }
 
+    jit::HotKernel* hotKernelOf(const Grid& grid) {
+        const Dim3& shape = grid.launch.block;
+        return m_profiler
+                   ? nullptr
+                   : &m_hotKernels.try_emplace({&grid.code, shape}, grid.code, shape, m_memory, m_tuning).first->second;
+    }
+
     void runUnchecked(Grid& grid) {
         FootprintObserver observer(grid.footprint);
         if (m_skipsRepeats)
@@ -359,6 +367,7 @@ private:
             runGrid(codeOf(launch), launch, supervision, [&](Grid& grid) {
                 grid.writes = grid.code.followsUnset ? &writes.emplace() : nullptr;
                 grid.yieldsToUnset = m_checks && !grid.code.followsUnset;
+                grid.hotKernel = hotKernelOf(grid);
                 grid.deadline = deadline;
                 grid.launchesBefore = launchesBefore;
                 grid.touchMap = notesTouches(supervision) ? &m_touchMap : nullptr;
@@ -412,6 +421,7 @@ private:
     std::optional<Image> m_optimisedImage; ///< Beside the debug code, once a library's kernel is launched.
     std::map<const Kernel*, std::int64_t> m_mostThreadsInDebugCode;
     std::map<std::tuple<const Kernel*, Purpose, bool>, Code> m_codes;
+    std::map<std::pair<const Code*, Dim3>, jit::HotKernel> m_hotKernels;
     std::set<const Kernel*> m_meetsUnset; ///< These run as code that follows unset values.
     RacedArrays m_racedArrays;
     std::size_t m_stackBytes = defaultStackBytes;

@@ -15,6 +15,20 @@ struct Group {
     int depth = 0; ///< Of real calls.
 };
 
+/// Where compiled code keeps a warp's registers between its turns. See jit/sites.h.
+struct Parking {
+    struct alignas(64) CacheLine {
+        std::array<std::byte, 64> bytes;
+    };
+
+    int site = -1;                 ///< At which they are here, and not in the warp's file.
+    std::optional<bool> suitsCode; ///< Whether the warp may run as compiled code in this launch, once that is known.
+    std::vector<CacheLine> lines;
+
+    std::byte* bytes() { return reinterpret_cast<std::byte*>(lines.data()); }
+    void makeRoom(std::size_t count) { lines.resize(std::max(lines.size(), count / sizeof(CacheLine) + 1)); }
+};
+
 /// A warp's lanes run in groups, one group at a time: the one in the deepest call, and there the one furthest back
 /// in the code. The decoder puts each join after all that leads to it, so lanes reconverge by catching up.
 ///
@@ -40,6 +54,7 @@ struct Warp {
     std::uintptr_t sharedMemory = 0;
     std::size_t sharedBytes = 0;
     Observer* observer = nullptr;
+    std::uint64_t serial = 0;      ///< That of its Grid.
     UnsetTracker* unset = nullptr; ///< In code that follows unset values…
     bool holdsUnset = false;       ///< …once a register has had one in this block.
     Registers registers = nullptr;
@@ -51,6 +66,7 @@ struct Warp {
     Mask spinner = 0; ///< The group that last went round a polling loop.
     std::array<std::uint32_t, 3> blockPlace{};
     std::int64_t work = 0; ///< Counted only for an estimate of time.
+    Parking parked;
     int readyCount = 0;
     int suspendedCount = 0;
     std::array<Group, warpSize> ready; ///< The next to run comes last.
@@ -69,6 +85,7 @@ struct Warp {
             blockPlace[axis] = static_cast<std::uint32_t>(place[axis]);
         live = existing;
         spinner = 0;
+        parked.site = -1;
         work = 0;
         suspendedCount = 0;
         readyCount = 1;
@@ -84,6 +101,16 @@ struct Warp {
     std::byte* hostOf(const Region& region) const {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         return reinterpret_cast<std::byte*>(region.host + (sharedMemory & region.sharedMask));
+    }
+
+    /// Tells the observer of an access whose halves start at these offsets in an array.
+    void announceHalves(const Op* op, const Region& region, Mask lanes, std::uint32_t first, std::uint32_t second,
+                        Shape shape) {
+        run(lanes);
+        offsets[0] = first;
+        offsets[halfWarp] = second;
+        observer->access(*this,
+                         {.op = op, .array = region.array, .lanes = lanes, .shape = shape, .offsets = offsets.data()});
     }
 
     /// Makes a group ready, merged with one that stands at the same place.

@@ -38,7 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, python3-pip, openssh-client")
 if(KERNELPAD_GUI)
     # Qt opens its plug-ins at run time, so dpkg-shlibdeps cannot see them.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, libllvm19 | libllvm18 | libllvm16 | libllvm15")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS qt6-wayland)
 endif()
 include(CPack)

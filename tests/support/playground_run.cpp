@@ -14,6 +14,8 @@ std::vector<Target> bothDevices() {
 
 std::vector<Target> simulatorTunings() {
     return {{"simWithoutPasses", "sim", true, {.decodePasses = false}},
+            {"simCompiled", "sim", true, {.compiling = Compiling::AtOnce}},
+            {"simCompiledUnchecked", "sim", false, {.compiling = Compiling::AtOnce}},
             {"simAvx2", "sim", false, {.instructionSet = InstructionSet::Avx2}},
             {"simPortable", "sim", true, {.instructionSet = InstructionSet::Portable}}};
 }

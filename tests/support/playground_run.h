@@ -19,7 +19,7 @@ struct Target {
 
 /// The simulator and the GPU, with checks and without.
 std::vector<Target> bothDevices();
-/// The simulator without decode passes, and with each lesser instruction set.
+/// The simulator without decode passes, with every kernel compiled, and with each lesser instruction set.
 std::vector<Target> simulatorTunings();
 /// Empty where the target is there.
 std::string whyMissing(const Target& target);

@@ -20,6 +20,7 @@ using ExitKind = ir::Exit::Kind;
 
 ir::Unit lower(Image& image, const ptx::Function& kernel, const DecodeOptions& options) {
     ir::Unit unit;
+    unit.blockIndex = image.vectorUnit().blockIndex;
     KernelScope scope{kernel, options};
     // Lowering one function can add others to those that are called.
     for (std::size_t done = 0; done <= scope.called.size(); ++done) {
@@ -55,6 +56,10 @@ public:
         m_code.registerBytes = m_file.bytes;
         return std::move(m_code);
     }
+
+    /// After emit().
+    const RegisterFile& file() const { return m_file; }
+    const std::vector<int>& blockStartsOfKernel() const { return m_blockStartsOfKernel; }
 
 private:
     Op& add(Handler handler, const Traits& traits, const std::vector<ir::Register>& results,
@@ -120,6 +125,8 @@ private:
             add(handlerOf(exit), {.line = exit.line}, {}, exit.operands);
             m_code.details.back().isEnd = exit.kind == ExitKind::Leave;
         }
+        if (function.number < 0)
+            m_blockStartsOfKernel = starts;
         for (const auto& [place, exit] : jumps) {
             std::vector<int>& targets = m_code.details[place].targets;
             for (const int successor : exit->successors)
@@ -164,6 +171,7 @@ private:
     const DecodeOptions& m_options;
     RegisterFile m_file;
     std::vector<int> m_entries; ///< By a function's number in the module.
+    std::vector<int> m_blockStartsOfKernel;
     Code m_code;
 };
 
@@ -205,7 +213,8 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
 
     if (options.countsWorkFor)
         countWork(unit, *options.countsWorkFor);
-    Code code = Emitter(image, unit, options).emit();
+    Emitter emitter(image, unit, options);
+    Code code = emitter.emit();
     code.sharedArrays = std::move(unit.sharedArrays);
     code.arguments = unit.arguments;
     code.gridWorkspace = unit.gridWorkspace;
@@ -214,6 +223,12 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
     code.polls = polls;
     code.followsUnset = options.followsUnset;
     code.needsWholeWarps = std::ranges::any_of(code.ops, [](const Op& op) { return op.run == activeMask; });
+    if (options.passes && !options.followsUnset && unit.functions.size() == 1)
+        code.decoded = std::make_shared<DecodedKernel>(DecodedKernel{.unit = std::move(unit),
+                                                                     .file = emitter.file(),
+                                                                     .blockStarts = emitter.blockStartsOfKernel(),
+                                                                     .isObserved = options.checks || options.isObserved,
+                                                                     .usesHeap = image.functionNumber("malloc") >= 0});
     return code;
 }
 

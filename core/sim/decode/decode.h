@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/code.h"
+#include "sim/decode/allocation.h"
 #include "sim/decode/image.h"
 
 namespace kp::sim {
@@ -13,6 +14,15 @@ struct DecodeOptions {
     bool probes = false;       ///< For the stepper, and only without the passes.
     bool isObserved = false;   ///< Its warps will have an Observer, though there are no checks.
     const DeviceInfo* countsWorkFor = nullptr;
+};
+
+/// What a Code was written from, for sim/jit to write it once more.
+struct DecodedKernel {
+    ir::Unit unit; ///< It has one function.
+    RegisterFile file;
+    std::vector<int> blockStarts; ///< Places in Code::ops. Each instruction of a block is one operation.
+    bool isObserved = false;
+    bool usesHeap = false; ///< Then regions come and go while it runs.
 };
 
 /// Throws InputError for a kernel that no GPU could run either.

@@ -82,6 +82,7 @@ struct Unit {
     std::vector<Register> callWords;
 
     std::map<Register, std::string> variableNames; ///< Where the debug data gives one.
+    Handler blockIndex = nullptr;                  ///< That of the instructions that read blockIdx.
     std::vector<Array> sharedArrays;
     const Array* arguments = nullptr;
     const Array* gridWorkspace = nullptr;

@@ -58,6 +58,7 @@ TEST(DoctorsAdvice, NamesTheNvrtcThatSuitsDriverAndCard) {
                                          .nvcc = has,
                                          .hostCompilerPath = "/g",
                                          .disassemblerPath = "/d",
+                                         .llvmPath = "/l",
                                          .driverVersion = driver,
                                          .gpus = {{"gpu:0", "Card", capability}}});
         EXPECT_EQ(advice.kernels.text.empty(), isReady);
@@ -70,7 +71,7 @@ TEST(DoctorsAdvice, NamesTheNvrtcThatSuitsDriverAndCard) {
 
 TEST(DoctorsAdvice, SaysWhatWholeProgramsLack) {
     const NvrtcReach thirteen = *downloadNamed("13.0").reach;
-    Diagnosis found{.nvrtc = thirteen, .headersPath = "/h", .disassemblerPath = "/d"};
+    Diagnosis found{.nvrtc = thirteen, .headersPath = "/h", .disassemblerPath = "/d", .llvmPath = "/l"};
     EXPECT_EQ(adviceFor(found).kernels.text, "");
     EXPECT_EQ(adviceFor(found).programs.cure, &downloadNamed("nvcc"));
     EXPECT_THAT(adviceFor(found).steps, ElementsAre(HasSubstr("--fetch nvcc"), HasSubstr("install g++")));
@@ -84,6 +85,7 @@ TEST(DoctorsAdvice, SaysWhatWholeProgramsLack) {
              .nvcc = thirteen,
              .hostCompilerPath = "/g",
              .disassemblerPath = "/d",
+             .llvmPath = "/l",
              .driverVersion = 12020,
              .gpus = {{"gpu:0", "Card", 86}}};
     EXPECT_TRUE(found.runsPrograms());

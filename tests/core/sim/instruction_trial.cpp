@@ -171,12 +171,12 @@ bool withinBound(std::string_view spelling, ValueType type, double operand, Bits
 
 } // namespace
 
-InstructionTrial::InstructionTrial() {
+InstructionTrial::InstructionTrial(const std::function<bool(const sim::Row&)>& isChosen) {
     std::string text = ".version 8.1\n.target sm_90\n.address_size 64\n";
     std::size_t spellings = 0;
     for (const sim::Row& row : sim::instructionRows()) {
-        if (row.syntax.starts_with(
-                '_')) // Not PTX: the kernels of tests/cases cover what the decoder builds from these.
+        // What begins with _ is not PTX: the kernels of tests/cases cover what the decoder builds from these.
+        if (row.syntax.starts_with('_') || (isChosen && !isChosen(row)))
             continue;
         RowTrial& trial = m_rows.emplace_back(
             RowTrial{&row, sim::spellingsOf(row), spellings,

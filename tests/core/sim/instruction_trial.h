@@ -17,7 +17,8 @@ public:
         std::vector<std::vector<std::uint64_t>> operands; ///< By position, then by case.
     };
 
-    InstructionTrial();
+    /// Of the chosen rows, or of all.
+    explicit InstructionTrial(const std::function<bool(const sim::Row&)>& isChosen = {});
 
     const Program& program() const { return m_program; }
     const std::vector<RowTrial>& rows() const { return m_rows; }

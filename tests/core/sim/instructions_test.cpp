@@ -5,6 +5,7 @@
 #include "platform/format.h"
 #include "run/devices.h"
 #include "sim/instruction_trial.h"
+#include "sim/jit/formulas.h"
 #include "sim/simulator.h"
 #include "support/playground_run.h"
 #include "syntax/text.h"
@@ -21,7 +22,8 @@ constexpr std::size_t recordedAnswers = 96;
 
 std::vector<Answers> answersOfSimulator(const InstructionTrial& trial, InstructionSet set) {
     ThreadTeam team(1);
-    return trial.run(*openSimulator(chooseDevice("sim"), trial.program(), false, team, {.instructionSet = set}));
+    return trial.run(*openSimulator(chooseDevice("sim"), trial.program(), false, team,
+                                    {.instructionSet = set, .compiling = Compiling::Never}));
 }
 
 std::uint32_t digestOf(const Answers& answers) {
@@ -73,6 +75,24 @@ TEST(Instructions, AgreeWithTheRecordingOfAGpu) {
                 }
             }
         }
+    }
+}
+
+TEST(Instructions, GiveTheSameBitsWhenCompiled) {
+    const InstructionTrial trial([](const sim::Row& row) {
+        return std::ranges::any_of(sim::spellingsOf(row), [&](const std::string& spelling) {
+            return sim::jit::formulaOf(*sim::findOperation({&row, 1}, spelling)) != nullptr;
+        });
+    });
+    ThreadTeam team(1);
+    const std::vector<Answers> interpreted = answersOfSimulator(trial, InstructionSet::Avx512);
+    const std::vector<Answers> compiled =
+        trial.run(*openSimulator(chooseDevice("sim"), trial.program(), false, team, {.compiling = Compiling::AtOnce}));
+    ASSERT_GT(trial.rows().size(), 100);
+    for (const InstructionTrial::RowTrial& row : trial.rows()) {
+        for (std::size_t spelling = 0; spelling < row.spellings.size(); ++spelling)
+            EXPECT_TRUE(compiled[row.firstSpelling + spelling] == interpreted[row.firstSpelling + spelling])
+                << row.spellings[spelling];
     }
 }
 

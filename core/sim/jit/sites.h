@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sim/jit/analysis.h"
+#include "sim/warp.h"
+
+namespace kp::sim::jit {
+
+// While compiled code runs, a warp's registers are in the processor's. At a few sites it parks them in memory of its
+// own (Warp::parked) and returns, or takes them up again. Only MachineCode moves them between there and the
+// interpreter's file.
+
+/// A register in Warp::parked: its vector or its mask, or the start of each row in 8 bytes.
+struct ParkedRegister {
+    Slot slot; ///< Its place in the interpreter's file.
+    Form form;
+    bool hasRawNans = false;
+    std::uint32_t offset = 0;
+    std::vector<std::size_t> neededBy; ///< Places in Site::groups.
+};
+
+/// Lanes that stand at one operation. Their mask lies at `offset` in Warp::parked, and may be empty.
+struct ParkedGroup {
+    const Op* at = nullptr;
+    std::uint32_t offset = 0;
+};
+
+struct Site {
+    enum class Kind {
+        Start,    ///< Of the kernel.
+        LoopHead, ///< The warp's turn has ended at a backward jump.
+        Barrier,  ///< It is parked for what follows the barrier.
+        Handover, ///< The next instruction is for the interpreter, which then keeps the warp for the rest of its turn.
+    };
+
+    Kind kind = Kind::Handover;
+    std::vector<ParkedGroup> groups; ///< The running one first.
+    std::vector<ParkedRegister> registers;
+};
+
+/// Takes the warp up at a site, and returns the one where it has parked it; -1 once all its lanes have left.
+using CompiledFunction = int (*)(Warp* warp, Registers registers, std::byte* parked, int site);
+
+} // namespace kp::sim::jit
