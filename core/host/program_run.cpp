@@ -148,6 +148,8 @@ private:
         const bool countsAsLaunch = movesMuchData(m_context.call.function);
         if (countsAsLaunch)
             m_forecast.startLaunch(m_context.call.line, m_context.call.function, 0, now());
+        if (call.hasClocks)
+            m_runtime.order.beginCall();
         ProgramProcess::Reply reply;
         try {
             reply.value = (*handler)(std::data(call.words));
@@ -156,6 +158,8 @@ private:
         } catch (const std::out_of_range&) {
             m_context.end(FindingKind::InvalidPointer, "this call reaches outside the device's memory", "");
         }
+        if (call.hasClocks)
+            m_runtime.order.endCall();
         if (countsAsLaunch)
             noteEndOfLaunch();
         m_context.call = outer;

@@ -2,6 +2,7 @@
 
 #include "requests.h"
 #include "watch.h"
+#include "threads.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -12,7 +13,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-extern "C" void* __libc_stack_end;
+extern "C" {
+extern void* __libc_stack_end;
+// The mailbox's lock says nothing about the order of the program's threads.
+kpad::Word __real_pthread_mutex_lock(kpad::Word, kpad::Word = 0, kpad::Word = 0, kpad::Word = 0);
+kpad::Word __real_pthread_mutex_unlock(kpad::Word, kpad::Word = 0, kpad::Word = 0, kpad::Word = 0);
+}
 
 namespace kpad {
 
@@ -33,6 +39,7 @@ __attribute__((constructor(101))) void openChannel() {
         _exit(1);
     }
     isWatching = mailbox->hasChecks;
+    mostMemoryBytes = mailbox->mostMemoryBytes;
     close(mailboxDescriptor);
     close(arenaDescriptor);
     // As on a terminal, so that standard error comes in its place.
@@ -90,12 +97,16 @@ Reply exchange(const Origin& origin, const char* function, const char* operation
     if (origin.count > 0 && __fpending(stdout) > 0)
         std::fflush(stdout);
     ++callDepth;
-    pthread_mutex_lock(&mailboxMutex);
+    __real_pthread_mutex_lock((Word)&mailboxMutex);
     Letter& letter = mailbox->letter;
     // The system's own numbers for threads are used again.
     static Word threads;
     thread_local const Word thread = ++threads;
     letter.thread = thread;
+    // The other calls may come from a signal's handler, while the clocks are locked.
+    const bool hasClocks = letter.hasClocks = origin.count > 0 && std::strcmp(operation, "fault") != 0;
+    if (hasClocks)
+        postClocks(*mailbox);
     std::strncpy(letter.function, function, sizeof letter.function - 1);
     std::strncpy(letter.operation, operation, sizeof letter.operation - 1);
     for (int at = 0; at < mostWords; ++at)
@@ -107,7 +118,12 @@ Reply exchange(const Origin& origin, const char* function, const char* operation
         answerRequest(*mailbox);
 
     const Reply reply{(int)letter.words[0], letter.words[1]};
-    pthread_mutex_unlock(&mailboxMutex);
+    if (hasClocks)
+        takeClock(*mailbox);
+    // A call of CUDA's may have submitted work.
+    if (*function)
+        forgetRaceFreeRanges();
+    __real_pthread_mutex_unlock((Word)&mailboxMutex);
     --callDepth;
     errno = error;
     return reply;

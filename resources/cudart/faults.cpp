@@ -14,6 +14,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
+#include <sys/mman.h>
 
 namespace kpad {
 
@@ -110,8 +111,9 @@ void onTerminate() {
 }
 
 __attribute__((constructor(102))) void catchFaults() {
-    static char handlerStack[1 << 20];
-    const stack_t stack{handlerStack, 0, sizeof handlerStack};
+    constexpr std::size_t stackBytes = 1 << 20;
+    const stack_t stack{mmap(nullptr, stackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 0,
+                        stackBytes};
     sigaltstack(&stack, nullptr);
     struct sigaction action{};
     // A handler's own requests can touch managed memory.

@@ -1,9 +1,8 @@
 // Allocating and freeing, and questions about pointers.
 #include "runtime.h"
+#include "watch.h"
 
 #include <cstdlib>
-
-extern "C" void kernelpadMarkUnset(const volatile void* memory, size_t bytes);
 
 using kpad::Space;
 
@@ -17,7 +16,7 @@ cudaError_t allocate(const char* function, void** pointer, Space space, size_t w
     if (error && pointer)
         *pointer = nullptr;
     if (!error && space != Space::Device)
-        kernelpadMarkUnset(*pointer, width);
+        markFresh((Word)*pointer, width);
     return error;
 }
 

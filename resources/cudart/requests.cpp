@@ -2,8 +2,8 @@
 #include "requests.h"
 
 #include "watch.h"
+#include "callbacks.h"
 
-#include <cstdio>
 #include <cstring>
 #include <initializer_list>
 #include <sanitizer/asan_interface.h>
@@ -76,6 +76,8 @@ void locate(Mailbox& mailbox, Word address) {
     Letter& letter = mailbox.letter;
     void** const frames = (void**)letter.frames;
     const bool isFreed = storage == Storage::Heap && __asan_get_free_stack((void*)address, frames, 1, nullptr) > 0;
+    if (storage == Storage::Heap && !isFreed)
+        bytes = usableBytes((Word)start, bytes);
     letter.frameCount =
         storage == Storage::Heap ? __asan_get_alloc_stack((void*)address, frames, mostFrames, nullptr) : 0;
     // AddressSanitizer gives the calls' own addresses.
@@ -134,17 +136,14 @@ void answerRequest(Mailbox& mailbox) {
     case Message::Symbolize: return symbolize(mailbox, first);
     case Message::Protect: return answerWith(letter, {mprotect((void*)first, second, protections[third]) == 0});
     case Message::Poison: return forbid(first, second);
-    case Message::Invoke:
-        ((void (*)(Word, Word, Word))first)(second, third, fourth);
-        lookForHiddenWrite();
-        std::fflush(stdout);
-        return;
+    case Message::Invoke: return runCallback(mailbox, first, second, third, fourth);
     case Message::Watch:
         for (Word at = 0; at < first; ++at)
             watch(((const Watched*)mailbox.data)[at]);
         return;
     case Message::ListUnset: return listUnset(first, second, mailbox.unsetBits);
     case Message::SetUnset: return third ? clearUnset(first, second) : forgetUnset(first, second);
+    case Message::KeepUnset: return markCopied(first, second);
     default: return;
     }
 }

@@ -86,6 +86,10 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
     std::memcpy(sampling.borderColor, how->borderColor, sizeof sampling.borderColor);
     return FETCH(texture, "makeTexture", &texels, &sampling);
 }
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* texels, const cudaChannelFormatDesc*, int device) {
+    REQUIRE_DEVICE(device);
+    return FETCH(texels, "mostLinearTexels");
+}
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaResourceDesc* resource) {
     if (resource->resType != cudaResourceTypeArray)
         return REFUSE(cudaErrorInvalidValue, "a surface needs a CUDA array");

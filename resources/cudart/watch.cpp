@@ -1,22 +1,23 @@
 #include "watch.h"
 
-#include <malloc.h>
+#include "callbacks.h"
+
+#include <cwchar>
 #include <sanitizer/asan_interface.h>
+#include <initializer_list>
 
 extern "C" {
 void* __real_memcpy(void*, const void*, std::size_t);
 void* __real_memmove(void*, const void*, std::size_t);
 void* __real_memset(void*, int, std::size_t);
-void* __real_malloc(std::size_t);
-void* __real_realloc(void*, std::size_t);
-void* __real__Znam(std::size_t);
-int __sanitizer_get_ownership(const volatile void*);
+std::size_t __sanitizer_get_current_allocated_bytes();
 extern char __libc_single_threaded __attribute__((weak));
 }
 
 namespace kpad {
 
 bool isWatching;
+Word mostMemoryBytes;
 
 namespace {
 
@@ -53,12 +54,16 @@ struct Granules {
 };
 constexpr Granules granules;
 
-Code* codeAt(Word address) {
-    static std::size_t scale, offset;
-    if (offset == 0)
-        __asan_get_shadow_mapping(&scale, &offset);
-    return (Code*)(address / granuleBytes + offset);
+std::size_t startOfCodes;
+
+__attribute__((constructor(101))) void findCodes() {
+    std::size_t scale;
+    __asan_get_shadow_mapping(&scale, &startOfCodes);
 }
+
+Code* codeAt(Word address) { return (Code*)(address / granuleBytes + startOfCodes); }
+
+bool isSingleThreaded() { return &__libc_single_threaded && __libc_single_threaded; }
 
 const Granule& granuleAt(Word address) { return granules.byCode[*codeAt(address)]; }
 bool isWatched(const Granule& granule) { return granule.pending != Pending::None || granule.unset != 0; }
@@ -120,71 +125,115 @@ struct LastRead {
     Word returnAddress;
 } lastRead;
 
-Word valueAt(Word address, Word bytes) {
-    Word value = 0;
-    for (Word at = 0; at < bytes; ++at)
-        value = value << 8 | ((volatile unsigned char*)address)[at];
-    return value;
-}
-
 void rememberRead(Word address, Word bytes, Word returnAddress) {
     // Another thread could wait, and then write with every right.
-    if (&__libc_single_threaded && __libc_single_threaded && bytes <= sizeof(Word))
+    if (isSingleThreaded() && bytes <= sizeof(Word))
         lastRead = {address, bytes, valueAt(address, bytes), returnAddress};
 }
 
-/// A load or store of the program's own code. False where it is forbidden.
-bool admitAccess(Word address, Word bytes, bool isWrite, Word returnAddress) {
-    lookForHiddenWrite();
-    // Most calls are the first store to a word from malloc, and this is their short way.
-    if (const Granule& only = granuleAt(address);
-        isWrite && only.usable == granuleBytes && only.pending == Pending::None && address % wordBytes == 0 &&
-        bytes % wordBytes == 0 && address % granuleBytes + bytes <= granuleBytes) {
-        const unsigned char unset = only.unset & ~wordsIn(startOfGranule(address), address, bytes);
-        *codeAt(address) = codeOf({only.usable, only.pending, unset});
-        return true;
+Word raceFreeGeneration = 1;
+
+/// The last ranges that the worker has named to this thread.
+thread_local struct {
+    RaceFree range;
+    bool isForWrites;
+    Word generation;
+} raceFreeRanges[16];
+thread_local unsigned raceFreeCount;
+
+bool isKnownRaceFree(Word address, Word bytes, bool isWrite) {
+    for (const auto& [range, isForWrites, generation] : raceFreeRanges) {
+        if (address >= range.address && address + bytes <= range.address + range.bytes && isForWrites >= isWrite &&
+            generation == raceFreeGeneration)
+            return true;
     }
+    return false;
+}
+
+bool hasUnsetCodes(Word address, Word bytes) {
+    bool found = false;
+    forGranules(address, bytes, true, [&](Word, const Granule& granule) { return !(found = granule.unset != 0); });
+    return found;
+}
+
+/// A loop may say the same again and again, which makes no further call.
+void noteGap(const char* clause) {
+    thread_local const char* last;
+    if (last != clause)
+        callFrom({}, "", "gap", last = clause);
+}
+
+/// Before a write. A word that it only partly covers could else keep the value that marks it.
+void clearPartWords(Word address, Word bytes) {
+    for (const Word end : {address, address + bytes}) {
+        if (end % wordBytes != 0)
+            clearUnset(end, 1);
+    }
+}
+
+/// One end of the copy of a struct, which may well have unset members. They keep their value, and the destination keeps
+/// its codes, so there they are unset too if it was. g++ checks the destination first.
+void noteCopyOfStruct(Word address, Word bytes, bool isWrite) {
+    thread_local Word bytesOfUnsetDestination;
+    if (isWrite)
+        clearPartWords(address, bytes);
+    bool isAllUnset = !isWrite && bytes != bytesOfUnsetDestination;
+    for (Word word = address & -wordBytes; isAllUnset && word < address + bytes; word += wordBytes)
+        isAllUnset = isUnset(word);
+    bytesOfUnsetDestination = isWrite && hasUnsetCodes(address, bytes) ? bytes : 0;
+    if (isAllUnset)
+        noteGap("the host copies a struct that nothing has set, and its reads of the copy were not followed");
+}
+
+/// Most calls are the first store of a number to memory from malloc, and this is their short way.
+__attribute__((always_inline)) inline bool admitFirstStore(Word address, Word bytes) {
+    constexpr Code firstUnset = codeOf({granuleBytes, Pending::None, 1});
+    constexpr Code bothUnset = codeOf({granuleBytes, Pending::None, 3});
+    Code& code = *codeAt(address);
+    if ((bytes != wordBytes && bytes != granuleBytes) || address % bytes != 0 || code < firstUnset ||
+        code > bothUnset || lastRead.bytes != 0)
+        return false;
+    const int stillUnset = bytes == granuleBytes ? 0 : (code - firstUnset + 1) & ~bitOfWord(address);
+    code = stillUnset == 0 ? 0 : firstUnset - 1 + stillUnset;
+    return true;
+}
+
+/// A load or store of the program's own code. False where it is forbidden.
+__attribute__((noinline)) bool admitAccess(Word address, Word bytes, bool isWrite, Word returnAddress) {
+    lookForHiddenWrite();
     if (firstForbidden(address, bytes))
         return admit(address, bytes, isWrite);
-    const Pending pending = strongestPending(address, bytes);
-    const bool mayRace = pending == Pending::Write || (pending == Pending::Read && isWrite);
-    // Larger loads copy structs, which may well have unset members.
-    const bool isNumber = bytes <= sizeof(Word) && address % bytes == 0;
-    if (mayRace)
-        call("", "usesWatched", address, bytes, isWrite);
-    if (!isWrite && isNumber && isUnset(address & -wordBytes) && isUnset((address + bytes - 1) & -wordBytes))
-        call("", "readsUnset", address, bytes);
-    clearUnset(address, bytes);
+    const Pending pending = admitPending(address, bytes, isWrite);
+    if (bytes > sizeof(Word) || address % bytes != 0) {
+        noteCopyOfStruct(address, bytes, isWrite);
+    } else if (granuleAt(address).unset) {
+        const bool beginsUnset = !isWrite && isUnset(address & -wordBytes);
+        const bool endsUnset = !isWrite && isUnset((address + bytes - 1) & -wordBytes);
+        if (beginsUnset && endsUnset)
+            call("", "readsUnset", address, bytes);
+        // What is half set is a small struct, and keeps its mark as a larger one does.
+        if (beginsUnset == endsUnset)
+            clearUnset(address, bytes);
+    }
     if (pending == Pending::Read && !isWrite)
         rememberRead(address, bytes, returnAddress);
     return true;
 }
 
 void markUnset(Word address, Word bytes) {
-    if (address % granuleBytes != 0)
+    static_assert(sizeof(wchar_t) == wordBytes);
+    if (address % wordBytes != 0 || bytes < wordBytes)
         return;
-    for (Word done = 0; done + wordBytes <= bytes; done += wordBytes)
-        *(std::uint32_t*)(address + done) = unsetWord;
+    std::wmemset((wchar_t*)address, unsetWord, bytes / wordBytes);
     forGranules(address, bytes, true, [](Word, Granule& granule) {
         granule.unset = granule.usable == granuleBytes ? 3 : granule.usable >= wordBytes;
         return true;
     });
 }
 
-/// Marking takes time, and so does each library function that then meets a marked block.
-void* markedUnset(void* memory, Word bytes) {
-    constexpr Word smallBytes = 256;
-    constexpr Word mostBytesAtEachEnd = 32 << 20;
-    static long smallBlocksLeft = 1024, largeBlocksLeft = 4096, bytesLeft = 1L << 30;
-    if (!isWatching || !memory || bytesLeft <= 0 || --(bytes < smallBytes ? smallBlocksLeft : largeBlocksLeft) < 0)
-        return memory;
-    const Word head = bytes < mostBytesAtEachEnd ? bytes : mostBytesAtEachEnd;
-    const Word tail = bytes - head < mostBytesAtEachEnd ? bytes - head : mostBytesAtEachEnd;
-    markUnset((Word)memory, head);
-    markUnset((Word)memory + bytes - tail, tail);
-    bytesLeft -= head + tail;
-    return memory;
-}
+/// How many more of AddressSanitizer's reports on unset memory there is time for. Each function of the C library that
+/// meets such memory makes one.
+long reportsLeft = 4096;
 
 /// As memmove, with no call that AddressSanitizer could check.
 __attribute__((optimize("O2", "no-tree-loop-distribute-patterns"))) void moveBytes(char* to, const char* from,
@@ -201,21 +250,31 @@ __attribute__((optimize("O2", "no-tree-loop-distribute-patterns"))) void moveByt
         to[left - 1] = from[left - 1];
 }
 
-/// As admit() for a range that is sure to be filled, whose words need not be cleared one by one.
+/// As admit() for a range that is sure to be filled, whose words need not be cleared.
 bool admitFilling(Word address, Word bytes) {
-    if (!firstForbidden(address, bytes))
-        forgetUnset(address, bytes);
-    return admit(address, bytes, true);
+    if (firstForbidden(address, bytes))
+        return admit(address, bytes, true);
+    admitPending(address, bytes, true);
+    clearPartWords(address, bytes);
+    forgetUnset(address, bytes);
+    return true;
 }
 
 /// False where AddressSanitizer's own function is to do the copy, or to refuse it.
 bool copyWatched(void* to, const void* from, Word bytes) {
     if (!looksForbidden(to, bytes) && !looksForbidden(from, bytes))
         return false;
-    const bool isReadable = admit((Word)from, bytes, false);
+    // Unset words stay so only if they stay whole.
+    const bool keepsUnset = ((Word)to - (Word)from) % wordBytes == 0 && !firstForbidden((Word)from, bytes) &&
+                            hasUnsetCodes((Word)from, bytes);
+    if (keepsUnset)
+        admitPending((Word)from, bytes, false);
+    const bool isReadable = keepsUnset || admit((Word)from, bytes, false);
     if (!admitFilling((Word)to, bytes) || !isReadable)
         return false;
     moveBytes((char*)to, (const char*)from, bytes);
+    if (keepsUnset)
+        markCopied((Word)to, bytes);
     return true;
 }
 
@@ -249,6 +308,29 @@ void forbid(Word address, Word bytes) {
     if (address % granuleBytes == 0)
         stopWatching(address, bytes);
     __asan_poison_memory_region((void*)address, bytes);
+}
+
+void markFresh(Word address, Word bytes) {
+    if (!isWatching || address == 0)
+        return;
+    if (reportsLeft < 0 && bytes < 4096)
+        return noteGap("the host has too many small arrays for all of them to be checked for unset values");
+    // Marking touches each page, and a program may ask for much more than it uses.
+    constexpr Word bytesAtEachEnd = 32 << 20;
+        if (bytes <= 2 * bytesAtEachEnd || (__sanitizer_get_current_allocated_bytes() < mostMemoryBytes / 2 && bytes < mostMemoryBytes / 4))
+        return markUnset(address, bytes);
+    noteGap("the middle of a very large array of the host was not checked for unset values");
+    markUnset(address, bytesAtEachEnd);
+    markUnset((address + bytes - bytesAtEachEnd) & -granuleBytes, bytesAtEachEnd);
+}
+
+void markCopied(Word address, Word bytes) {
+    for (Word word = (address + wordBytes - 1) & -wordBytes; word + wordBytes <= address + bytes; word += wordBytes) {
+        if (Granule granule = granuleAt(word); *(const std::uint32_t*)word == unsetWord) {
+            granule.unset |= bitOfWord(word);
+            *codeAt(word) = codeOf(granule);
+        }
+    }
 }
 
 void clearUnset(Word address, Word bytes) {
@@ -298,6 +380,18 @@ Word firstForbidden(Word address, Word bytes) {
     return found;
 }
 
+Word usableBytes(Word address, Word bytes) {
+    const Word forbidden = firstForbidden(address, bytes);
+    return forbidden ? forbidden - address : bytes;
+}
+
+Word valueAt(Word address, Word bytes) {
+    Word value = 0;
+    for (Word at = 0; at < bytes; ++at)
+        value = value << 8 | ((volatile unsigned char*)address)[at];
+    return value;
+}
+
 void copyUnwatched(void* to, const void* from, Word bytes) {
     if (!looksForbidden(to, bytes) && !looksForbidden(from, bytes)) {
         __real_memcpy(to, from, bytes);
@@ -312,22 +406,39 @@ void copyUnwatched(void* to, const void* from, Word bytes) {
     }
 }
 
+void forgetRaceFreeRanges() { ++raceFreeGeneration; }
+
+Pending admitPending(Word address, Word bytes, bool isWrite, Origin (*findOrigin)()) {
+    const Pending pending = strongestPending(address, bytes);
+    const bool mayRace = pending == Pending::Write || (pending == Pending::Read && isWrite);
+    if (mayRace && noteForCallbacks(address, bytes, isWrite) && !isKnownRaceFree(address, bytes, isWrite)) {
+        const Word generation = raceFreeGeneration;
+        RaceFree range{};
+        callFrom(findOrigin(), "", "usesWatched", address, bytes, isWrite, &range);
+        if (range.bytes > 0)
+            raceFreeRanges[raceFreeCount++ % 16] = {range, isWrite, generation};
+    }
+    return pending;
+}
+
 bool admit(Word address, Word bytes, bool isWrite, Origin (*findOrigin)()) {
     if (firstForbidden(address, bytes)) {
         // So that AddressSanitizer names the right byte.
         stopWatching(address, bytes);
         return false;
     }
-    const Pending pending = strongestPending(address, bytes);
-    if (pending == Pending::Write || (pending == Pending::Read && isWrite))
-        callFrom(findOrigin(), "", "usesWatched", address, bytes, isWrite);
+    admitPending(address, bytes, isWrite, findOrigin);
     clearUnset(address, bytes);
     return true;
 }
 
 bool admitReported(Word address, Word bytes, bool isWrite, Origin (*findOrigin)()) {
-    if (!isWatched(granuleAt(address)) || firstForbidden(address, 1))
+    if (firstForbidden(address, 1))
         return false;
+    // Another thread may have ended the watch meanwhile.
+    if (!isWatched(granuleAt(address)))
+        return !isSingleThreaded();
+    reportsLeft -= granuleAt(address).unset != 0;
     // Had the range begun earlier, an earlier byte would have been named.
     const bool beginsHere = address % granuleBytes != 0 || *codeAt(address - 1) != 0;
     if (!admit(address, beginsHere ? bytes : 1, isWrite, findOrigin))
@@ -345,18 +456,19 @@ __attribute__((destructor)) void lookForHiddenWrite() {
         return;
     const LastRead read = lastRead;
     lastRead.bytes = 0;
-    if (valueAt(read.address, read.bytes) != read.value)
-        callFrom({1, {read.returnAddress}}, "", "usesWatched", read.address, read.bytes, true);
+    if (!firstForbidden(read.address, 1) && valueAt(read.address, read.bytes) != read.value)
+        admitPending(read.address, read.bytes, true, [] { return Origin{1, {lastRead.returnAddress}}; });
 }
 
 } // namespace kpad
 
-// core/compile/program/linking.cpp lists these for the linker.
 extern "C" {
 
 #define WRAP_REPORT(kind, isWrite, bytes)                                                                              \
     void __real___asan_report_##kind##_noabort(kpad::Word, kpad::Word);                                                \
     void __wrap___asan_report_##kind##_noabort(kpad::Word address, kpad::Word given) {                                 \
+        if (isWrite && kpad::admitFirstStore(address, bytes))                                                          \
+            return;                                                                                                    \
         if (!kpad::admitAccess(address, bytes, isWrite, (kpad::Word)__builtin_return_address(0)))                      \
             __real___asan_report_##kind##_noabort(address, given);                                                     \
     }
@@ -382,20 +494,14 @@ void* __wrap_memset(void* to, int value, std::size_t bytes) {
     if (!kpad::looksForbidden(to, bytes) || !kpad::admitFilling((kpad::Word)to, bytes) ||
         !kpad::looksForbidden(to, bytes))
         return __real_memset(to, value, bytes);
-    for (std::size_t at = 0; at < bytes; ++at)
+    // Some bytes are still watched, so AddressSanitizer's function would object. It does not check wmemset.
+    const std::size_t words = (kpad::Word)to % sizeof(wchar_t) == 0 ? bytes / sizeof(wchar_t) : 0;
+    std::wmemset((wchar_t*)to, (unsigned char)value * 0x0101'0101U, words);
+    for (std::size_t at = words * sizeof(wchar_t); at < bytes; ++at)
         ((volatile char*)to)[at] = value;
     return to;
 }
 
-void* __wrap_malloc(std::size_t bytes) { return kpad::markedUnset(__real_malloc(bytes), bytes); }
-/// operator new[]
-void* __wrap__Znam(std::size_t bytes) { return kpad::markedUnset(__real__Znam(bytes), bytes); }
-void* __wrap_realloc(void* memory, std::size_t bytes) {
-    if (memory && __sanitizer_get_ownership(memory))
-        kpad::clearUnset((kpad::Word)memory, malloc_usable_size(memory));
-    return __real_realloc(memory, bytes);
-}
-
-/// For local variables, and for managed and pinned memory.
-void kernelpadMarkUnset(const volatile void* memory, std::size_t bytes) { kpad::markedUnset((void*)memory, bytes); }
+/// For local variables.
+void kernelpadMarkUnset(const volatile void* memory, std::size_t bytes) { kpad::markFresh((kpad::Word)memory, bytes); }
 }

@@ -13,11 +13,17 @@ namespace kpad {
 
 /// Set where the run has checks.
 extern bool isWatching;
+/// What the program may use.
+extern Word mostMemoryBytes;
 
 void watch(const Watched& watched);
 /// The program may no longer use these bytes.
 void forbid(Word address, Word bytes);
 
+/// Memory that was just allocated becomes unset.
+void markFresh(Word address, Word bytes);
+/// After a copy from memory that has unset words: those that have arrived are unset here too.
+void markCopied(Word address, Word bytes);
 /// The unset words that the range overlaps become 0, and count as set.
 void clearUnset(Word address, Word bytes);
 /// The same without a look at the memory, which others have filled.
@@ -29,8 +35,18 @@ void listUnset(Word address, Word words, unsigned char* bits);
 bool looksForbidden(const void* memory, Word bytes);
 /// The first byte that the program may not use, or 0.
 Word firstForbidden(Word address, Word bytes);
+/// How many of the range's bytes come before that one.
+Word usableBytes(Word address, Word bytes);
+/// Of at most 8 bytes, with no check.
+Word valueAt(Word address, Word bytes);
 /// For the stand-in's own copies, which pending work does not concern. Forbidden bytes end the program.
 void copyUnwatched(void* to, const void* from, Word bytes);
+
+/// Has the worker judge the access, if it may race with pending work. Returns what that work does to the range.
+Pending admitPending(Word address, Word bytes, bool isWrite, Origin (*findOrigin)() = Origin::here);
+/// Work that one thread has waited for stays watched for the others. So that the one need not call for each access, the
+/// worker names a range that is free of races for it. These hold until there is new work.
+void forgetRaceFreeRanges();
 
 /// Before a function of the C library uses the range. False where it has forbidden bytes.
 bool admit(Word address, Word bytes, bool isWrite, Origin (*findOrigin)() = Origin::here);

@@ -31,6 +31,7 @@ enum class Message : std::uint32_t {
     Watch,     ///< how many, and a Watched for each in data
     ListUnset, ///< address, words -> unsetBits
     SetUnset,  ///< address, bytes, whether its unset words are to become 0; else they have been filled already
+    KeepUnset, ///< address, bytes that were copied from unset memory
 };
 
 enum class Reach : std::uint8_t { Usable, Unmapped, Poisoned };
@@ -74,6 +75,7 @@ struct Letter {
     Message message;
     std::uint32_t frameCount;
     Word thread;
+    bool hasClocks;     ///< The call has filled in those of the mailbox, and takes the caller's back.
     char function[64];  ///< As the program calls it: "cudaMemcpy2D".
     char operation[32]; ///< What the worker is to do: "copy".
     Word words[mostWords];
@@ -85,12 +87,26 @@ constexpr std::uint32_t workersTurn = 1;
 constexpr std::size_t dataBytes = 2 << 20;
 constexpr std::size_t gatheredAt = dataBytes / 2;
 
+/// The operations of the device that have been waited for; see threads.h.
+struct SharedClock {
+    static constexpr Word mostChains = 1 << 16;
+
+    Word chains;
+    std::int64_t last[mostChains];
+};
+
 struct Mailbox {
     std::uint32_t turn;        ///< A futex.
     std::uint32_t isAsleep[2]; ///< By turn. A side that only spins needs no waking.
     std::uint32_t spins;       ///< How often to look before sleeping.
     std::uint32_t hasChecks;
+    Word mostMemoryBytes;
+    Word arenaTop; ///< The end of the last block of managed or pinned memory.
+    std::uint32_t hasOtherThreads;
+    std::uint32_t sharesLockWithCallback; ///< A thread has taken a lock that a callback had held.
     alignas(64) Letter letter;
+    SharedClock ofCaller;       ///< With Invoke, that of the callback.
+    SharedClock ofOtherThreads; ///< What all of them have waited for.
     unsigned char unsetBits[dataBytes / sizeof unsetWord / 8];
     alignas(64) unsigned char data[dataBytes];
 };
@@ -101,6 +117,12 @@ constexpr int arenaDescriptor = 4;
 /// Managed and pinned memory lie here in the program. Numbers seldom look like these addresses by chance.
 constexpr Word arenaStart = 0x3A3C'B7D0'0000;
 constexpr Word arenaBytes = Word{1} << 39;
+
+/// The reply to an access to watched bytes: the range around them in which the same access would not race.
+struct RaceFree {
+    Word address;
+    Word bytes;
+};
 
 /// One argument of a kernel.
 struct Piece {

@@ -9,6 +9,11 @@ extern "C" void kernelpadMarkUnset(const volatile void* memory, __SIZE_TYPE__ by
 /// For arrays, and for what a copy may take to the device. See resources/cudart/watch.h.
 #define __kpad_watch(variable) kernelpadMarkUnset(&variable, sizeof variable)
 
+/// For what may be a struct or an array of them, if its declaration has set nothing. `first` is its first element.
+#define __kpad_watch_struct(variable, first)                                                                           \
+    if (__is_class(__typeof__(first)) && __is_trivially_constructible(__typeof__(first)))                              \
+    kernelpadMarkUnset(__builtin_addressof(first), sizeof variable)
+
 template <class T> void __kpad_mark(T& variable) { __builtin_memset((void*)&variable, 0xFE, sizeof variable); }
 
 template <class T> __attribute__((always_inline)) inline T& __kpad_used(T& variable, const char* name) {
@@ -27,6 +32,7 @@ template <class T> __attribute__((noipa)) T* __kpad_hidden(T* address) { return 
 #else
 #define __kpad_checked(variable) variable
 #define __kpad_watch(variable)
+#define __kpad_watch_struct(variable, first)
 #define __kpad_mark(variable)
 #define __kpad_used(variable, name) variable
 #endif

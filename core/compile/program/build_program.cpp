@@ -29,12 +29,13 @@ Words operator+(Words first, const Words& second) {
 /// What a build leaves, by its place among the parts of a cache's entry. After an error only the logs are filled.
 enum Part : std::uint8_t { CompilerLog, LinkerLog, AssemblerLog, DebugPtx, OptimisedPtx, Cubin, Executable, PartCount };
 
-/// The sanitizer checks the host's accesses, and the stand-in follows frame pointers to a call's line. nvcc's front end
-/// has judged the source already, so g++ is to take all that it can.
+/// The sanitizer checks the host's accesses. The stand-in follows frame pointers to a call's line, and sees the atomics.
+/// nvcc's front end has judged the source already, so g++ is to take all that it can.
 const Words hostOptions{"-g1",
                         "-fsanitize=address",
                         "-fsanitize-recover=address",
                         "-fno-omit-frame-pointer",
+                        "-fno-inline-atomics",
                         "-fno-pie",
                         "-fno-aggressive-loop-optimizations",
                         "-fno-delete-null-pointer-checks",

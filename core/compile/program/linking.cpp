@@ -49,21 +49,13 @@ std::string runtimeUnit() {
     return unit;
 }
 
-/// The stand-in has a __wrap_ function for each, in c_library.cpp and watch.cpp.
-std::vector<std::string> wrappedSymbols() {
-    std::vector<std::string> symbols{"_ZNSt13random_device9_M_getvalEv",
-                                     "_ZNSt6chrono3_V212system_clock3nowEv",
-                                     "memcpy",
-                                     "memmove",
-                                     "memset",
-                                     "malloc",
-                                     "realloc",
-                                     "_Znam"};
-    for (const char* size : {"1", "2", "4", "8", "16", "_n"}) {
-        for (const char* access : {"load", "store"})
-            symbols.push_back(formatted("__asan_report_{}{}_noabort", access, size));
+/// Has the linker send the program's calls to each __wrap_ function that an object of the stand-in names.
+void addWrapOptions(std::string_view object, std::vector<std::string>& options) {
+    constexpr std::string_view prefix = "__wrap_";
+    for (std::size_t at = 0; (at = object.find(prefix, at)) != std::string_view::npos;) {
+        at += prefix.size();
+        options.push_back(formatted("-Wl,--wrap={}", object.substr(at, object.find('\0', at) - at)));
     }
-    return symbols;
 }
 
 std::string_view undefinedIn(std::string_view line) {
@@ -142,17 +134,18 @@ Toolbox::Result Linker::link(const Toolbox& toolbox, std::vector<std::string> ob
     std::string code;
     for (const std::string& object : objects)
         code += toolbox.read(object);
-    toolbox.write(objects.emplace_back("runtime.o"), m_runtime.get());
+    const auto addStandIn = [&](const std::string& name, const std::string& object) {
+        toolbox.write(objects.emplace_back(name + ".o"), object);
+        addWrapOptions(object, options);
+    };
+    addStandIn("runtime", m_runtime.get());
     for (const NamedExpr& library : resourceFiles(librariesFolder)) {
         const std::string name = fs::path(library.name).stem();
         if (library.name.ends_with(".cpp") && code.find(name) != std::string::npos)
-            toolbox.write(objects.emplace_back(name + ".o"),
-                          buildStandIn(m_nvcc, formatted("#include \"{}\"\n", library.name)));
+            addStandIn(name, buildStandIn(m_nvcc, formatted("#include \"{}\"\n", library.name)));
     }
     options.insert(options.end(), objects.begin(), objects.end());
     options.insert(options.end(), {"-o", "program", "-no-pie", "-pthread", "-fsanitize=address", "-ldl"});
-    for (const std::string& symbol : wrappedSymbols())
-        options.push_back("-Wl,--wrap=" + symbol);
     if (standsAlone)
         options.insert(options.end(), {"-static-libasan", "-static-libstdc++", "-static-libgcc"});
     Toolbox::Result result = toolbox.hostCompiler(options);

@@ -54,24 +54,54 @@ bool isBareArray(Tokens declarator) {
            declarator.back().text == "]" && std::ranges::count(declarator, "=", &Token::text) == 0;
 }
 
+std::size_t extentsOf(Tokens declarator) {
+    std::size_t count = 0;
+    for (std::size_t at = 1; at < declarator.size(); at = closingBracket(declarator, at) + 1)
+        ++count;
+    return count;
+}
+
+/// Skips the `Point` of `Point a` or `struct Point a`, and nothing of other statements. The header tells whether it is a
+/// plain struct. CUDA's own are left out, since calls fill only parts of them.
+Tokens::iterator skipNameOfStruct(Tokens::iterator start) {
+    const auto type = start + (start->text == "struct" ? 1 : 0);
+    const bool isKeyword =
+        isOneOf(type->text, {"return", "delete", "goto", "throw", "else", "do", "using", "typedef", "extern", "static",
+                             "class", "union", "enum", "case", "namespace", "template", "const", "constexpr", "volatile",
+                             "register", "thread_local", "new", "sizeof", "co_return", "co_yield", "co_await"});
+    const bool declares = type->kind == Token::Kind::Name && type[1].kind == Token::Kind::Name &&
+                          isOneOf(type[2].text, {";", ",", "["});
+    return declares && !isKeyword && !type->text.starts_with("cuda") ? type + 1 : start;
+}
+
 void checkFunction(Tokens body, TextEdits& edits) {
     const Tokens inside = body.subspan(1, body.size() - 2);
-    // Marking an array takes too long for the helpers that a loop calls.
-    const bool usesCuda = std::ranges::any_of(
-        inside, [](const Token& token) { return token.text.starts_with("cuda") || token.text.starts_with("cublas"); });
     for (auto start = inside.begin(); start != inside.end(); ++start) {
-        if (!isPartOfType(*start) || !isOneOf(start[-1].text, {";", "{", "}"}))
+        // The members of a local struct are no variables.
+        if (const auto brace = std::ranges::find(start, inside.end(), "{", &Token::text);
+            isOneOf(start->text, {"struct", "class", "union"}) && brace - start <= 2 && brace != inside.end())
+            start += std::min(closingBracket({start, inside.end()}, brace - start), inside.end() - start - 1UL);
+        if (!isOneOf(start[-1].text, {";", "{", "}"}))
+            continue;
+        const bool isNumber = isPartOfType(*start);
+        const auto afterType = isNumber ? std::find_if_not(start, inside.end(), isPartOfType) : skipNameOfStruct(start);
+        if (afterType == start)
             continue;
         const auto end = std::ranges::find(start, inside.end(), ";", &Token::text);
         if (end == inside.end())
             return;
-        for (const Tokens declarator : splitAtCommas({std::find_if_not(start, end, isPartOfType), end})) {
+        for (const Tokens declarator : splitAtCommas({afterType, end})) {
             const bool isPlainName = declarator.size() == 1 && declarator[0].kind == Token::Kind::Name;
+            if (!isNumber) {
+                if (isPlainName || isBareArray(declarator))
+                    edits.insertAfter(*end, formatted(" __kpad_watch_struct({0}, {1}{0});", declarator[0].text, std::string(extentsOf(declarator), '*')));
+                continue;
+            }
             if (const Token* use = isPlainName ? firstRead({end + 1, inside.end()}, declarator[0].text) : nullptr) {
                 edits.insertAfter(*end, formatted(" __kpad_mark({});", use->text));
                 edits.replace(use->text, formatted("__kpad_used({0}, \"{0}\")", use->text));
             } else if (isPlainName ? isFirstCopied({end + 1, inside.end()}, declarator[0].text)
-                                   : usesCuda && isBareArray(declarator)) {
+                                   : isBareArray(declarator)) {
                 edits.insertAfter(*end, formatted(" __kpad_watch({});", declarator[0].text));
             }
         }

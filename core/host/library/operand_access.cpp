@@ -202,7 +202,7 @@ template <class Number> Matrix<Number> OperandAccess::load(const Operand& operan
 
 void OperandAccess::note(const Location& location, Touch touch, ByteRange range) const {
     range.offset += static_cast<std::int64_t>(location.address - location.block->onDevice);
-    m_call.runtime().order.note(*location.block, touch, range);
+    m_call.runtime().order.note(location.block, touch, range);
 }
 
 void OperandAccess::write(const Location& location, std::int64_t offset, std::span<const std::byte> bytes) const {

@@ -36,6 +36,11 @@ public:
         time = std::max(time, other.time);
     }
 
+    void intersect(const Clock& other) {
+        for (std::size_t chain = 0; chain < chains(); ++chain)
+            m_last[chain] = std::min(m_last[chain], other.lastOf(chain));
+    }
+
     std::int64_t time = 0; ///< Where that point lies in the StreamTimeline.
 
 private:

@@ -11,7 +11,7 @@ constexpr std::size_t usesOfOneTurn = 8;
 
 bool isFromSameLine(const MemoryUse& a, const MemoryUse& b) { return a.operation->call.line == b.operation->call.line; }
 
-/// The bytes go to the earlier operation, which more waits cover. So no race is made up.
+/// The bytes go to the later operation, which fewer waits cover. So no race is lost.
 void uniteOldest(std::deque<MemoryUse>& uses) {
     for (auto first = uses.begin(); first != uses.end(); ++first) {
         const auto second =
@@ -21,8 +21,9 @@ void uniteOldest(std::deque<MemoryUse>& uses) {
         auto both = std::make_shared<ByTouch<ByteSet>>(*first->bytes);
         for (const Touch touch : allTouches)
             (*both)[touch].unite((*second->bytes)[touch]);
-        first->bytes = std::move(both);
-        uses.erase(second);
+        second->bytes = std::move(both);
+        second->unitedSince = first->unitedSince.value_or(first->operation->tick);
+        uses.erase(first);
         return;
     }
 }

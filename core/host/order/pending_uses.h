@@ -6,7 +6,7 @@
 
 namespace kp::host {
 
-/// The uses of one piece of memory by operations that the host has not waited for.
+/// The uses of one piece of memory by operations that some thread of the host has not waited for.
 class PendingUses {
 public:
     /// True where it takes the place of a use of the same bytes.

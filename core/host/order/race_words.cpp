@@ -40,11 +40,12 @@ Finding raceAt(const UsedMemory& memory, const Clash& clash) {
     const std::int64_t size = block ? static_cast<std::int64_t>(block->layout.type.size) : memory.variable.elementBytes;
     const std::int64_t index = clash.offset / std::max<std::int64_t>(size, 1);
     const std::string& name = block ? block->variable : memory.variable.name;
+    const bool isBytes = block ? !block->isTyped : size == 0;
     const bool isOneNumber =
         block ? block->kind == Block::Kind::Variable && block->bytes == size : memory.variable.bytes == size;
     return {.kind = FindingKind::Race,
             .message = isOneNumber                ? name
-                       : block && !block->isTyped ? formatted("byte {} of {}", index, name)
+                       : isBytes ? formatted("byte {} of {}", index, name)
                                                   : formatted("{}[{}]", name, index),
             .otherLine = clash.earlier->call.line,
             .buffer = block ? block->layout.name : name,
@@ -113,6 +114,10 @@ Finding raceWithHost(const Context& context, const UsedMemory& memory, const Cla
                                                                                                 : earlier.call.function,
                                    waitFor(*earlier.stream));
     finding.line = context.call.line;
+    if (callback && earlier.kind == StepKind::Callback) {
+        finding.severity = Severity::Warning;
+        finding.message += "; today's drivers run one callback at a time, but in any order";
+    }
     return finding;
 }
 

@@ -78,6 +78,7 @@ void Allocations::learnType(Block& block, const Type& element) {
     const auto size = static_cast<std::int64_t>(element.size);
     if (block.isTyped && block.onDevice && block.kind != Kind::Variable && block.bytes % size == 0)
         m_context.device.setElementBytes(block.onDevice, size);
+    m_unset.noteType(block);
 }
 
 void Allocations::enter(Address start, Block& block) {
@@ -269,6 +270,7 @@ void Allocations::addHostMemoryCalls(Calls& calls) {
         if (!block || block->kind != Kind::Registered || block->onHost != memory)
             m_context.fail(HostMemoryNotRegistered, "cudaHostRegister was not given this pointer");
         m_streams.waitForDevice();
+        m_streams.order().forget(*block);
         free(*block);
         m_byAddress.erase(memory);
     });
@@ -294,7 +296,7 @@ void Allocations::addCalls(Calls& calls) {
             block->isGraphs = m_streams.isRecorded(stream);
             m_streams.submit(stream, NodeType::Allocation, [this, block] {
                 block->isFreed = false;
-                m_streams.order().note(*block, Touch::Write, {0, block->bytes});
+                m_streams.order().note(block, Touch::Write, {0, block->bytes});
             });
         }
         return memory;
@@ -309,10 +311,11 @@ void Allocations::addCalls(Calls& calls) {
         if (stream == Streams::blocking) {
             m_streams.requireNoCapture();
             m_streams.waitForDevice();
+            m_streams.order().forget(block);
             return free(block);
         }
         m_streams.submit(stream, NodeType::Release, [this, &block] {
-            m_streams.order().note(block, Touch::Write, {0, block.bytes});
+            m_streams.order().note(&block, Touch::Write, {0, block.bytes});
             free(block);
         });
     });

@@ -11,6 +11,7 @@ namespace kp::host {
 namespace {
 
 constexpr std::size_t mostFindings = 200;
+constexpr std::size_t mostGaps = 16;
 
 } // namespace
 
@@ -44,6 +45,12 @@ std::size_t Context::add(Finding finding) {
 void Context::note(const std::string& sentence) {
     if (std::ranges::count(report.notes, sentence) == 0)
         report.notes.push_back(sentence);
+}
+
+void Context::noteGap(const std::string& clause) {
+    std::vector<std::string>& gaps = report.coverage.gaps;
+    if (checks && gaps.size() < mostGaps && std::ranges::count(gaps, clause) == 0)
+        gaps.push_back(clause);
 }
 
 void Context::end(FindingKind kind, std::string message, std::string hint) {
@@ -90,6 +97,7 @@ void Context::noteUnfetchedError() {
 void Context::addCalls(Calls& calls) {
     calls.add("refuse",
               [this](int error, Address why, Address hint) { fail(error, host.textAt(why), host.textAt(hint)); });
+    calls.add("gap", [this](Address clause) { noteGap(host.textAt(clause)); });
     calls.add("errorFetched", [this] { m_unfetchedLaunch.reset(); });
 }
 

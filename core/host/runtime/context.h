@@ -61,6 +61,8 @@ public:
     std::size_t add(Finding finding);
     /// Once, however often it is said.
     void note(const std::string& sentence);
+    /// The same for what the checks have missed; see Coverage::gaps.
+    void noteGap(const std::string& clause);
     /// Ends the program with a finding at the line of the call.
     [[noreturn]] void end(FindingKind kind, std::string message, std::string hint);
     /// Reports that the call fails, and has it return the error.

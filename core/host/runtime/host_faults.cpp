@@ -58,7 +58,8 @@ public:
 
     /// `forbidden` is the first byte that may not be used.
     [[noreturn]] void reportOutside(const Access& access, Address forbidden) const {
-        if (const Block* block = m_allocations.nearest(forbidden, nearBytes);
+        const bool isInArena = forbidden - kpad::arenaStart < kpad::arenaBytes;
+        if (const Block* block = m_allocations.nearest(forbidden, isInArena ? kpad::arenaBytes : nearBytes);
             block && block->kind != Block::Kind::Registered) {
             if (!block->onHost)
                 reportDevicePointer(*block, access);

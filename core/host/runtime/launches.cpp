@@ -200,6 +200,8 @@ void Launches::runChildren(std::int64_t iteration) {
 
 void Launches::perform(Launch launch) {
     m_streams.order().label(shortKernelName(launch.kernel->name));
+    m_streams.order().noteKernel(*launch.kernel);
+    m_allocations.unset().checkArguments(launch);
     m_allocations.translate(launch.arguments, true);
     m_textures.refreshReferences();
     learnLayouts(launch);

@@ -6,6 +6,21 @@
 
 namespace kp::host {
 
+namespace {
+
+/// The block that bytes of the host lie in, and their place there. Ordinary memory has none, and counts from 0.
+std::pair<const Block*, ByteRange> placeOnHost(Allocations& allocations, Address address, std::uint64_t bytes) {
+    constexpr std::uint64_t endOfMemory = std::uint64_t{1} << 47;
+    const Block* block = allocations.find(address);
+    if (block && address - block->onHost >= static_cast<std::uint64_t>(block->bytes))
+        block = nullptr;
+    const std::uint64_t offset = std::min(block ? address - block->onHost : address, endOfMemory);
+    const std::uint64_t end = block ? block->bytes : endOfMemory;
+    return {block, {static_cast<std::int64_t>(offset), static_cast<std::int64_t>(std::min(bytes, end - offset))}};
+}
+
+} // namespace
+
 Runtime::Runtime(const Program& program, const DeviceInfo& info, Device& device, Supervision& supervision,
                  Report& report, ProgramProcess& process, bool checks)
     : context(program, info, device, supervision, report, process, checks) {
@@ -23,14 +38,25 @@ Runtime::Runtime(const Program& program, const DeviceInfo& info, Device& device,
         streams.waitForDevice();
         allocations.reset();
     });
-    calls.add("usesWatched", [this](Address address, std::uint64_t bytes, bool isWrite) {
+    calls.add("usesWatched", [this](Address address, std::uint64_t bytes, bool isWrite, Address raceFree) {
         if (variables.refusesHostAccess(address, isWrite))
             return;
-        if (const Block* block = allocations.find(address); block && block->onHost)
-            order.judgeHost(*block,
-                            {static_cast<std::int64_t>(address - block->onHost),
-                             static_cast<std::int64_t>(std::min<std::uint64_t>(bytes, block->bytes))},
-                            isWrite);
+        const auto [block, range] = placeOnHost(allocations, address, bytes);
+        const ByteRange found = order.judgeHost(block, range, isWrite);
+        if (raceFree)
+            context.host.write(raceFree, kpad::RaceFree{address - range.offset + found.offset,
+                                                        static_cast<kpad::Word>(found.bytes)});
+    });
+    calls.add("callbackUsed", [this](Address list, std::uint32_t count) {
+        for (std::uint32_t done = 0; done < count;) {
+            std::vector<kpad::Watched> uses(std::min<std::uint32_t>(count - done, 4096));
+            context.host.read(list + done * sizeof(kpad::Watched), std::as_writable_bytes(std::span(uses)));
+            for (const kpad::Watched& use : uses) {
+                const auto [block, range] = placeOnHost(allocations, use.address, use.bytes);
+                order.note(block, use.pending == kpad::Pending::Write ? Touch::Write : Touch::Read, range);
+            }
+            done += uses.size();
+        }
     });
     calls.add("readsUnset", [this](Address address, std::uint32_t bytes) {
         const Block* block = allocations.find(address);

@@ -16,7 +16,7 @@ struct Runtime {
     Streams streams{context, order};
     Allocations allocations{context, streams, unset};
     Kernels kernels{context};
-    Variables variables{context, allocations};
+    Variables variables{context, allocations, order};
     Textures textures{context, allocations, variables};
     Launches launches{context, allocations, streams, kernels, textures};
     Calls calls;

@@ -1,6 +1,7 @@
 #include "host/runtime/source_lines.h"
 
 #include "syntax/outline.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 
@@ -169,6 +170,61 @@ bool SourceLines::declaresArray(std::string_view name, int line) {
 bool SourceLines::ignoresResult(int line, std::string_view function) {
     const std::optional<std::size_t> call = findCall(line, function);
     return call && *call > 0 && fileOf(line)[*call - 1].text.find_first_of(";{})") == 0;
+}
+
+std::vector<Declaration> SourceLines::declarations() {
+    std::vector<Declaration> all;
+    for (int file = 0; file < std::ssize(m_files); ++file)
+        std::ranges::move(outlineOf(fileOf(lineInFileNumber(file, 1))), std::back_inserter(all));
+    return all;
+}
+
+SourceLines::MemberUse SourceLines::useOnDevice(const std::string& member) {
+    const auto [known, isNew] = m_memberUses.try_emplace(member);
+    if (!isNew)
+        return known->second;
+    const auto marksDevice = [](const Token& token) { return isOneOf(token.text, {"__global__", "__device__"}); };
+    for (const Declaration& declaration : declarations()) {
+        const std::span<const Token> tokens = declaration.tokens;
+        if (std::ranges::none_of(tokens, marksDevice))
+            continue;
+        for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+            if (tokens[at].text != member || !isOneOf(tokens[at - 1].text, {".", "->"}))
+                continue;
+            // Past the subscripts and members of its own, as in `p.position[0].x = 1`.
+            std::size_t after = at + 1;
+            while (after < tokens.size() && isOneOf(tokens[after].text, {"[", "."}))
+                after = tokens[after].text == "[" ? closingBracket(tokens, after) + 1 : after + 2;
+            const bool isAssigned = after < tokens.size() && tokens[after].text == "=";
+            (isAssigned ? known->second.isAssigned : known->second.isRead) = true;
+        }
+    }
+    return known->second;
+}
+
+bool SourceLines::hasVolatileFlagOnHost() {
+    for (const Declaration& declaration : declarations()) {
+        const std::span<const Token> tokens = declaration.tokens;
+        const bool isFunction = declaration.kind == Declaration::Kind::Function;
+        if (declaration.isKernel() || (isFunction && declaration.says("__device__") && !declaration.says("__host__")))
+            continue;
+        for (auto word = tokens.begin(); word != tokens.end(); ++word) {
+            if (word->text != "volatile" || (word != tokens.begin() && word[-1].text.find("asm") != std::string::npos))
+                continue;
+            // The one kind that is no flag is a local `volatile T name = …`, which is mentioned only to be read.
+            const auto equals = std::find_if(word, tokens.end(), [](const Token& token) { return token.kind != Token::Kind::Name; });
+            if (!isFunction || equals == tokens.end() || equals->text != "=")
+                return true;
+            const std::string_view name = equals[-1].text;
+            const auto changes = [&](const Token& first, const Token& second) {
+                return (first.text == name && isOneOf(second.text, {"=", "+=", "-=", "|=", "++", "--"})) ||
+                       (second.text == name && isOneOf(first.text, {"&", "++", "--"}));
+            };
+            if (std::adjacent_find(equals, tokens.end(), changes) != tokens.end())
+                return true;
+        }
+    }
+    return false;
 }
 
 bool SourceLines::mentions(int line, std::string_view word) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/program.h"
-#include "syntax/lexer.h"
+#include "syntax/outline.h"
 
 #include <map>
 
@@ -30,7 +30,18 @@ public:
     bool ignoresResult(int line, std::string_view function);
     bool mentions(int line, std::string_view word);
 
+    /// What the device's code, in any file, does with members of this name.
+    struct MemberUse {
+        bool isRead = false;
+        bool isAssigned = false;
+    };
+    MemberUse useOnDevice(const std::string& member);
+    /// Whether the host's code has something volatile that can change: all but a variable that is never assigned.
+    bool hasVolatileFlagOnHost();
+
 private:
+    /// Of all files.
+    std::vector<Declaration> declarations();
     /// All of the line's file.
     std::span<const Token> fileOf(int line);
     std::span<const Token> tokensOf(int line);
@@ -39,6 +50,7 @@ private:
 
     std::span<const SourceFile> m_files;
     std::map<int, std::vector<Token>> m_tokens;
+    std::map<std::string, MemberUse> m_memberUses;
 };
 
 } // namespace kp::host

@@ -110,7 +110,7 @@ bool Streams::isReady(const Clock& end, bool& wasNotReady) {
 }
 
 void Streams::requireReady(const Event& event) {
-    if (!m_order.host().has(event.clock))
+    if (!m_order.mayHaveWaitedFor(event.clock, event.line))
         m_context.fail(NotReady, formatted("nothing has waited for the event of {}", m_context.describe(event.line)),
                        "cudaEventRecord returns before the event happens: call cudaEventSynchronize on the later event "
                        "first");

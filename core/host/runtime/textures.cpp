@@ -123,6 +123,7 @@ void Textures::addCalls(Calls& calls) {
         return handleFor(m_context.host.read<kpad::Texels>(texels),
                          sampling ? std::optional(m_context.host.read<kpad::Sampling>(sampling)) : std::nullopt);
     });
+    calls.add("mostLinearTexels", [this] { return mostLinearTexels(m_context.info); });
     // Equal textures share a handle, so each lives as long as its memory.
     calls.add("destroyTexture", [this](std::uint64_t handle) {
         if (handle != 0 && !find(handle))

@@ -109,13 +109,15 @@ private:
         return !to.block || (isHosts(to) && isHosts(from));
     }
 
-    /// Pageable memory is not noted, since the call has done with it when it returns.
     void note(const Side& side, Touch touch) const {
         const bool isOnePiece = isDense(side);
-        for (std::size_t row = 0; side.block && row < (isOnePiece ? 1 : m_extent.rows * m_extent.layers); ++row)
-            m_order.note(*side.block, touch,
-                         {static_cast<std::int64_t>(startOf(side, row) - side.block->start()),
-                          static_cast<std::int64_t>(isOnePiece ? spanOf(side) : m_extent.width)});
+        for (std::size_t row = 0; row < (isOnePiece ? 1 : m_extent.rows * m_extent.layers); ++row) {
+            const ByteRange range{static_cast<std::int64_t>(startOf(side, row) - (side.block ? side.block->start() : 0)),
+                                  static_cast<std::int64_t>(isOnePiece ? spanOf(side) : m_extent.width)};
+            m_order.note(side.block, touch, range);
+            if (touch == Touch::Write && side.isOnDevice())
+                m_allocations.unset().noteOverwritten(*side.block, range);
+        }
     }
 
     /// `row` counts through all layers.
@@ -207,12 +209,16 @@ private:
                 m_context.device.read(source + done, piece);
             else
                 unset = m_allocations.unset().find(source + done, m_context.host.fetch(source + done, piece.size()));
-            UnsetMemory::clear(piece, unset);
+            // On the host they keep their mark.
+            if (to.isOnDevice())
+                UnsetMemory::clear(piece, unset);
             if (translates)
                 m_allocations.translate(piece, to.isOnDevice());
             store(to, target + done, piece);
             if (to.isOnDevice() && !unset.empty())
                 markUnset(to, target + done, from, std::ssize(piece), unset);
+            else if (!unset.empty())
+                m_context.process.ask(kpad::Message::KeepUnset, {target + done, piece.size()});
         }
     }
 

@@ -12,7 +12,7 @@ using kpad::Message;
 
 constexpr std::size_t chunkBytes = 256 << 10;
 constexpr std::size_t alignment = 512;
-constexpr std::size_t gapBytes = 4096;
+constexpr std::int64_t gapBytes = 4096;
 /// Forbidding freed memory costs the program an eighth of its size.
 constexpr std::int64_t mostForbiddenBytes = 16 << 20;
 
@@ -21,13 +21,16 @@ std::size_t chunkOf(Address address) { return (address - arenaStart) / chunkByte
 } // namespace
 
 Address Twins::reserve(std::int64_t bytes) {
+    // A loop with rows and columns swapped steps up to a row beyond its array, and is then still nearest to that one.
+    const std::int64_t space = std::clamp(bytes, gapBytes / 2, mostForbiddenBytes / 2) * 2;
     const Address start = roundUp(m_top + gapBytes, alignment);
     const Address end = start + bytes;
-    if (bytes > m_context.process.mostMemoryBytes() || end + 2 * gapBytes - arenaStart > kpad::arenaBytes)
+    if (bytes > m_context.process.mostMemoryBytes() || end + space + gapBytes - arenaStart > kpad::arenaBytes)
         return 0;
     m_context.process.ask(Message::Poison, {m_top, start - m_top});
-    m_context.process.ask(Message::Poison, {end, gapBytes});
-    m_top = end;
+    m_top = roundUp(end + space, alignment);
+    m_context.process.ask(Message::Poison, {end, m_top - end});
+    m_context.process.mailbox().arenaTop = end;
     m_isOnDevice.resize(chunkOf(end) + 1);
     return start;
 }

@@ -16,15 +16,21 @@ constexpr std::int64_t neverWrittenBytes = 256 << 10;
 
 bool isUnsetWord(const std::byte* word) { return std::memcmp(word, &kpad::unsetWord, wordBytes) == 0; }
 
-/// Padding and spare members are unset in sound structs, which a kernel may copy whole. So only whole elements count.
-/// `offset` is that of the range in the block.
-ByteRange wholeElementsOf(ByteRange range, std::int64_t offset, const Block& block) {
-    constexpr std::int64_t longerThanPadding = 256;
-    if (!block.isTyped)
-        return range.bytes >= longerThanPadding ? range : ByteRange();
-    const auto size = static_cast<std::int64_t>(block.layout.type.size);
-    const std::int64_t skipped = roundUp(offset, size) - offset;
-    return {range.offset + skipped, std::max<std::int64_t>(range.bytes - skipped, 0) / size * size};
+/// The first member of a struct that is wholly unset, and that the device's code reads and never assigns.
+std::string unsetMemberIn(SourceLines& source, const Type& type, std::span<const std::byte> bytes) {
+    for (const Field& field : type.fields) {
+        if (field.offset + field.type.size > bytes.size())
+            continue;
+        const std::span own = bytes.subspan(field.offset, field.type.size);
+        bool isUnset = own.size() >= wordBytes && field.bitCount == 0;
+        for (std::size_t at = 0; isUnset && at + wordBytes <= own.size(); at += wordBytes)
+            isUnset = isUnsetWord(&own[at]);
+        if (isUnset && source.useOnDevice(field.name).isRead && !source.useOnDevice(field.name).isAssigned)
+            return field.name;
+        if (const std::string inner = unsetMemberIn(source, field.type, own); !inner.empty())
+            return field.name + '.' + inner;
+    }
+    return {};
 }
 
 } // namespace
@@ -42,11 +48,16 @@ std::vector<ByteRange> UnsetMemory::find(Address address, std::span<const std::b
     const bool asks = !m_context.process.hasEnded();
     if (asks)
         m_context.process.ask(kpad::Message::ListUnset, {address + first, static_cast<kpad::Word>(words)});
-    const std::span<const unsigned char> bits = m_context.process.unsetBits();
+    const std::span<const unsigned char> bits = m_context.process.mailbox().unsetBits;
     std::vector<ByteRange> ranges;
     for (std::int64_t word = 0; word < words; ++word) {
         const std::int64_t offset = first + word * wordBytes;
-        if (!isUnsetWord(&bytes[offset]) || (asks && !(bits[word / 8] >> word % 8 & 1)))
+        if (!isUnsetWord(&bytes[offset]))
+            continue;
+        // The copy of a struct may have the marks without their codes. Two in a row are no chance.
+        const bool hasTwin = (word > 0 && isUnsetWord(&bytes[offset - wordBytes])) ||
+                             (word + 1 < words && isUnsetWord(&bytes[offset + wordBytes]));
+        if (asks && !hasTwin && !(bits[word / 8] >> word % 8 & 1))
             continue;
         if (ranges.empty() || ranges.back().end() != offset)
             ranges.push_back({offset});
@@ -64,15 +75,81 @@ void UnsetMemory::markOnDevice(const Block& block, Address target, std::int64_t 
                                std::span<const ByteRange> ranges) {
     if (m_context.info.kind != DeviceKind::Simulator)
         return;
-    for (ByteRange range : ranges) {
-        if (range.bytes < copiedBytes)
-            range = wholeElementsOf(range, static_cast<std::int64_t>(target - block.onDevice) + range.offset, block);
-        for (std::int64_t done = 0; done < range.bytes; done += neverWrittenBytes) {
-            if (!m_neverWritten)
-                m_neverWritten = m_context.device.allocate({.columns = neverWrittenBytes, .pitch = neverWrittenBytes});
-            m_context.device.copy(target + range.offset + done, m_neverWritten,
-                                  std::min(neverWrittenBytes, range.bytes - done));
+    constexpr std::int64_t longerThanPadding = 256;
+    for (const ByteRange& range : ranges) {
+        const ByteRange inBlock{static_cast<std::int64_t>(target - block.onDevice) + range.offset, range.bytes};
+        if (range.bytes == copiedBytes || (!block.isTyped && range.bytes >= longerThanPadding))
+            markBytes(target + range.offset, range.bytes);
+        else if (block.isTyped)
+            markRange(block, inBlock);
+        else if (!block.onHost)
+            m_awaitingType[block.tag].push_back(inBlock);
+    }
+}
+
+void UnsetMemory::markBytes(Address start, std::int64_t bytes) {
+    for (std::int64_t done = 0; done < bytes; done += neverWrittenBytes) {
+        if (!m_neverWritten)
+            m_neverWritten = m_context.device.allocate({.columns = neverWrittenBytes, .pitch = neverWrittenBytes});
+        m_context.device.copy(start + done, m_neverWritten, std::min(neverWrittenBytes, bytes - done));
+    }
+}
+
+void UnsetMemory::markRange(const Block& block, ByteRange range) {
+    const Type& type = block.layout.type;
+    const auto size = static_cast<std::int64_t>(type.size);
+    const std::int64_t firstWhole = roundUp(range.offset, size);
+    const std::int64_t endOfWhole = range.end() / size * size;
+    markBytes(block.onDevice + firstWhole, endOfWhole - firstWhole);
+    if (range.offset < firstWhole)
+        markMembers(block, type, firstWhole - size, range);
+    if (range.end() > endOfWhole && endOfWhole >= firstWhole)
+        markMembers(block, type, endOfWhole, range);
+}
+
+/// Padding and spare members are unset in sound structs, which a kernel may copy whole. So a member is marked only if the
+/// device's code reads it by name, and has no way to set it first.
+void UnsetMemory::markMembers(const Block& block, const Type& type, std::int64_t start, ByteRange range) {
+    for (const Field& field : type.fields) {
+        const ByteRange member{start + static_cast<std::int64_t>(field.offset), static_cast<std::int64_t>(field.type.size)};
+        if (member.offset < range.offset || member.end() > range.end()) {
+            if (member.offset < range.end() && member.end() > range.offset)
+                markMembers(block, field.type, member.offset, range);
+        } else if (const auto [isRead, isAssigned] = m_context.source.useOnDevice(field.name); isRead && isAssigned) {
+            m_context.noteGap(formatted("the host leaves {} unset in {}, and whether the kernels set it before they "
+                                        "read it was not checked", field.name, block.variable));
+        } else if (isRead) {
+            markBytes(block.onDevice + member.offset, member.bytes);
         }
+    }
+}
+
+void UnsetMemory::noteType(const Block& block) {
+    if (!block.isTyped)
+        return;
+    if (const auto awaiting = m_awaitingType.extract(block.tag)) {
+        for (const ByteRange& range : awaiting.mapped())
+            markRange(block, range);
+    }
+}
+
+void UnsetMemory::noteOverwritten(const Block& block, ByteRange range) {
+    if (const auto awaiting = m_awaitingType.find(block.tag); awaiting != m_awaitingType.end())
+        std::erase_if(awaiting->second,
+                      [&](ByteRange unset) { return unset.offset < range.end() && unset.end() > range.offset; });
+}
+
+void UnsetMemory::checkArguments(const Launch& launch) {
+    for (const Parameter& parameter : launch.kernel->parameters) {
+        const std::string member = unsetMemberIn(
+            m_context.source, parameter.type, std::span(launch.arguments).subspan(parameter.offset, parameter.type.size));
+        if (!member.empty())
+            m_context.add({.kind = FindingKind::UninitializedRead,
+                           .severity = Severity::Warning,
+                           .message = formatted("this launch passes {}.{}, which nothing has set", parameter.name, member),
+                           .hint = "the device's code reads a member of that name: give it a value before the launch",
+                           .line = m_context.call.line,
+                           .buffer = parameter.name});
     }
 }
 

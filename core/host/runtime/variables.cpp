@@ -47,12 +47,6 @@ Block* Variables::at(Address address) {
     return managed && managed->kind == Block::Kind::Variable && managed->onHost == address ? managed : nullptr;
 }
 
-void Variables::watchCopy(Address copy, std::int64_t bytes, kpad::Pending pending) {
-    HostWatch watch(m_context.process);
-    watch.set(copy, bytes, pending);
-    watch.send();
-}
-
 bool Variables::refusesHostAccess(Address address, bool isWrite) {
     const auto after = m_registered.upper_bound(address);
     if (after == m_registered.begin())
@@ -60,10 +54,11 @@ bool Variables::refusesHostAccess(Address address, bool isWrite) {
     const auto& [copy, registration] = *std::prev(after);
     const std::vector<Variable>& described = m_context.program.variables;
     const auto variable = std::ranges::find(described, registration.symbol, &Variable::symbol);
-    if (std::cmp_greater_equal(address - copy, registration.bytes) || variable == described.end())
+    if (std::cmp_greater_equal(address - copy, registration.bytes) || variable == described.end() ||
+        mayHostUse(*variable))
         return false;
     m_context.add(usedOnHost(*variable, isWrite, m_context.call.line));
-    watchCopy(copy, registration.bytes, kpad::Pending::None);
+    m_order.watchAlways(copy, 0);
     return true;
 }
 
@@ -98,7 +93,7 @@ void Variables::addCalls(Calls& calls) {
         const std::vector<Variable>& described = m_context.program.variables;
         const auto variable = std::ranges::find(described, added.symbol, &Variable::symbol);
         if (m_context.checks && variable != described.end() && !mayHostUse(*variable))
-            watchCopy(copy, bytes, kpad::Pending::Write);
+            m_order.watchAlways(copy, bytes);
     });
     calls.add("addManagedVariable", [this](Address symbol, std::uint32_t bytes) {
         return addManaged({m_context.host.textAt(symbol), bytes});

@@ -7,7 +7,8 @@ namespace kp::host {
 /// A program's __device__, __constant__ and __managed__ variables. The host names each by a copy of its own.
 class Variables {
 public:
-    Variables(Context& context, Allocations& allocations) : m_context(context), m_allocations(allocations) {}
+    Variables(Context& context, Allocations& allocations, Order& order)
+        : m_context(context), m_allocations(allocations), m_order(order) {}
 
     void addCalls(Calls& calls);
 
@@ -24,12 +25,12 @@ private:
 
     /// A variable becomes a block when the host first names it.
     Block* blockOf(const Registration& registration);
-    void watchCopy(Address copy, std::int64_t bytes, kpad::Pending pending);
     Block& require(Address address);
     Address addManaged(const Registration& registration);
 
     Context& m_context;
     Allocations& m_allocations;
+    Order& m_order;
     std::map<Address, Registration> m_registered;
 };
 

@@ -45,6 +45,8 @@ ProgramProcess::ProgramProcess(std::string_view executable, const ProgramInput& 
                             .hint = lack});
     m_mailbox.spins = m_spins;
     m_mailbox.hasChecks = input.hasChecks;
+    m_mailbox.mostMemoryBytes = m_mostMemoryBytes;
+    m_mailbox.arenaTop = kpad::arenaStart;
     const Descriptor standardInput = inputWith(input.standardInput);
     // By a relative name, so that argv[0] is the same in every run.
     m_process.emplace(m_folder.executable().lexically_relative(m_folder.path()), input.arguments,

@@ -45,8 +45,8 @@ public:
     /// Posts a request from inside a call, and returns its answer. Its data travels in data().
     kpad::Letter ask(kpad::Message request, std::initializer_list<kpad::Word> words);
     std::span<std::byte> data() const { return std::as_writable_bytes(std::span(m_mailbox.data)); }
-    /// The answer to Message::ListUnset.
-    std::span<const unsigned char> unsetBits() const { return m_mailbox.unsetBits; }
+    /// For what travels beside the letters.
+    kpad::Mailbox& mailbox() const { return m_mailbox; }
     /// The program has it at kpad::arenaStart.
     const SharedMemory& arena() const { return m_arena; }
 

@@ -1,7 +1,6 @@
-// The order between host, streams and kernels. Each case is a faulty program, and a correct one that differs only in
-// the text that stands for its $.
+// The order between host, streams and kernels.
 #include "device/byte_set.h"
-#include "support/program_of_cases.h"
+#include "support/program_of_pairs.h"
 
 #include <bitset>
 #include <gmock/gmock.h>
@@ -9,8 +8,6 @@
 
 namespace kp {
 namespace {
-
-using testing::HasSubstr;
 
 constexpr std::string_view orderHelpers = R"(#include <cublas_v2.h>
 #include <thread>
@@ -22,6 +19,13 @@ __global__ void letter(char* text) { text[1] = 'x'; }
 __global__ void scale(Padded* p) { Padded one = p[threadIdx.x]; one.value *= 2; p[threadIdx.x] = one; }
 __global__ void tell(int* data, volatile int* flag) { *data = 1; __threadfence_system(); *flag = 1; }
 __global__ void bounded(int* p, int size) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < size) p[i] = i; }
+template <bool fences> __global__ void locked(int* total, int* lock) {
+    while (atomicCAS(lock, 0, 1)) {}
+    if (fences) __threadfence();
+    *total += 1;
+    if (fences) __threadfence();
+    atomicExch(lock, 0);
+}
 __global__ void hello() { printf("hello\n"); }
 __device__ int tally;
 __constant__ int table[4];
@@ -43,6 +47,11 @@ __global__ void useHeap(int* out, bool early) {
 __global__ void lookUp(int* p) { *p = first(); }
 __attribute__((noipa)) int use(int value) { return value; }
 void readFirst(void* p) { use(*(int*)p); }
+void allocate(size_t width, size_t rows, size_t layers) {
+    cudaArray_t array;
+    auto format = cudaCreateChannelDesc<char>();
+    cudaMalloc3DArray(&array, &format, {width, rows, layers});
+}
 constexpr size_t bytes = 64 * sizeof(int);
 int *d, *e, *m, *pinned, h[64];
 cudaStream_t s, t, lone;
@@ -64,16 +73,6 @@ void prepare() {
 }
 #define UP cudaMemcpyHostToDevice
 #define DOWN cudaMemcpyDeviceToHost)";
-
-struct Pair {
-    const char* body;
-    const char* faulty;
-    const char* correct;
-    const char* words;
-    FindingKind kind = FindingKind::Race;
-    bool needsSimulator = false;
-    Severity severity = Severity::Error;
-};
 
 constexpr const char* waitForS = "cudaStreamSynchronize(s);";
 constexpr const char* waitForAll = "cudaDeviceSynchronize();";
@@ -101,7 +100,10 @@ constexpr Pair pairs[] = {
     {"put<<<1, 1>>>(m, 1); cudaEventRecord(event); put<<<1, 1>>>(m + 1, 1); while (cudaEventQuery(event)) {} "
      "use(m[$]);",
      "1", "0", "m[1]"},
-    {"tell<<<1, 1>>>(m, pinned); $ use(*m);", "", "while (!*(volatile int*)pinned) {}", "m[0]"},
+    {"tell<<<1, 1>>>(m, pinned); $ use(*m);", "", "while (!*(volatile int*)pinned) {}", "m[0]", FindingKind::Race, false, Severity::Error, "polling a flag"},
+    {"tell<<<1, 1>>>(m, pinned); while (!*(volatile int*)pinned) {} put<<<1, 1, 0, lone>>>(m + 1, 1); $ use(m[1] + *m);", "cudaStreamSynchronize(0);", waitForAll, "m[1]"},
+    {.body = "volatile bool done = false; std::thread other([&] { put<<<1, 1>>>(m, 1); $ done = true; }); while (!done) {} use(*m); other.join();", .faulty = "", .correct = waitForAll, .words = "m[0]", .gap = "a flag of the host's"},
+    {.body = "for (int i = 0; i < 600; ++i) { put<<<1, 1>>>(m + (i < 100 ? 0 : 1), i); if (i == $) cudaEventRecord(event); } cudaEventSynchronize(event); use(*m);", .faulty = "-1", .correct = "200", .words = "m[0]", .gap = "too many turns"},
     {"for (int i = 0; i < 600; ++i) put<<<1, 1>>>(m + i % 60, i); use(m[$]);", "3", "60", "m[3]"},
     // Streams.
     {"put<<<1, 32, 0, s>>>(d, 1); cudaEventRecord(event, s); $ move<<<1, 32, 0, t>>>(e, d);", "",
@@ -112,6 +114,8 @@ constexpr Pair pairs[] = {
     {"put<<<1, 32, 0, s>>>(d, 1); put<<<1, 32, 0, $>>>(d, 1);", "t", "s", "the same values", FindingKind::Race, true,
      Severity::Warning},
     {"count<<<1, 32, 0, s>>>(d); $;", "move<<<1, 1, 0, t>>>(e, d)", "count<<<1, 32, 0, t>>>(d)", "updates"},
+    {.body = "locked<true><<<1, 1, 0, s>>>(d, e); $;", .faulty = "put<<<1, 1, 0, t>>>(d, 5)", .correct = "locked<true><<<1, 1, 0, t>>>(d, e)", .words = "d[0]", .gap = "kernels in two streams share"},
+    {"locked<false><<<1, 1, 0, s>>>(d, e); locked<false><<<1, 1, 0, $>>>(d, e);", "t", "s", "d[0]"},
     {"increase<<<1, 1, 0, s>>>(1); increase<<<1, 1, 0, $>>>(2);", "t", "0", "tally"},
     {"put<<<1, 32, 0, $>>>(d, 1); cudaMemcpy(h, d, bytes, DOWN);", "lone", "s", "stream lone is non-blocking"},
     {"put<<<1, 32, 0, s>>>(d, 1); $ move<<<1, 32, 0, t>>>(e, d);", "", "cudaMemset(e, 0, 4);", "d[0]"},
@@ -189,19 +193,19 @@ constexpr Pair pairs[] = {
      "20", "32", "its pitch of 20", FindingKind::ApiError},
     {"cudaArray_t array; auto format = cudaCreateChannelDesc<int>(); cudaMallocArray(&array, &format, $);", "131073",
      "131072", "allows 131,072", FindingKind::ApiError},
+    // As an H200 answers.
+    {"allocate(2, 2, $);", "32769", "32768", "allows 32,768", FindingKind::ApiError},
+    {"allocate($, 2, 16385);", "8193", "8192", "allows 8,192", FindingKind::ApiError},
+    {"allocate(2, $, 16385);", "8193", "2", "8193 rows", FindingKind::ApiError},
+    {"allocate($, 2, 2);", "16385", "16384", "allows 16,384", FindingKind::ApiError},
+    {"allocate($, 0, 0);", "0", "1", "no CUDA array", FindingKind::ApiError},
+    {"float ms; cudaEventRecord(event); cudaDeviceSynchronize(); $;", "cudaEventElapsedTime(&ms, event, later)", "return cudaEventSynchronize(later) + cudaEventQuery(later)", "never recorded", FindingKind::ApiError},
+    {"$(pinned);", "cudaFree", "cudaFreeHost", "another kind of memory", FindingKind::ApiError},
+    {"size_t most; auto format = cudaCreateChannelDesc<char>(); cudaDeviceGetTexture1DLinearMaxWidth(&most, &format, 0); cudaMalloc(&d, most + 1); cudaResourceDesc r{cudaResourceTypeLinear}; r.res.linear = {d, format, most + $}; cudaTextureDesc how{}; cudaTextureObject_t made; cudaCreateTextureObject(&made, &r, &how, nullptr);", "1", "0", "texels, and the device allows", FindingKind::ApiError},
 };
 
 const ProgramOfCases& program() {
-    static const ProgramOfCases cases = [] {
-        std::vector<std::string> bodies;
-        for (const Pair& pair : pairs) {
-            for (const char* text : {pair.faulty, pair.correct}) {
-                std::string body = pair.body;
-                bodies.push_back("prepare(); " + body.replace(body.find('$'), 1, text));
-            }
-        }
-        return ProgramOfCases(orderHelpers, bodies);
-    }();
+    static const ProgramOfCases cases = programOfPairs(orderHelpers, pairs);
     return cases;
 }
 
@@ -212,21 +216,7 @@ int numberOf(std::string_view words) {
 class Order : public OnTarget {};
 
 TEST_P(Order, EachFaultIsNamedAndItsLookAlikeIsClean) {
-    for (int number = 0; const Pair& pair : pairs) {
-        SCOPED_TRACE(pair.body);
-        const PlaygroundRun faulty = program().run(number++, GetParam());
-        const PlaygroundRun correct = program().run(number++, GetParam());
-        EXPECT_EQ(correct.findingsText(), "");
-        EXPECT_EQ(correct.report.programStatus, 0);
-        if (pair.needsSimulator && GetParam().isGpu())
-            continue;
-        EXPECT_THAT(faulty.report.findings, testing::SizeIs(1)) << faulty.findingsText();
-        for (const Finding& finding : faulty.report.findings) {
-            EXPECT_EQ(finding.kind, pair.kind);
-            EXPECT_EQ(finding.severity, pair.severity);
-            EXPECT_THAT(finding.message + finding.hint, HasSubstr(pair.words));
-        }
-    }
+    expectFaultsAndCleanLookAlikes(program(), pairs, GetParam());
 }
 
 TEST_P(Order, TheTimelineHasTheRaceOrElseTheWait) {
