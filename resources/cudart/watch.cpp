@@ -189,11 +189,16 @@ void noteCopyOfStruct(Word address, Word bytes, bool isWrite) {
 __attribute__((always_inline)) inline bool admitFirstStore(Word address, Word bytes) {
     constexpr Code firstUnset = codeOf({granuleBytes, Pending::None, 1});
     constexpr Code bothUnset = codeOf({granuleBytes, Pending::None, 3});
+    const bool isNumber = bytes <= granuleBytes && (bytes & (bytes - 1)) == 0 && address % bytes == 0;
     Code& code = *codeAt(address);
-    if ((bytes != wordBytes && bytes != granuleBytes) || address % bytes != 0 || code < firstUnset ||
-        code > bothUnset || lastRead.bytes != 0)
+    const Code before = code;
+    if (!isNumber || before < firstUnset || before > bothUnset || lastRead.bytes != 0)
         return false;
-    const int stillUnset = bytes == granuleBytes ? 0 : (code - firstUnset + 1) & ~bitOfWord(address);
+    const int unset = before - firstUnset + 1;
+    // The rest of the word becomes 0. Another thread may be storing there.
+    if (bytes < wordBytes && (unset & bitOfWord(address)))
+        __sync_bool_compare_and_swap((std::uint32_t*)(address & -wordBytes), unsetWord, 0);
+    const int stillUnset = bytes == granuleBytes ? 0 : unset & ~bitOfWord(address);
     code = stillUnset == 0 ? 0 : firstUnset - 1 + stillUnset;
     return true;
 }
@@ -233,7 +238,7 @@ void markUnset(Word address, Word bytes) {
 
 /// How many more of AddressSanitizer's reports on unset memory there is time for. Each function of the C library that
 /// meets such memory makes one.
-long reportsLeft = 4096;
+long reportsLeft = 1024;
 
 /// As memmove, with no call that AddressSanitizer could check.
 __attribute__((optimize("O2", "no-tree-loop-distribute-patterns"))) void moveBytes(char* to, const char* from,

@@ -25,8 +25,8 @@ template <class T> __attribute__((always_inline)) inline T& __kpad_used(T& varia
     return variable;
 }
 
-/// For core/compile/program/device_variables.cpp. The compiler no longer knows which variable it is.
-#define __kpad_checked(variable) (*__kpad_hidden(&variable))
+/// For device_variables.cpp and callback_variables.cpp. The compiler no longer knows which variable it is.
+#define __kpad_checked(variable) (*__kpad_hidden(__builtin_addressof(variable)))
 template <class T> __attribute__((noipa)) T* __kpad_hidden(T* address) { return address; }
 
 #else

@@ -11,6 +11,7 @@
 #include "compile/reflection.h"
 #include "model/wording.h"
 #include "platform/format.h"
+#include "compile/program/callback_variables.h"
 
 #include <algorithm>
 #include <utility>
@@ -268,10 +269,20 @@ void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& prog
                 {.kind = FindingKind::Compile, .message = parts[CompilerLog] + parts[LinkerLog]});
         return;
     }
-    if (probeDeviceVariables(staged, program.findings)) {
-        if (BuildCache::Parts probed = buildOrLoad(staged, request, nvcc, program); !probed[Executable].empty())
+    const auto buildAgain = [&] {
+        BuildCache::Parts probed = buildOrLoad(staged, request, nvcc, program);
+        const bool isBuilt = !probed[Executable].empty();
+        if (isBuilt)
             parts = std::move(probed);
-    }
+        return isBuilt;
+    };
+    if (probeDeviceVariables(staged, program.findings))
+        buildAgain();
+    if (probeCallbackVariables(staged) && !buildAgain())
+        program.findings.push_back({.kind = FindingKind::Unsupported,
+                                    .severity = Severity::Warning,
+                                    .message = "races between callbacks and the host on global variables cannot be "
+                                               "looked for in this program"});
     program.debugPtx = std::move(parts[DebugPtx]);
     program.optimisedPtx = std::move(parts[OptimisedPtx]);
     program.cubin = std::move(parts[Cubin]);

@@ -4,6 +4,7 @@
 #include "platform/format.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
+#include "model/type.h"
 
 namespace kp {
 
@@ -62,29 +63,32 @@ std::size_t extentsOf(Tokens declarator) {
 }
 
 /// Skips the `Point` of `Point a` or `struct Point a`, and nothing of other statements. The header tells whether it is a
-/// plain struct. CUDA's own are left out, since calls fill only parts of them.
-Tokens::iterator skipNameOfStruct(Tokens::iterator start) {
+/// plain struct. Those of the system and of CUDA's runtime are left out, since their functions fill them.
+Tokens::iterator skipNameOfStruct(Tokens::iterator start, std::span<const Declaration> outline) {
     const auto type = start + (start->text == "struct" ? 1 : 0);
-    const bool isKeyword =
-        isOneOf(type->text, {"return", "delete", "goto", "throw", "else", "do", "using", "typedef", "extern", "static",
-                             "class", "union", "enum", "case", "namespace", "template", "const", "constexpr", "volatile",
-                             "register", "thread_local", "new", "sizeof", "co_return", "co_yield", "co_await"});
-    const bool declares = type->kind == Token::Kind::Name && type[1].kind == Token::Kind::Name &&
-                          isOneOf(type[2].text, {";", ",", "["});
-    return declares && !isKeyword && !type->text.starts_with("cuda") ? type + 1 : start;
+    if (type->kind != Token::Kind::Name || type[1].kind != Token::Kind::Name || !isOneOf(type[2].text, {";", ",", "["}))
+        return start;
+    const auto definesIt = [&](const Declaration& declaration) {
+        return declaration.kind == Declaration::Kind::Type && std::ranges::count(declaration.names, type->text) > 0;
+    };
+    // One from another of the user's files is known only by its capital.
+    const bool isUsers = std::isupper(static_cast<unsigned char>(type->text[0])) || std::ranges::any_of(outline, definesIt);
+    return isUsers || builtinType(type->text) ? type + 1 : start;
 }
 
-void checkFunction(Tokens body, TextEdits& edits) {
+void checkFunction(Tokens body, std::span<const Declaration> outline, TextEdits& edits) {
     const Tokens inside = body.subspan(1, body.size() - 2);
     for (auto start = inside.begin(); start != inside.end(); ++start) {
         // The members of a local struct are no variables.
-        if (const auto brace = std::ranges::find(start, inside.end(), "{", &Token::text);
-            isOneOf(start->text, {"struct", "class", "union"}) && brace - start <= 2 && brace != inside.end())
-            start += std::min(closingBracket({start, inside.end()}, brace - start), inside.end() - start - 1UL);
+        if (isOneOf(start->text, {"struct", "class", "union"}) && inside.end() - start > 2) {
+            const Tokens rest(start, inside.end());
+            if (const std::size_t brace = rest[1].text == "{" ? 1 : 2; rest[brace].text == "{")
+                start += std::ssize(rest.first(std::min(closingBracket(rest, brace), rest.size() - 1)));
+        }
         if (!isOneOf(start[-1].text, {";", "{", "}"}))
             continue;
         const bool isNumber = isPartOfType(*start);
-        const auto afterType = isNumber ? std::find_if_not(start, inside.end(), isPartOfType) : skipNameOfStruct(start);
+        const auto afterType = isNumber ? std::find_if_not(start, inside.end(), isPartOfType) : skipNameOfStruct(start, outline);
         if (afterType == start)
             continue;
         const auto end = std::ranges::find(start, inside.end(), ";", &Token::text);
@@ -113,10 +117,11 @@ void checkFunction(Tokens body, TextEdits& edits) {
 std::string withChecksOfUnsetVariables(std::string_view source) {
     const std::vector<Token> tokens = lex(source);
     TextEdits edits(source);
-    for (const Declaration& function : outlineOf(tokens)) {
+    const std::vector<Declaration> outline = outlineOf(tokens);
+    for (const Declaration& function : outline) {
         const bool isHosts = !function.isKernel() && !function.says("__device__") && !function.says("constexpr");
         if (isHosts && function.body.size() > 2)
-            checkFunction(function.body, edits);
+            checkFunction(function.body, outline, edits);
     }
     return edits.result();
 }

@@ -87,7 +87,7 @@ constexpr Pair threadPairs[] = {
     {"cudaLaunchHostFunc(s, add, m + 5); use(m[$]);", "5", "4", "m[5]"},
     {"cudaLaunchHostFunc(s, setResult, 0); use($);", "result", "other", "the host reads result"},
     {"int* out = new int[8](); cudaLaunchHostFunc(s, runAndDelete, new Job{1, out}); use(out[n + $]);", "2", "1",
-     "out[3]"},
+     "byte 12 of"},
     {"Job job{1, d}; int out[4]; job.output = out; cudaLaunchHostFunc(s, runJob, &job); $ job.input = n; "
      "cudaDeviceSynchronize();",
      "", waitForCallback, "may still be reading"},

@@ -103,7 +103,7 @@ constexpr Pair pairs[] = {
     {"tell<<<1, 1>>>(m, pinned); $ use(*m);", "", "while (!*(volatile int*)pinned) {}", "m[0]", FindingKind::Race, false, Severity::Error, "polling a flag"},
     {"tell<<<1, 1>>>(m, pinned); while (!*(volatile int*)pinned) {} put<<<1, 1, 0, lone>>>(m + 1, 1); $ use(m[1] + *m);", "cudaStreamSynchronize(0);", waitForAll, "m[1]"},
     {.body = "volatile bool done = false; std::thread other([&] { put<<<1, 1>>>(m, 1); $ done = true; }); while (!done) {} use(*m); other.join();", .faulty = "", .correct = waitForAll, .words = "m[0]", .gap = "a flag of the host's"},
-    {.body = "for (int i = 0; i < 600; ++i) { put<<<1, 1>>>(m + (i < 100 ? 0 : 1), i); if (i == $) cudaEventRecord(event); } cudaEventSynchronize(event); use(*m);", .faulty = "-1", .correct = "200", .words = "m[0]", .gap = "too many turns"},
+    {.body = "for (int i = 0; i < 600; ++i) { put<<<1, 1>>>(m + (i < 100 ? 0 : 1 + i % 59), i); if (i == $) cudaEventRecord(event); } cudaEventSynchronize(event); use(*m);", .faulty = "-1", .correct = "200", .words = "m[0]", .gap = "too many turns"},
     {"for (int i = 0; i < 600; ++i) put<<<1, 1>>>(m + i % 60, i); use(m[$]);", "3", "60", "m[3]"},
     // Streams.
     {"put<<<1, 32, 0, s>>>(d, 1); cudaEventRecord(event, s); $ move<<<1, 32, 0, t>>>(e, d);", "",
