@@ -1,8 +1,8 @@
 #include "channel.h"
 
 #include "requests.h"
-#include "watch.h"
 #include "threads.h"
+#include "watch.h"
 
 #include <cerrno>
 #include <cstdio>

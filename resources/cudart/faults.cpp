@@ -10,11 +10,11 @@
 #include <fcntl.h>
 #include <initializer_list>
 #include <sanitizer/asan_interface.h>
+#include <sys/mman.h>
 #include <typeinfo>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
-#include <sys/mman.h>
 
 namespace kpad {
 
@@ -136,3 +136,31 @@ extern "C" void __assert_fail(const char* condition, const char*, unsigned, cons
 }
 
 extern "C" void kernelpadUsesUnset(const char* name) { kpad::call("", "usesUnset", name); }
+
+extern "C" int kernelpadLacksProbes() {
+    return kpad::call("", "gap",
+                      "the source does not compile with the checks of local variables and of a kernel's subscripts, so "
+                      "it ran without them")
+        .error;
+}
+
+/// What -fsanitize=bounds tells of a subscript in the source.
+struct KernelpadSubscript {
+    struct Type {
+        std::uint16_t kind;
+        std::uint16_t isSigned : 1, log2OfBits : 15;
+        char name[1];
+    };
+
+    const char* file;
+    std::uint32_t line, column;
+    const Type *array, *index;
+};
+
+/// An index beyond the declared extent of an array, which may well lead into another one. Each place is told of once.
+extern "C" void __ubsan_handle_out_of_bounds(KernelpadSubscript* subscript, kpad::Word index) {
+    const int spareBits = subscript->index->log2OfBits < 6 ? 64 - (1 << subscript->index->log2OfBits) : 0;
+    const kpad::Word value = subscript->index->isSigned ? std::int64_t(index << spareBits) >> spareBits : index;
+    if (const char* file = __atomic_exchange_n(&subscript->file, nullptr, __ATOMIC_RELAXED); file && kpad::isWatching)
+        kpad::call("", "passesExtent", file, &subscript->array->name, value);
+}

@@ -1,8 +1,8 @@
 // What the worker asks of the program's memory. AddressSanitizer knows its arrays and its debug data.
 #include "requests.h"
 
-#include "watch.h"
 #include "callbacks.h"
+#include "watch.h"
 
 #include <cstring>
 #include <initializer_list>

@@ -43,8 +43,8 @@ void takeClock(const Mailbox& mailbox);
 
 } // namespace kpad
 
-// The linker sends the program's calls of `name` to the body, in which REAL(name) makes the call. None of these functions
-// has more than four arguments, and all are integers or pointers.
+// The linker sends the program's calls of `name` to the body, in which REAL(name) makes the call. None of these
+// functions has more than four arguments, and all are integers or pointers.
 #define WRAP(name)                                                                                                     \
     extern "C" kpad::Word __real_##name(kpad::Word, kpad::Word, kpad::Word, kpad::Word);                               \
     extern "C" kpad::Word __wrap_##name(kpad::Word first, kpad::Word second, kpad::Word third, kpad::Word fourth)

@@ -3,8 +3,8 @@
 #include "callbacks.h"
 
 #include <cwchar>
-#include <sanitizer/asan_interface.h>
 #include <initializer_list>
+#include <sanitizer/asan_interface.h>
 
 extern "C" {
 void* __real_memcpy(void*, const void*, std::size_t);
@@ -322,7 +322,8 @@ void markFresh(Word address, Word bytes) {
         return noteGap("the host has too many small arrays for all of them to be checked for unset values");
     // Marking touches each page, and a program may ask for much more than it uses.
     constexpr Word bytesAtEachEnd = 32 << 20;
-        if (bytes <= 2 * bytesAtEachEnd || (__sanitizer_get_current_allocated_bytes() < mostMemoryBytes / 2 && bytes < mostMemoryBytes / 4))
+    if (bytes <= 2 * bytesAtEachEnd ||
+        (__sanitizer_get_current_allocated_bytes() < mostMemoryBytes / 2 && bytes < mostMemoryBytes / 4))
         return markUnset(address, bytes);
     noteGap("the middle of a very large array of the host was not checked for unset values");
     markUnset(address, bytesAtEachEnd);

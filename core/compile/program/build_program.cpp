@@ -2,6 +2,7 @@
 
 #include "compile/diagnostics.h"
 #include "compile/program/build_cache.h"
+#include "compile/program/callback_variables.h"
 #include "compile/program/child_launches.h"
 #include "compile/program/device_variables.h"
 #include "compile/program/further_sources.h"
@@ -11,7 +12,8 @@
 #include "compile/reflection.h"
 #include "model/wording.h"
 #include "platform/format.h"
-#include "compile/program/callback_variables.h"
+#include "ptx/module.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <utility>
@@ -30,10 +32,11 @@ Words operator+(Words first, const Words& second) {
 /// What a build leaves, by its place among the parts of a cache's entry. After an error only the logs are filled.
 enum Part : std::uint8_t { CompilerLog, LinkerLog, AssemblerLog, DebugPtx, OptimisedPtx, Cubin, Executable, PartCount };
 
-/// The sanitizer checks the host's accesses. The stand-in follows frame pointers to a call's line, and sees the atomics.
-/// nvcc's front end has judged the source already, so g++ is to take all that it can.
+/// The sanitizer checks the host's accesses. The stand-in follows frame pointers to a call's line, and sees the
+/// atomics. nvcc's front end has judged the source already, so g++ is to take all that it can.
 const Words hostOptions{"-g1",
                         "-fsanitize=address",
+                        "-fsanitize=bounds",
                         "-fsanitize-recover=address",
                         "-fno-omit-frame-pointer",
                         "-fno-inline-atomics",
@@ -221,6 +224,18 @@ BuildCache::Parts buildOrLoad(const StagedProgram& staged, const CompileRequest&
     return parts;
 }
 
+/// The compiler's own quotation of a line leaves out what the macros of Kernelpad's headers have made.
+bool hasErrorAtProbe(const StagedProgram& staged, std::span<const Finding> findings) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
+        const NamedExpr* file = findNamed(staged.files, ptx::nameOfUserFile(fileNumberOf(finding.line)));
+        if (finding.severity != Severity::Error || !file)
+            return false;
+        const std::vector<std::string_view> lines = splitLines(file->value);
+        const auto index = static_cast<std::size_t>(ownLineOf(finding.line) - 1);
+        return index < lines.size() && says(lines[index], probePrefix);
+    });
+}
+
 void explainRefusedIncludes(const SourceTree& tree, std::vector<Finding>& findings) {
     for (Finding& finding : findings) {
         const auto inclusion = std::ranges::find(tree.inclusions(), finding.line, &Inclusion::line);
@@ -253,7 +268,8 @@ void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& prog
     StagedProgram staged = stageProgram(tree, furtherSources, request, true);
     BuildCache::Parts parts = buildOrLoad(staged, request, nvcc, program);
     // Probes are placed by the looks of the text, which macros can deceive.
-    if (parts[Executable].empty() && says(parts[CompilerLog], probePrefix))
+    if (parts[Executable].empty() &&
+        (says(parts[CompilerLog], probePrefix) || hasErrorAtProbe(staged, findingsOf(parts, program.files))))
         parts = buildOrLoad(staged = stageProgram(tree, furtherSources, request, false), request, nvcc, program);
 
     program.findings = findingsOf(parts, program.files);

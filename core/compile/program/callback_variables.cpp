@@ -39,7 +39,8 @@ bool isDeclared(std::span<const Token> body, std::size_t at) {
     }
     if (isOneOf(body[first - 1].text, {"(", "["}) && !isOneOf(body[first - 2].text, {"for", "]"}))
         return false;
-    return mayBeType(body[first]) && (mayBeType(body[first + 1]) || isOneOf(body[first + 1].text, {"*", "&", "<", "::"}));
+    return mayBeType(body[first]) &&
+           (mayBeType(body[first + 1]) || isOneOf(body[first + 1].text, {"*", "&", "<", "::"}));
 }
 
 std::string withProbesOf(const GlobalNames& globals, std::string_view text) {
@@ -65,8 +66,9 @@ std::string withProbesOf(const GlobalNames& globals, std::string_view text) {
 bool probeCallbackVariables(StagedProgram& staged) {
     const auto isUsers = [](const NamedExpr& file) { return ptx::numberOfUserFile(file.name).has_value(); };
     const auto hasCallback = [&](const NamedExpr& file) {
-        return isUsers(file) && std::ranges::any_of(std::array{"cudaLaunchHostFunc", "cudaStreamAddCallback", "cudaHostNodeParams"},
-                                                    [&](const char* name) { return file.value.find(name) != std::string::npos; });
+        return isUsers(file) &&
+               std::ranges::any_of(std::array{"cudaLaunchHostFunc", "cudaStreamAddCallback", "cudaHostNodeParams"},
+                                   [&](const char* name) { return file.value.find(name) != std::string::npos; });
     };
     if (std::ranges::none_of(staged.files, hasCallback))
         return false;

@@ -25,6 +25,10 @@ namespace {
 
 using NameViews = std::set<std::string_view>;
 
+/// Has the program say so as it starts.
+constexpr const char* lackOfProbes =
+    "extern \"C\" int kernelpadLacksProbes();\nstatic int kernelpadSaidSo = kernelpadLacksProbes();\n";
+
 bool hasAny(const NameViews& names, std::initializer_list<std::string_view> wanted) {
     return std::ranges::any_of(wanted, [&](std::string_view name) { return names.contains(name); });
 }
@@ -145,7 +149,7 @@ public:
         }
         m_staged.hasDeviceLambdas = std::ranges::any_of(m_sources, &Source::hasDeviceLambda);
         m_staged.files.push_back({StagedProgram::prelude, prelude()});
-        m_staged.files.push_back({StagedProgram::unit, unitOf(cudaSources)});
+        m_staged.files.push_back({StagedProgram::unit, unitOf(cudaSources) + (addsProbes ? "" : lackOfProbes)});
         addOptions();
         return std::move(m_staged);
     }

@@ -1,10 +1,10 @@
 #include "compile/program/unset_variables.h"
 
 #include "compile/text_edits.h"
+#include "model/type.h"
 #include "platform/format.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
-#include "model/type.h"
 
 namespace kp {
 
@@ -62,8 +62,8 @@ std::size_t extentsOf(Tokens declarator) {
     return count;
 }
 
-/// Skips the `Point` of `Point a` or `struct Point a`, and nothing of other statements. The header tells whether it is a
-/// plain struct. Those of the system and of CUDA's runtime are left out, since their functions fill them.
+/// Skips the `Point` of `Point a` or `struct Point a`, and nothing of other statements. The header tells whether it is
+/// a plain struct. Those of the system and of CUDA's runtime are left out, since their functions fill them.
 Tokens::iterator skipNameOfStruct(Tokens::iterator start, std::span<const Declaration> outline) {
     const auto type = start + (start->text == "struct" ? 1 : 0);
     if (type->kind != Token::Kind::Name || type[1].kind != Token::Kind::Name || !isOneOf(type[2].text, {";", ",", "["}))
@@ -72,7 +72,8 @@ Tokens::iterator skipNameOfStruct(Tokens::iterator start, std::span<const Declar
         return declaration.kind == Declaration::Kind::Type && std::ranges::count(declaration.names, type->text) > 0;
     };
     // One from another of the user's files is known only by its capital.
-    const bool isUsers = std::isupper(static_cast<unsigned char>(type->text[0])) || std::ranges::any_of(outline, definesIt);
+    const bool isUsers =
+        std::isupper(static_cast<unsigned char>(type->text[0])) || std::ranges::any_of(outline, definesIt);
     return isUsers || builtinType(type->text) ? type + 1 : start;
 }
 
@@ -88,7 +89,8 @@ void checkFunction(Tokens body, std::span<const Declaration> outline, TextEdits&
         if (!isOneOf(start[-1].text, {";", "{", "}"}))
             continue;
         const bool isNumber = isPartOfType(*start);
-        const auto afterType = isNumber ? std::find_if_not(start, inside.end(), isPartOfType) : skipNameOfStruct(start, outline);
+        const auto afterType =
+            isNumber ? std::find_if_not(start, inside.end(), isPartOfType) : skipNameOfStruct(start, outline);
         if (afterType == start)
             continue;
         const auto end = std::ranges::find(start, inside.end(), ";", &Token::text);
@@ -98,7 +100,8 @@ void checkFunction(Tokens body, std::span<const Declaration> outline, TextEdits&
             const bool isPlainName = declarator.size() == 1 && declarator[0].kind == Token::Kind::Name;
             if (!isNumber) {
                 if (isPlainName || isBareArray(declarator))
-                    edits.insertAfter(*end, formatted(" __kpad_watch_struct({0}, {1}{0});", declarator[0].text, std::string(extentsOf(declarator), '*')));
+                    edits.insertAfter(*end, formatted(" __kpad_watch_struct({0}, {1}{0});", declarator[0].text,
+                                                      std::string(extentsOf(declarator), '*')));
                 continue;
             }
             if (const Token* use = isPlainName ? firstRead({end + 1, inside.end()}, declarator[0].text) : nullptr) {

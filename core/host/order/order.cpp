@@ -48,7 +48,8 @@ bool touches(const ByTouch<ByteSet>& access, const MemoryUse& use, std::initiali
     return std::ranges::any_of(ways, [&](Touch way) { return bytes.firstCommonWith((*use.bytes)[way]).has_value(); });
 }
 
-/// For a finding. In ordinary memory it is the array that the clash lies in, and the clash's offset becomes one in that.
+/// For a finding. In ordinary memory it is the array that the clash lies in, and the clash's offset becomes one in
+/// that.
 UsedMemory named(Context& context, const UsedMemory& memory, Clash& clash) {
     if (!memory.isOrdinary())
         return memory;
@@ -59,14 +60,16 @@ UsedMemory named(Context& context, const UsedMemory& memory, Clash& clash) {
     facts.variable.bytes = array.bytes;
     const std::optional<Type> element = context.source.elementOf(array.name, context.call.line);
     facts.variable.elementBytes = element ? static_cast<std::int64_t>(element->size)
-                                  : std::cmp_less_equal(array.bytes, sizeof(double)) ? array.bytes : 0;
+                                  : std::cmp_less_equal(array.bytes, sizeof(double)) ? array.bytes
+                                                                                     : 0;
     return facts;
 }
 
 /// Whether `later` looks, with a volatile load or an atomic, at what `earlier` stores with one.
 bool looksAtSignal(const ByTouch<ByteSet>& earlier, const ByTouch<ByteSet>& later) {
     return std::ranges::any_of(std::array{Touch::Poll, Touch::Update}, [&](Touch look) {
-        return later[look].firstCommonWith(earlier[Touch::Signal]) || later[look].firstCommonWith(earlier[Touch::Update]);
+        return later[look].firstCommonWith(earlier[Touch::Signal]) ||
+               later[look].firstCommonWith(earlier[Touch::Update]);
     });
 }
 
@@ -74,8 +77,7 @@ bool looksAtSignal(const ByTouch<ByteSet>& earlier, const ByTouch<ByteSet>& late
 
 Order::Order(Context& context)
     : m_context(context), m_watch(context.process), m_timeline(context.report.streams),
-      m_hasNonBlockingStreams(mentionsAny(context.program, {"cudaStreamCreateWith"})),
-      m_signals(context) {}
+      m_hasNonBlockingStreams(mentionsAny(context.program, {"cudaStreamCreateWith"})), m_signals(context) {}
 
 void Order::beginCall() {
     const kpad::Mailbox& mailbox = m_context.process.mailbox();
@@ -370,7 +372,8 @@ std::optional<Clash> Order::findClashWithHost(const Memory& memory, ByteRange ra
     const ByTouch<ByteSet> bytes = accessOfHost(range, isWrite);
     std::optional<Clash> clash;
     memory.uses.forUnordered(m_host, [&](const MemoryUse& use) {
-        const bool isFlag = touches(bytes, use, {Touch::Signal}) || (m_signals.hasSystemAtomics && touches(bytes, use, {Touch::Update}));
+        const bool isFlag = touches(bytes, use, {Touch::Signal}) ||
+                            (m_signals.hasSystemAtomics && touches(bytes, use, {Touch::Update}));
         if (isFlag && m_signals.hostCanPoll) {
             // The kernel may go on after it has set its flag.
             guess(Guess::KernelsFlag, use.operation->end);
@@ -386,8 +389,8 @@ std::optional<Clash> Order::findClashWithHost(const Memory& memory, ByteRange ra
     return clash;
 }
 
-/// Tries the whole array, and then ever smaller parts of it. Uses that the access itself has got past do not count: they
-/// have left their gap already.
+/// Tries the whole array, and then ever smaller parts of it. Uses that the access itself has got past do not count:
+/// they have left their gap already.
 ByteRange Order::raceFreeAround(const Memory& memory, ByteRange range, ByteRange whole, bool isWrite) const {
     const ByTouch<ByteSet> own = accessOfHost(range, isWrite);
     for (std::int64_t size = whole.bytes; size >= range.bytes && size > 0; size /= 8) {
@@ -396,7 +399,8 @@ ByteRange Order::raceFreeAround(const Memory& memory, ByteRange range, ByteRange
         const ByTouch<ByteSet> bytes = accessOfHost(part, isWrite);
         bool isFree = true;
         memory.uses.forUnordered(m_host, [&](const MemoryUse& use) {
-            const bool hasLeftGap = findClash(use, own) && !touches(own, use, {Touch::Signal, Touch::Update, Touch::Poll});
+            const bool hasLeftGap =
+                findClash(use, own) && !touches(own, use, {Touch::Signal, Touch::Update, Touch::Poll});
             isFree = isFree && (hasLeftGap || !findClash(use, bytes));
         });
         if (isFree)
@@ -448,7 +452,8 @@ void Order::noteExit() {
     if (m_context.process.mailbox().sharesLockWithCallback)
         guess(Guess::CallbacksLock, m_callbacks);
     for (const auto& [chain, launch] : m_lastPrinters) {
-        if (m_context.checks && !mayHaveWaitedFor(launch->end, launch->call.line) && report(outputNeverAwaited(*launch)))
+        if (m_context.checks && !mayHaveWaitedFor(launch->end, launch->call.line) &&
+            report(outputNeverAwaited(*launch)))
             m_timeline.addRaceWithHost(*launch,
                                        {.kind = StepKind::Exit,
                                         .label = "main() ends",

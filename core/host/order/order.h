@@ -2,8 +2,8 @@
 
 #include "host/order/host_watch.h"
 #include "host/order/pending_uses.h"
-#include "host/order/timeline_writer.h"
 #include "host/order/signals.h"
+#include "host/order/timeline_writer.h"
 
 namespace kp::host {
 

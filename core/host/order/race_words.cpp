@@ -44,9 +44,9 @@ Finding raceAt(const UsedMemory& memory, const Clash& clash) {
     const bool isOneNumber =
         block ? block->kind == Block::Kind::Variable && block->bytes == size : memory.variable.bytes == size;
     return {.kind = FindingKind::Race,
-            .message = isOneNumber                ? name
-                       : isBytes ? formatted("byte {} of {}", index, name)
-                                                  : formatted("{}[{}]", name, index),
+            .message = isOneNumber ? name
+                       : isBytes   ? formatted("byte {} of {}", index, name)
+                                   : formatted("{}[{}]", name, index),
             .otherLine = clash.earlier->call.line,
             .buffer = block ? block->layout.name : name,
             .index = index};

@@ -2,6 +2,7 @@
 
 #include "model/wording.h"
 #include "platform/format.h"
+#include "ptx/module.h"
 #include "syntax/text.h"
 
 #include <algorithm>
@@ -15,6 +16,9 @@ using kpad::Fault;
 constexpr Address nullPageBytes = 1 << 16;
 /// malloc's own data lies just before a block, so free() faults there.
 constexpr std::int64_t nearBytes = 4096;
+
+constexpr const char* subscriptHint =
+    "check the index, and that rows and columns are not swapped. The real program would use other data without a word";
 
 struct Access {
     Address address = 0;
@@ -100,6 +104,10 @@ private:
     }
 
     [[noreturn]] void reportOverrun(const Access& access, const HostArray& array) const {
+        // This says more than what reportSubscript() has just said of the same access.
+        if (std::vector<Finding>& findings = m_context.report.findings;
+            !findings.empty() && findings.back().hint == subscriptHint && findings.back().line == m_context.call.line)
+            findings.pop_back();
         const std::string name = !array.name.empty()                    ? array.name
                                  : array.storage == kpad::Storage::Heap ? "a block from malloc or new"
                                                                         : "a variable";
@@ -217,6 +225,21 @@ void warn(Context& context, std::string message, std::string hint) {
                  .line = context.call.line});
 }
 
+/// `type` is that of the array or the row, in quotes: 'float [4][8]'.
+void reportSubscript(Context& context, std::string_view type, std::int64_t index) {
+    // Going on from the first row through all the others is a usual way to flatten an array.
+    if (context.source.subscriptsFirstRow(context.call.line))
+        return;
+    const std::string name = context.source.subscriptedName(context.call.line);
+    context.add({.kind = FindingKind::OutOfBounds,
+                 .message = formatted("the host uses index {} in {}, outside the extent of its {}", index,
+                                      name.empty() ? "an array" : name, type),
+                 .hint = subscriptHint,
+                 .line = context.call.line,
+                 .buffer = name,
+                 .index = index});
+}
+
 } // namespace
 
 void addHostFaults(Calls& calls, Context& context, Allocations& allocations) {
@@ -229,6 +252,10 @@ void addHostFaults(Calls& calls, Context& context, Allocations& allocations) {
     calls.add("unsupported", [&](Address what) {
         context.end(FindingKind::Unsupported, formatted("Kernelpad does not have {}", context.host.textAt(what)),
                     "the program has run up to here");
+    });
+    calls.add("passesExtent", [&](Address file, Address type, std::int64_t index) {
+        if (ptx::numberOfUserFile(context.host.textAt(file)))
+            reportSubscript(context, context.host.textAt(type), index);
     });
     calls.add("usesUnset", [&](Address name) {
         context.add({.kind = FindingKind::UninitializedRead,

@@ -44,8 +44,8 @@ Runtime::Runtime(const Program& program, const DeviceInfo& info, Device& device,
         const auto [block, range] = placeOnHost(allocations, address, bytes);
         const ByteRange found = order.judgeHost(block, range, isWrite);
         if (raceFree)
-            context.host.write(raceFree, kpad::RaceFree{address - range.offset + found.offset,
-                                                        static_cast<kpad::Word>(found.bytes)});
+            context.host.write(
+                raceFree, kpad::RaceFree{address - range.offset + found.offset, static_cast<kpad::Word>(found.bytes)});
     });
     calls.add("callbackUsed", [this](Address list, std::uint32_t count) {
         for (std::uint32_t done = 0; done < count;) {

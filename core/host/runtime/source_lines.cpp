@@ -212,7 +212,8 @@ bool SourceLines::hasVolatileFlagOnHost() {
             if (word->text != "volatile" || (word != tokens.begin() && word[-1].text.find("asm") != std::string::npos))
                 continue;
             // The one kind that is no flag is a local `volatile T name = …`, which is mentioned only to be read.
-            const auto equals = std::find_if(word, tokens.end(), [](const Token& token) { return token.kind != Token::Kind::Name; });
+            const auto equals =
+                std::find_if(word, tokens.end(), [](const Token& token) { return token.kind != Token::Kind::Name; });
             if (!isFunction || equals == tokens.end() || equals->text != "=")
                 return true;
             const std::string_view name = equals[-1].text;
@@ -225,6 +226,11 @@ bool SourceLines::hasVolatileFlagOnHost() {
         }
     }
     return false;
+}
+
+bool SourceLines::subscriptsFirstRow(int line) {
+    constexpr std::array<std::string_view, 4> firstRow{"[", "0", "]", "["};
+    return !std::ranges::search(tokensOf(line), firstRow, {}, &Token::text).empty();
 }
 
 bool SourceLines::mentions(int line, std::string_view word) {

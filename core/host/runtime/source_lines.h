@@ -28,6 +28,8 @@ public:
     bool declaresArray(std::string_view name, int line);
     /// Whether a call of the function is a statement of its own, whose result is lost.
     bool ignoresResult(int line, std::string_view function);
+    /// Whether the line has a `[0][`.
+    bool subscriptsFirstRow(int line);
     bool mentions(int line, std::string_view word);
 
     /// What the device's code, in any file, does with members of this name.

@@ -45,7 +45,7 @@ void requireArrayFits(Context& context, const kpad::Texels& texels) {
     requireAtMost(context, texels,
                   texels.isCubemap   ? mostOfCubemap
                   : texels.isLayered ? mostOfLayered
-                  : isDeep ? mostOfDeep3D
+                  : isDeep           ? mostOfDeep3D
                   : texels.depth > 0 ? mostOf3D
                   : texels.rows > 0  ? mostOf2D
                                      : mostOf1D);

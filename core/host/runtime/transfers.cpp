@@ -112,8 +112,9 @@ private:
     void note(const Side& side, Touch touch) const {
         const bool isOnePiece = isDense(side);
         for (std::size_t row = 0; row < (isOnePiece ? 1 : m_extent.rows * m_extent.layers); ++row) {
-            const ByteRange range{static_cast<std::int64_t>(startOf(side, row) - (side.block ? side.block->start() : 0)),
-                                  static_cast<std::int64_t>(isOnePiece ? spanOf(side) : m_extent.width)};
+            const ByteRange range{
+                static_cast<std::int64_t>(startOf(side, row) - (side.block ? side.block->start() : 0)),
+                static_cast<std::int64_t>(isOnePiece ? spanOf(side) : m_extent.width)};
             m_order.note(side.block, touch, range);
             if (touch == Touch::Write && side.isOnDevice())
                 m_allocations.unset().noteOverwritten(*side.block, range);

@@ -107,17 +107,19 @@ void UnsetMemory::markRange(const Block& block, ByteRange range) {
         markMembers(block, type, endOfWhole, range);
 }
 
-/// Padding and spare members are unset in sound structs, which a kernel may copy whole. So a member is marked only if the
-/// device's code reads it by name, and has no way to set it first.
+/// Padding and spare members are unset in sound structs, which a kernel may copy whole. So a member is marked only if
+/// the device's code reads it by name, and has no way to set it first.
 void UnsetMemory::markMembers(const Block& block, const Type& type, std::int64_t start, ByteRange range) {
     for (const Field& field : type.fields) {
-        const ByteRange member{start + static_cast<std::int64_t>(field.offset), static_cast<std::int64_t>(field.type.size)};
+        const ByteRange member{start + static_cast<std::int64_t>(field.offset),
+                               static_cast<std::int64_t>(field.type.size)};
         if (member.offset < range.offset || member.end() > range.end()) {
             if (member.offset < range.end() && member.end() > range.offset)
                 markMembers(block, field.type, member.offset, range);
         } else if (const auto [isRead, isAssigned] = m_context.source.useOnDevice(field.name); isRead && isAssigned) {
             m_context.noteGap(formatted("the host leaves {} unset in {}, and whether the kernels set it before they "
-                                        "read it was not checked", field.name, block.variable));
+                                        "read it was not checked",
+                                        field.name, block.variable));
         } else if (isRead) {
             markBytes(block.onDevice + member.offset, member.bytes);
         }
@@ -141,15 +143,17 @@ void UnsetMemory::noteOverwritten(const Block& block, ByteRange range) {
 
 void UnsetMemory::checkArguments(const Launch& launch) {
     for (const Parameter& parameter : launch.kernel->parameters) {
-        const std::string member = unsetMemberIn(
-            m_context.source, parameter.type, std::span(launch.arguments).subspan(parameter.offset, parameter.type.size));
+        const std::string member =
+            unsetMemberIn(m_context.source, parameter.type,
+                          std::span(launch.arguments).subspan(parameter.offset, parameter.type.size));
         if (!member.empty())
-            m_context.add({.kind = FindingKind::UninitializedRead,
-                           .severity = Severity::Warning,
-                           .message = formatted("this launch passes {}.{}, which nothing has set", parameter.name, member),
-                           .hint = "the device's code reads a member of that name: give it a value before the launch",
-                           .line = m_context.call.line,
-                           .buffer = parameter.name});
+            m_context.add(
+                {.kind = FindingKind::UninitializedRead,
+                 .severity = Severity::Warning,
+                 .message = formatted("this launch passes {}.{}, which nothing has set", parameter.name, member),
+                 .hint = "the device's code reads a member of that name: give it a value before the launch",
+                 .line = m_context.call.line,
+                 .buffer = parameter.name});
     }
 }
 

@@ -16,9 +16,14 @@ __global__ void push(Body* p) { p->force = 1; p->y = p->force; }
 __global__ void apply(float* out, Settings settings) { *out = settings.scale; }
 template <class T> __attribute__((noipa)) T use(T value) { return value; }
 __attribute__((noipa)) void assign(Body& to, const Body& from) { to = from; }
-__attribute__((noipa)) float helper(int count) { float a[4]; for (int i = 0; i < count; ++i) a[i] = i; return a[use(3)]; }
+__attribute__((noipa)) float helper(int count) {
+    float a[4];
+    for (int i = 0; i < count; ++i) a[i] = i;
+    return a[use(3)];
+}
 void place(Body& body) { body.x = body.y = body.z = body.tag = 1; }
 int *d, *e;
+float wide[4][64], beside[64][64], flat[64], afterFlat[4096];
 void prepare() { cudaMalloc(&d, 256); cudaMalloc(&e, 4); }
 #define UP cudaMemcpyHostToDevice)";
 
@@ -30,8 +35,8 @@ constexpr Pair memoryPairs[] = {
     {"int* p = new int[64]; std::fill(p, p + $, 1); std::vector<int> v(64); std::copy(p, p + 64 * n, v.begin()); "
      "cudaMemcpy(d, v.data() + 63, 4, UP); sum<<<1, 1>>>(e, d);",
      "63", "64", "the host had not set it", unset, true},
-    {"int* p = new int[4]; int q[4] = {}; p[0] = 1; cudaMemcpy(q, p, 16, cudaMemcpyHostToHost); use(q[n - $]);", "0", "1",
-     "q[1]", unset},
+    {"int* p = new int[4]; int q[4] = {}; p[0] = 1; cudaMemcpy(q, p, 16, cudaMemcpyHostToHost); use(q[n - $]);", "0",
+     "1", "q[1]", unset},
     {"int* p = (int*)calloc(2, 4); p = (int*)realloc(p, 64); use(p[n + $]);", "1", "0", "p[2]", unset},
     {"int* p = (int*)malloc(8); *p = 1; p = (int*)realloc(p, 64); use(p[n - $]);", "0", "1", "p[1]", unset},
     {"Body* p = new Body[2]; place(p[0]); assign(p[n], p[0]); use(p[n].$);", "mass", "z", "nothing has set", unset},
@@ -39,7 +44,8 @@ constexpr Pair memoryPairs[] = {
     {"Body all[2][2]; Counter counter; place(all[1][1]); use(use(&counter)->count + all[1][n - $].x);", "1", "0",
      "a part of all", unset},
     {"helper($);", "3", "4", "a[3]", unset},
-    {"Body *p = new Body[2], *q; for (int i : {0, 1}) { place(p[i]); p[i].force = 0; $ } cudaMalloc(&q, 2 * sizeof *q); "
+    {"Body *p = new Body[2], *q; for (int i : {0, 1}) { place(p[i]); p[i].force = 0; $ } cudaMalloc(&q, 2 * sizeof "
+     "*q); "
      "cudaMemcpy(q, p, 2 * sizeof *q, UP); weigh<<<1, 2>>>(q);",
      "", "p[i].mass = 1;", "the host had not set it", unset, true},
     {"Settings settings; settings.$ = n; apply<<<1, 1>>>((float*)d, settings);", "spare", "scale",
@@ -51,6 +57,10 @@ constexpr Pair memoryPairs[] = {
     {"float* a = (float*)calloc(4 * 2048, 4); use(calloc(4 * 2048, 4)); "
      "for (int y = 0; y < 4; ++y) for (int x = 0; x < 2048; ++x) use(a)[$] = 1;",
      "x * 2048 + y + 2000", "y * 2048 + x", "element 10192 of a", FindingKind::OutOfBounds},
+    {"use(wide[$]);", "n + 7][1", "1][n + 7", "index 8 in wide, outside the extent of its 'float [4][64]'",
+     FindingKind::OutOfBounds},
+    {"use(wide[$][n * 70]);", "n", "0", "index 70", FindingKind::OutOfBounds},
+    {"use(&flat[n * 64]); use(flat[n * $]);", "100", "63", "index 100", FindingKind::OutOfBounds},
     {"std::vector<int> v(64), w(64), u(64); use(w.data()); use(u.data()); use(v[n * $]);", "120", "63",
      "element 120 of v", FindingKind::OutOfBounds},
     {"int *p, *q; cudaMallocManaged(&p, 1 << 16); cudaMallocManaged(&q, 1 << 16); p[n * $] = 1;", "30000", "16000",
@@ -85,6 +95,12 @@ TEST(UnsetHostMemory, ThatCannotBeFollowedLeavesAGap) {
         EXPECT_EQ(run.findingsText(), "") << gap.body;
         EXPECT_THAT(run.report.coverage.gaps, testing::ElementsAre(testing::HasSubstr(gap.words)));
     }
+}
+
+TEST(UnsetHostMemory, LeavesAGapWhereAMacroDeceivesTheProbes) {
+    const PlaygroundRun run(playground("#define Jump goto\nint main() { Jump end; end: return 0; }", "program = true"));
+    EXPECT_EQ(run.report.programStatus, 0);
+    EXPECT_THAT(run.report.coverage.gaps, testing::ElementsAre(testing::HasSubstr("it ran without them")));
 }
 
 } // namespace

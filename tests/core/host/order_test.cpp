@@ -100,10 +100,23 @@ constexpr Pair pairs[] = {
     {"put<<<1, 1>>>(m, 1); cudaEventRecord(event); put<<<1, 1>>>(m + 1, 1); while (cudaEventQuery(event)) {} "
      "use(m[$]);",
      "1", "0", "m[1]"},
-    {"tell<<<1, 1>>>(m, pinned); $ use(*m);", "", "while (!*(volatile int*)pinned) {}", "m[0]", FindingKind::Race, false, Severity::Error, "polling a flag"},
-    {"tell<<<1, 1>>>(m, pinned); while (!*(volatile int*)pinned) {} put<<<1, 1, 0, lone>>>(m + 1, 1); $ use(m[1] + *m);", "cudaStreamSynchronize(0);", waitForAll, "m[1]"},
-    {.body = "volatile bool done = false; std::thread other([&] { put<<<1, 1>>>(m, 1); $ done = true; }); while (!done) {} use(*m); other.join();", .faulty = "", .correct = waitForAll, .words = "m[0]", .gap = "a flag of the host's"},
-    {.body = "for (int i = 0; i < 600; ++i) { put<<<1, 1>>>(m + (i < 100 ? 0 : 1 + i % 59), i); if (i == $) cudaEventRecord(event); } cudaEventSynchronize(event); use(*m);", .faulty = "-1", .correct = "200", .words = "m[0]", .gap = "too many turns"},
+    {"tell<<<1, 1>>>(m, pinned); $ use(*m);", "", "while (!*(volatile int*)pinned) {}", "m[0]", FindingKind::Race,
+     false, Severity::Error, "polling a flag"},
+    {"tell<<<1, 1>>>(m, pinned); while (!*(volatile int*)pinned) {} put<<<1, 1, 0, lone>>>(m + 1, 1); $ use(m[1] + "
+     "*m);",
+     "cudaStreamSynchronize(0);", waitForAll, "m[1]"},
+    {.body = "volatile bool done = false; std::thread other([&] { put<<<1, 1>>>(m, 1); $ done = true; }); while "
+             "(!done) {} use(*m); other.join();",
+     .faulty = "",
+     .correct = waitForAll,
+     .words = "m[0]",
+     .gap = "a flag of the host's"},
+    {.body = "for (int i = 0; i < 600; ++i) { put<<<1, 1>>>(m + (i < 100 ? 0 : 1 + i % 59), i); if (i == $) "
+             "cudaEventRecord(event); } cudaEventSynchronize(event); use(*m);",
+     .faulty = "-1",
+     .correct = "200",
+     .words = "m[0]",
+     .gap = "too many turns"},
     {"for (int i = 0; i < 600; ++i) put<<<1, 1>>>(m + i % 60, i); use(m[$]);", "3", "60", "m[3]"},
     // Streams.
     {"put<<<1, 32, 0, s>>>(d, 1); cudaEventRecord(event, s); $ move<<<1, 32, 0, t>>>(e, d);", "",
@@ -114,7 +127,11 @@ constexpr Pair pairs[] = {
     {"put<<<1, 32, 0, s>>>(d, 1); put<<<1, 32, 0, $>>>(d, 1);", "t", "s", "the same values", FindingKind::Race, true,
      Severity::Warning},
     {"count<<<1, 32, 0, s>>>(d); $;", "move<<<1, 1, 0, t>>>(e, d)", "count<<<1, 32, 0, t>>>(d)", "updates"},
-    {.body = "locked<true><<<1, 1, 0, s>>>(d, e); $;", .faulty = "put<<<1, 1, 0, t>>>(d, 5)", .correct = "locked<true><<<1, 1, 0, t>>>(d, e)", .words = "d[0]", .gap = "kernels in two streams share"},
+    {.body = "locked<true><<<1, 1, 0, s>>>(d, e); $;",
+     .faulty = "put<<<1, 1, 0, t>>>(d, 5)",
+     .correct = "locked<true><<<1, 1, 0, t>>>(d, e)",
+     .words = "d[0]",
+     .gap = "kernels in two streams share"},
     {"locked<false><<<1, 1, 0, s>>>(d, e); locked<false><<<1, 1, 0, $>>>(d, e);", "t", "s", "d[0]"},
     {"increase<<<1, 1, 0, s>>>(1); increase<<<1, 1, 0, $>>>(2);", "t", "0", "tally"},
     {"put<<<1, 32, 0, $>>>(d, 1); cudaMemcpy(h, d, bytes, DOWN);", "lone", "s", "stream lone is non-blocking"},
@@ -199,9 +216,13 @@ constexpr Pair pairs[] = {
     {"allocate(2, $, 16385);", "8193", "2", "8193 rows", FindingKind::ApiError},
     {"allocate($, 2, 2);", "16385", "16384", "allows 16,384", FindingKind::ApiError},
     {"allocate($, 0, 0);", "0", "1", "no CUDA array", FindingKind::ApiError},
-    {"float ms; cudaEventRecord(event); cudaDeviceSynchronize(); $;", "cudaEventElapsedTime(&ms, event, later)", "return cudaEventSynchronize(later) + cudaEventQuery(later)", "never recorded", FindingKind::ApiError},
+    {"float ms; cudaEventRecord(event); cudaDeviceSynchronize(); $;", "cudaEventElapsedTime(&ms, event, later)",
+     "return cudaEventSynchronize(later) + cudaEventQuery(later)", "never recorded", FindingKind::ApiError},
     {"$(pinned);", "cudaFree", "cudaFreeHost", "another kind of memory", FindingKind::ApiError},
-    {"size_t most; auto format = cudaCreateChannelDesc<char>(); cudaDeviceGetTexture1DLinearMaxWidth(&most, &format, 0); cudaMalloc(&d, most + 1); cudaResourceDesc r{cudaResourceTypeLinear}; r.res.linear = {d, format, most + $}; cudaTextureDesc how{}; cudaTextureObject_t made; cudaCreateTextureObject(&made, &r, &how, nullptr);", "1", "0", "texels, and the device allows", FindingKind::ApiError},
+    {"size_t most; auto format = cudaCreateChannelDesc<char>(); cudaDeviceGetTexture1DLinearMaxWidth(&most, &format, "
+     "0); cudaMalloc(&d, most + 1); cudaResourceDesc r{cudaResourceTypeLinear}; r.res.linear = {d, format, most + $}; "
+     "cudaTextureDesc how{}; cudaTextureObject_t made; cudaCreateTextureObject(&made, &r, &how, nullptr);",
+     "1", "0", "texels, and the device allows", FindingKind::ApiError},
 };
 
 const ProgramOfCases& program() {
@@ -215,9 +236,7 @@ int numberOf(std::string_view words) {
 
 class Order : public OnTarget {};
 
-TEST_P(Order, EachFaultIsNamedAndItsLookAlikeIsClean) {
-    expectFaultsAndCleanLookAlikes(program(), pairs, GetParam());
-}
+TEST_P(Order, EachFaultIsNamedAndItsLookAlikeIsClean) { expectFaultsAndCleanLookAlikes(program(), pairs, GetParam()); }
 
 TEST_P(Order, TheTimelineHasTheRaceOrElseTheWait) {
     const int number = numberOf("move in stream t reads d[0], which put in stream s writes");
