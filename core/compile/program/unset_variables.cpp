@@ -1,6 +1,7 @@
 #include "compile/program/unset_variables.h"
 
 #include "compile/text_edits.h"
+#include "model/type.h"
 #include "platform/format.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
@@ -54,24 +55,60 @@ bool isBareArray(Tokens declarator) {
            declarator.back().text == "]" && std::ranges::count(declarator, "=", &Token::text) == 0;
 }
 
-void checkFunction(Tokens body, TextEdits& edits) {
+std::size_t extentsOf(Tokens declarator) {
+    std::size_t count = 0;
+    for (std::size_t at = 1; at < declarator.size(); at = closingBracket(declarator, at) + 1)
+        ++count;
+    return count;
+}
+
+/// Skips the `Point` of `Point a` or `struct Point a`, and nothing of other statements. The header tells whether it is
+/// a plain struct. Those of the system and of CUDA's runtime are left out, since their functions fill them.
+Tokens::iterator skipNameOfStruct(Tokens::iterator start, std::span<const Declaration> outline) {
+    const auto type = start + (start->text == "struct" ? 1 : 0);
+    if (type->kind != Token::Kind::Name || type[1].kind != Token::Kind::Name || !isOneOf(type[2].text, {";", ",", "["}))
+        return start;
+    const auto definesIt = [&](const Declaration& declaration) {
+        return declaration.kind == Declaration::Kind::Type && std::ranges::count(declaration.names, type->text) > 0;
+    };
+    // One from another of the user's files is known only by its capital.
+    const bool isUsers =
+        std::isupper(static_cast<unsigned char>(type->text[0])) || std::ranges::any_of(outline, definesIt);
+    return isUsers || builtinType(type->text) ? type + 1 : start;
+}
+
+void checkFunction(Tokens body, std::span<const Declaration> outline, TextEdits& edits) {
     const Tokens inside = body.subspan(1, body.size() - 2);
-    // Marking an array takes too long for the helpers that a loop calls.
-    const bool usesCuda = std::ranges::any_of(
-        inside, [](const Token& token) { return token.text.starts_with("cuda") || token.text.starts_with("cublas"); });
     for (auto start = inside.begin(); start != inside.end(); ++start) {
-        if (!isPartOfType(*start) || !isOneOf(start[-1].text, {";", "{", "}"}))
+        // The members of a local struct are no variables.
+        if (isOneOf(start->text, {"struct", "class", "union"}) && inside.end() - start > 2) {
+            const Tokens rest(start, inside.end());
+            if (const std::size_t brace = rest[1].text == "{" ? 1 : 2; rest[brace].text == "{")
+                start += std::ssize(rest.first(std::min(closingBracket(rest, brace), rest.size() - 1)));
+        }
+        if (!isOneOf(start[-1].text, {";", "{", "}"}))
+            continue;
+        const bool isNumber = isPartOfType(*start);
+        const auto afterType =
+            isNumber ? std::find_if_not(start, inside.end(), isPartOfType) : skipNameOfStruct(start, outline);
+        if (afterType == start)
             continue;
         const auto end = std::ranges::find(start, inside.end(), ";", &Token::text);
         if (end == inside.end())
             return;
-        for (const Tokens declarator : splitAtCommas({std::find_if_not(start, end, isPartOfType), end})) {
+        for (const Tokens declarator : splitAtCommas({afterType, end})) {
             const bool isPlainName = declarator.size() == 1 && declarator[0].kind == Token::Kind::Name;
+            if (!isNumber) {
+                if (isPlainName || isBareArray(declarator))
+                    edits.insertAfter(*end, formatted(" __kpad_watch_struct({0}, {1}{0});", declarator[0].text,
+                                                      std::string(extentsOf(declarator), '*')));
+                continue;
+            }
             if (const Token* use = isPlainName ? firstRead({end + 1, inside.end()}, declarator[0].text) : nullptr) {
                 edits.insertAfter(*end, formatted(" __kpad_mark({});", use->text));
                 edits.replace(use->text, formatted("__kpad_used({0}, \"{0}\")", use->text));
             } else if (isPlainName ? isFirstCopied({end + 1, inside.end()}, declarator[0].text)
-                                   : usesCuda && isBareArray(declarator)) {
+                                   : isBareArray(declarator)) {
                 edits.insertAfter(*end, formatted(" __kpad_watch({});", declarator[0].text));
             }
         }
@@ -83,10 +120,11 @@ void checkFunction(Tokens body, TextEdits& edits) {
 std::string withChecksOfUnsetVariables(std::string_view source) {
     const std::vector<Token> tokens = lex(source);
     TextEdits edits(source);
-    for (const Declaration& function : outlineOf(tokens)) {
+    const std::vector<Declaration> outline = outlineOf(tokens);
+    for (const Declaration& function : outline) {
         const bool isHosts = !function.isKernel() && !function.says("__device__") && !function.says("constexpr");
         if (isHosts && function.body.size() > 2)
-            checkFunction(function.body, edits);
+            checkFunction(function.body, outline, edits);
     }
     return edits.result();
 }
