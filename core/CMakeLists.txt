@@ -47,7 +47,7 @@ target_precompile_headers(kernelpad_core PRIVATE <algorithm> <atomic> <chrono> <
 
 # A folder uses only those before it in this list; tests/core/layering_test.cpp holds it to that.
 set(layers platform model syntax expression formats ptx compile inspect explain device perf sim gpu doctor host plan run
-           experiments suggest infer share paste worker)
+           experiments infer share paste worker)
 
 # The folders that loop over cells, instructions or calls are optimised in full.
 set(hot "^(platform|model|expression|formats/data|ptx|inspect|device|perf|sim|gpu|host/(library|order|runtime)|run)(/|$)")

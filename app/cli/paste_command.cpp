@@ -49,7 +49,8 @@ ExitStatus runPasteCommand(const Arguments& arguments) {
     const InputFile file = readInputFile(arguments);
     const PlaygroundText& text = file.playground.text;
     const std::string playground =
-        joinPlayground(text.source, file.paste ? file.paste->setupText : text.setup.value_or(""), text.crlf);
+        file.paste ? joinPlayground(file.paste->standaloneSource(), file.paste->setupText, text.crlf)
+                   : joinPlayground(text.source, text.setup.value_or(""), text.crlf);
     std::vector<Finding> findings;
     file.complete(findings);
     if (file.paste && file.isSound() && !file.paste->compiles)

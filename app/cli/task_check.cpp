@@ -1,10 +1,10 @@
 #include "task_check.h"
 
 #include "formats/data/data_file.h"
+#include "infer/draft/default_arguments.h"
 #include "model/verdict.h"
 #include "plan/buffer_uses.h"
 #include "platform/format.h"
-#include "suggest/defaults.h"
 #include "worker/client.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "compile/shared_types.h"
 
-#include "compile/text_edits.h"
 #include "platform/format.h"
 #include "syntax/outline.h"
+#include "syntax/text_edits.h"
 
 namespace kp {
 

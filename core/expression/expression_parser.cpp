@@ -2,8 +2,8 @@
 #include "expression/expression_node.h"
 #include "model/finding.h"
 #include "platform/format.h"
-#include "syntax/lexer.h"
 #include "syntax/text.h"
+#include "syntax/token_cursor.h"
 
 #include <algorithm>
 #include <atomic>
@@ -135,9 +135,9 @@ Node literal(std::string_view written) {
     return constant({isUnsigned ? Kind::Unsigned : Kind::Signed, bits});
 }
 
-class Parser {
+class Parser : TokenCursor {
 public:
-    Parser(std::string_view text, const Expression::Scope& scope) : m_tokens(lex(text)), m_scope(scope) {}
+    Parser(Tokens tokens, const Expression::Scope& scope) : TokenCursor(tokens), m_scope(scope) {}
 
     Node whole() {
         if (m_tokens.empty())
@@ -150,16 +150,6 @@ public:
     }
 
 private:
-    std::string_view peek(std::size_t ahead = 0) const {
-        return m_at + ahead < m_tokens.size() ? m_tokens[m_at + ahead].text : "";
-    }
-
-    bool accept(std::string_view text) {
-        const bool found = peek() == text;
-        m_at += found;
-        return found;
-    }
-
     [[noreturn]] void expected(std::string_view what) const {
         throw InputError(peek().empty() ? formatted("expected {} at the end", what)
                                         : formatted("expected {} before '{}'", what, peek()));
@@ -376,9 +366,7 @@ private:
         return cast(result, math->givesInteger ? Scalar::I64 : single ? Scalar::F32 : Scalar::F64);
     }
 
-    std::vector<Token> m_tokens;
     const Expression::Scope& m_scope;
-    std::size_t m_at = 0;
     std::size_t m_nesting = 0;
     std::uint64_t m_randomCalls = 0;
     std::vector<std::pair<std::string_view, std::uint64_t>> m_sumIndices;
@@ -387,7 +375,7 @@ private:
 } // namespace
 
 Expression Expression::parse(std::string_view text, const Scope& scope) {
-    return Expression(Parser(text, scope).whole());
+    return Expression(Parser(lex(text), scope).whole());
 }
 
 } // namespace kp

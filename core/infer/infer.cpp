@@ -1,63 +1,35 @@
 #include "infer/infer.h"
 
 #include "device/profiles.h"
-#include "infer/instances.h"
-#include "infer/trial.h"
-#include "model/guesses.h"
+#include "infer/draft/default_arguments.h"
+#include "infer/draft/instances.h"
+#include "infer/draft/launch_guesser.h"
+#include "infer/draft/setup_names.h"
 #include "plan/plan_check.h"
-#include "suggest/defaults.h"
-#include "suggest/names.h"
 
 #include <algorithm>
 #include <list>
 #include <utility>
 
-namespace kp {
+namespace kp::infer {
 
 namespace {
 
-using namespace infer;
-
 constexpr std::size_t mostUnlaunchedKernels = 6;
 
-void gatherKernels(const Node& node, std::vector<const Node*>& kernels) {
-    if (node.kind == Node::Kind::Function && node.type.find("__global__") != std::string::npos)
-        kernels.push_back(&node);
-    for (const Node& part : node.kind == Node::Kind::Sequence ? std::span(node.parts) : std::span<const Node>())
-        gatherKernels(part, kernels);
-}
-
-void dropUnusedValues(Setup& setup, std::size_t firstAdded) {
-    for (std::size_t place = setup.values.size(); place-- > firstAdded;) {
-        const std::string name = setup.values[place].name;
-        Setup renamed = setup;
-        renameValue(renamed, name, name + "_");
-        renamed.values[place].name = name;
-        if (renamed == setup) {
-            setup.values.erase(setup.values.begin() + static_cast<std::ptrdiff_t>(place));
-            forgetGuess(setup, "values." + name);
-        }
-    }
-}
-
+/// Reads a paste, and adds a launch for each that it states. If it states none, each kernel gets one.
 class Inference {
 public:
     Inference(const std::string& source, Setup setup, const Compiler& compile)
-        : m_source(source), m_compile(compile), m_statements(parseStatements(expandMacros(lex(source)))),
-          m_groundwork{std::move(setup)},
-          m_trials([this](const Setup& tried) -> const Program& { return build(tried); }) {
-        for (const Node& statement : m_statements)
-            gatherKernels(statement, m_kernels);
-    }
+        : m_source(source), m_compile(compile), m_declared(setup), m_soFar{std::move(setup)},
+          m_trials([this](const Setup& tried) -> const Program& { return build(tried); }) {}
 
     InferredSetup infer(const Clues& clues) {
-        Setup& setup = m_groundwork.setup;
-        m_declared = setup;
+        Setup& setup = m_soFar.setup;
         const Program& program = build(setup);
         if (!program.compiled)
             return {setup};
-        if (program.files.size() > 1)
-            readHeaders(program.files);
+        readSource(program.files);
         // The buffers of undeclared textures only gave them their types.
         for (TextureSpec& texture : setup.textures)
             std::erase_if(setup.buffers, [&, name = std::exchange(texture.buffer, {})](const BufferSpec& buffer) {
@@ -65,9 +37,9 @@ public:
             });
         const std::size_t firstAdded = setup.values.size();
         readPaste(clues, program);
-        setup.values.insert(setup.values.end(), m_statement.values.begin(), m_statement.values.end());
+        setup.values.insert(setup.values.end(), m_stated.values.begin(), m_stated.values.end());
 
-        for (const StatedLaunch& launch : m_statement.launches)
+        for (const StatedLaunch& launch : m_stated.launches)
             addLaunch(launch, false);
         for (const std::string& name : setup.launches.empty() ? kernelNames(program) : std::vector<std::string>{}) {
             if (setup.launches.size() < mostUnlaunchedKernels)
@@ -76,9 +48,11 @@ public:
         if (setup.launches.empty() && !program.kernelTemplates.empty())
             setup.launches.push_back(placeholderLaunch(m_refused.value_or(program.kernelTemplates.front())));
         setup = withAllTextures(std::move(setup));
-        dropUnusedValues(setup, firstAdded);
-        std::vector<Finding> findings = m_statement.findings;
-        for (const Finding& finding : m_groundwork.findings) {
+        // From the last, since a value can only be used by those after it.
+        for (std::size_t place = setup.values.size(); place-- > firstAdded;)
+            dropValueIfUnused(setup, setup.values[place].name);
+        std::vector<Finding> findings = m_stated.findings;
+        for (const Finding& finding : m_soFar.findings) {
             if (std::ranges::count(findings, finding.message, &Finding::message) == 0)
                 findings.push_back(finding);
         }
@@ -86,24 +60,23 @@ public:
     }
 
 private:
+    /// Each request is compiled once. A list keeps the programs in their places.
     const Program& build(const Setup& setup) {
         const CompileRequest request = compileRequestFor(m_source, setup, simulatorProfiles().front(), "");
         const auto known = std::ranges::find(m_programs, request, [](const auto& entry) { return entry.first; });
         return (known != m_programs.end() ? *known : m_programs.emplace_back(request, m_compile(request))).second;
     }
 
-    /// Kernels and their constants may stand in the user's headers. The source's own kernels stay the first.
-    void readHeaders(std::span<const SourceFile> files) {
-        std::vector<Token> tokens;
-        for (const SourceFile& header : files.subspan(1))
-            std::ranges::copy(lex(header.text), std::back_inserter(tokens));
-        std::ranges::copy(lex(m_source), std::back_inserter(tokens));
-        const auto ownKernels = std::ssize(m_kernels);
-        m_kernels.clear();
-        m_statements = parseStatements(expandMacros(tokens));
-        for (const Node& statement : m_statements)
-            gatherKernels(statement, m_kernels);
-        std::ranges::rotate(m_kernels, m_kernels.end() - std::min(ownKernels, std::ssize(m_kernels)));
+    /// Kernels and their constants may stand in the user's headers. The source's own kernels come first.
+    void readSource(std::vector<SourceFile> files) {
+        files.resize(std::max<std::size_t>(files.size(), 1));
+        files[0].text = m_source;
+        m_statements = statementsOf(files);
+        m_kernels = kernelsAmong(m_statements);
+        if (files.size() > 1) {
+            const auto own = std::ssize(kernelsAmong(statementsOf({files.data(), 1})));
+            std::ranges::rotate(m_kernels, m_kernels.end() - std::min(own, std::ssize(m_kernels)));
+        }
     }
 
     /// A texture that no launch fetches from keeps the buffer that it was declared with.
@@ -135,7 +108,7 @@ private:
     void readPaste(const Clues& clues, const Program& program) {
         TypeSizes sizes;
         std::vector<std::string> names;
-        for (const NamedExpr& define : m_groundwork.setup.defines) {
+        for (const NamedExpr& define : m_soFar.setup.defines) {
             names.push_back(define.name);
             if (const std::optional<Type> type = builtinType(define.value))
                 sizes[define.name] = type->size;
@@ -148,21 +121,23 @@ private:
             }
         }
         for (const Node* kernel : m_kernels)
-            std::ranges::transform(kernel->parts[0].parts, std::back_inserter(names), &Node::text);
-        m_statement = readHostCode(m_source, clues, kernelNames(program), sizes);
-        readProse(clues.text, m_source, names, m_statement);
+            std::ranges::transform(kernel->parameters(), std::back_inserter(names), &Node::text);
+        m_stated = readHostCode(m_source, clues, kernelNames(program), sizes);
+        readProse(clues.text, m_source, names, m_stated);
     }
 
+    /// The likeliest type for a template's T.
     std::string elementTypeOf(const StatedLaunch& launch) const {
         for (const StatedValue& argument : launch.arguments.value_or(std::vector<StatedValue>{})) {
             const StatedMemory* memory =
-                argument.kind == StatedValue::Kind::Memory ? &m_statement.memories[argument.memory] : nullptr;
+                argument.kind == StatedValue::Kind::Memory ? &m_stated.memories[argument.memory] : nullptr;
             if (memory && builtinType(memory->type))
                 return memory->type;
         }
         return "float";
     }
 
+    /// A template gets the first of its likely arguments with which it compiles.
     void addLaunch(const StatedLaunch& launch, bool isAlone) {
         const std::string name = bareKernelName(launch.kernel);
         const auto node = std::ranges::find(m_kernels, name, &Node::text);
@@ -172,45 +147,19 @@ private:
             Setup naming = m_declared;
             naming.launches = {placeholderLaunch(instanceName(name, parameters))};
             const Program& program = build(naming);
+            // Host code names a kernel without its namespace.
             const auto inScope = std::ranges::find_if(
                 program.kernels, [&](const Kernel& kernel) { return bareKernelName(kernel.name) == name; });
             const Kernel* kernel = findKernel(program, naming.launches[0].kernel, count);
             kernel = !kernel && parameters.empty() && inScope != program.kernels.end() ? &*inScope : kernel;
-            if (kernel)
-                return addLaunch(program, *kernel, launch, parameters, isAlone);
+            if (kernel) {
+                m_soFar = withLaunch(m_soFar, {m_statements, program, *kernel, m_stated, launch, parameters, isAlone},
+                                     m_trials);
+                return;
+            }
             if (!m_refused && !parameters.empty())
                 m_refused = naming.launches[0].kernel;
         }
-    }
-
-    void addLaunch(const Program& program, const Kernel& kernel, const StatedLaunch& launch,
-                   const std::vector<TemplateParameter>& parameters, bool isAlone) {
-        std::vector<Symbol> open;
-        for (const NamedExpr& define : m_groundwork.setup.defines) {
-            if (const std::optional<Number> number = evaluate(define.value, m_groundwork.setup.values))
-                open.push_back({define.name, Symbol::Kind::Define,
-                                number->kind == Number::Kind::Real ? Scalar::F32 : Scalar::I32});
-        }
-        std::string constants;
-        for (const TemplateParameter& parameter : parameters) {
-            if (parameter.isOpenNumber)
-                open.push_back({parameter.name, Symbol::Kind::TemplateArgument});
-            else if (evaluate(parameter.argument, {}))
-                constants += "int " + parameter.name + " = " + parameter.argument + ";";
-        }
-        std::vector<Node> statements = parseStatements(lex(constants));
-        statements.insert(statements.end(), m_statements.begin(), m_statements.end());
-        const KernelFacts facts = studyKernel(statements, program, kernel, open);
-        const Roles roles = rolesIn(facts);
-        const bool instanceIsGuessed = !parameters.empty() && kernel.name != launch.kernel;
-        const bool typesAreGuessed = (!parameters.empty() && launch.kernel.find('<') == std::string::npos) ||
-                                     std::ranges::any_of(m_declared.defines, [](const NamedExpr& define) {
-                                         return builtinType(define.value).has_value();
-                                     });
-        Groundwork next = m_trials.settle(
-            {program, kernel, facts, roles, m_statement, launch, parameters, instanceIsGuessed, typesAreGuessed},
-            m_groundwork, isAlone);
-        m_groundwork = std::move(next);
     }
 
     const std::string& m_source;
@@ -220,15 +169,15 @@ private:
     std::list<std::pair<CompileRequest, Program>> m_programs;
     Setup m_declared;                     ///< As it came: the source compiles with it.
     std::optional<std::string> m_refused; ///< The first instance that did not compile. Launching it shows why.
-    Statement m_statement;
-    Groundwork m_groundwork;
+    StatedFacts m_stated;
+    SetupSoFar m_soFar;
     Trials m_trials;
 };
 
 } // namespace
 
-InferredSetup inferSetup(const std::string& source, Setup setup, const Clues& clues, const Compiler& compile) {
-    return Inference(source, std::move(setup), compile).infer(clues);
-}
+} // namespace kp::infer
 
-} // namespace kp
+kp::InferredSetup kp::inferSetup(const std::string& source, Setup setup, const Clues& clues, const Compiler& compile) {
+    return infer::Inference(source, std::move(setup), compile).infer(clues);
+}

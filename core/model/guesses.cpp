@@ -38,6 +38,8 @@ void addLaunches(const std::vector<LaunchSpec>& launches, const std::string& pre
 
 Fields fieldsOf(const Setup& setup) {
     Fields fields;
+    if (setup.program)
+        fields["program"] = "main()";
     for (const NamedExpr& value : setup.values)
         fields["values." + value.name] = value.value;
     for (const NamedExpr& define : setup.defines)
@@ -164,6 +166,7 @@ void noteGuesses(const Setup& setup, Finding& finding) {
     } else {
         if (finding.launch && *finding.launch < std::ssize(launches))
             addGroundsInLaunch(setup, *launches[*finding.launch], finding, grounds);
+        grounds.add("program", "the sizes and data in main()");
         grounds.add("buffers." + finding.buffer + ".shape", "the size of " + finding.buffer);
     }
     if (grounds.guesses.empty())

@@ -21,20 +21,20 @@ std::string namesOf(const Choice& choice, Pieces pieces) {
     return joined(names, ", ") + (choice.main ? " with main()" : "");
 }
 
-struct Statement {
+struct QuotedStatement {
     std::string key; ///< Its tokens, however they are spaced.
     std::string quote;
 };
 
-std::vector<Statement> statementsOf(const Choice& choice, const Scan& scan, Pieces pieces) {
+std::vector<QuotedStatement> quotedStatementsOf(const Choice& choice, const Scan& scan, Pieces pieces) {
     std::vector<std::size_t> functions = choice.kernels;
     if (choice.main)
         functions.push_back(*choice.main);
-    std::vector<Statement> statements(1);
+    std::vector<QuotedStatement> statements(1);
     for (const std::size_t function : functions) {
         for (std::size_t at = pieces[function].first; at < pieces[function].end; ++at) {
-            Statement& last = statements.back();
-            if (scan.is(at, "; { }")) {
+            QuotedStatement& last = statements.back();
+            if (scan.is(at, {";", "{", "}"})) {
                 statements.emplace_back();
                 continue;
             }
@@ -45,16 +45,16 @@ std::vector<Statement> statementsOf(const Choice& choice, const Scan& scan, Piec
                 last.quote += "…";
         }
     }
-    std::erase_if(statements, [](const Statement& statement) { return statement.key.empty(); });
+    std::erase_if(statements, [](const QuotedStatement& statement) { return statement.key.empty(); });
     return statements;
 }
 
 /// The first statement that `other` has less often; empty for none.
-std::string firstNewIn(const std::vector<Statement>& statements, const std::vector<Statement>& other) {
+std::string firstNewIn(const std::vector<QuotedStatement>& statements, const std::vector<QuotedStatement>& other) {
     std::multiset<std::string> known;
-    for (const Statement& statement : other)
+    for (const QuotedStatement& statement : other)
         known.insert(statement.key);
-    for (const Statement& statement : statements) {
+    for (const QuotedStatement& statement : statements) {
         if (!known.extract(statement.key))
             return statement.quote;
     }
@@ -62,8 +62,8 @@ std::string firstNewIn(const std::vector<Statement>& statements, const std::vect
 }
 
 std::string differenceOf(const Choice& later, const Choice& earlier, const Scan& scan, Pieces pieces) {
-    const std::vector<Statement> now = statementsOf(later, scan, pieces);
-    const std::vector<Statement> before = statementsOf(earlier, scan, pieces);
+    const std::vector<QuotedStatement> now = quotedStatementsOf(later, scan, pieces);
+    const std::vector<QuotedStatement> before = quotedStatementsOf(earlier, scan, pieces);
     if (const std::string added = firstNewIn(now, before); !added.empty())
         return formatted(" with \"{}\"", added);
     const std::string removed = firstNewIn(before, now);

@@ -9,6 +9,19 @@ namespace {
 
 using Pieces = std::span<const Piece>;
 
+/// Keeps two versions of one definition out of a program. Those in one listing are overloads, and may both stay.
+class Versions {
+public:
+    /// The first piece with an identity decides which listing's is taken.
+    bool admit(const Piece& piece) {
+        const std::string identity = piece.identity();
+        return identity.empty() || m_listings.emplace(identity, piece.listing).first->second == piece.listing;
+    }
+
+private:
+    std::map<std::string, int> m_listings;
+};
+
 /// Finds what a piece uses. Of several definitions it takes those of the nearest listing, looking up before down.
 class Definitions {
 public:
@@ -22,11 +35,11 @@ public:
     /// Adds to `isKept` all that the pieces in it use, unless another version of that is there already.
     void complete(std::vector<bool>& isKept) const {
         std::vector<std::size_t> open;
-        std::map<std::string, int> listingOf;
+        Versions versions;
         for (std::size_t at = 0; at < isKept.size(); ++at) {
             if (isKept[at]) {
                 open.push_back(at);
-                listingOf.emplace(m_pieces[at].identity(), m_pieces[at].listing);
+                versions.admit(m_pieces[at]);
             }
         }
         for (std::size_t next = 0; next < open.size(); ++next) {
@@ -34,9 +47,7 @@ public:
             for (const Token& token : m_scan.tokens(user.first, user.end)) {
                 for (const std::size_t at : nearest(token.text, user)) {
                     const Piece& used = m_pieces[at];
-                    const std::string identity = used.identity();
-                    if (isKept[at] || used.isMain() ||
-                        (!identity.empty() && listingOf.emplace(identity, used.listing).first->second != used.listing))
+                    if (isKept[at] || used.isMain() || !versions.admit(used))
                         continue;
                     isKept[at] = true;
                     open.push_back(at);
@@ -87,6 +98,7 @@ bool hasKernelNamed(const Choice& choice, std::string_view name, Pieces pieces) 
     return std::ranges::any_of(choice.kernels, [&](std::size_t at) { return pieces[at].name() == name; });
 }
 
+/// Each main() with the kernels that it uses, or that stand in its listing.
 std::vector<Choice> programsAmong(const Scan& scan, Pieces pieces) {
     const Definitions definitions(scan, pieces);
     std::vector<Choice> programs;
@@ -117,6 +129,7 @@ std::vector<Choice> choicesAmong(const Scan& scan, Pieces pieces) {
         const auto holdsIt = [&](const Choice& choice) { return std::ranges::count(choice.kernels, at) > 0; };
         if (!kernel.isKernel() || std::ranges::any_of(choices, holdsIt))
             continue;
+        // Kernels belong together if they stand in one listing, or if one listing launches both.
         const auto belongsTo = [&](const Choice& choice) {
             const Piece& other = pieces[choice.kernels.back()];
             if (other.listing == kernel.listing)
@@ -151,22 +164,22 @@ std::vector<bool> piecesKeptFor(const Choice& choice, const Scan& scan, Pieces p
     if (choice.main)
         roots.push_back(*choice.main);
     std::vector<bool> isKept(pieces.size());
-    std::map<std::string, int> listingOf;
+    Versions versions;
     for (const std::size_t root : roots)
-        listingOf.emplace(pieces[root].identity(), pieces[root].listing);
+        versions.admit(pieces[root]);
     for (const std::size_t root : roots) {
         for (std::size_t at = 0; at < pieces.size(); ++at) {
             const Piece& piece = pieces[at];
             if (piece.kind != Piece::Kind::Code || piece.listing != pieces[root].listing ||
                 (piece.isMain() && choice.main != at))
                 continue;
-            const std::string identity = piece.identity();
-            if (identity.empty() || listingOf.emplace(identity, piece.listing).first->second == piece.listing)
+            if (versions.admit(piece))
                 isKept[at] = true;
         }
     }
     for (std::size_t at = 0; at < pieces.size(); ++at) {
         const Piece& piece = pieces[at];
+        // An #include, an #if or a namespace is used by no name, so all of them stay.
         const bool isNameless = piece.declaration.kind == Declaration::Kind::Scope ||
                                 (piece.declaration.kind == Declaration::Kind::Directive && piece.name().empty());
         if (piece.kind == Piece::Kind::Code && isNameless)

@@ -26,8 +26,8 @@ bool isUnmarked(const Piece& piece) {
 
 /// A host function may overload a kernel's name, but not with the same types. Prototypes may leave the names out.
 bool haveSameParameters(const Declaration& first, const Declaration& second) {
-    const auto sameType = [](std::span<const Token> one, std::span<const Token> other) {
-        const auto stars = [](std::span<const Token> tokens) {
+    const auto sameType = [](Tokens one, Tokens other) {
+        const auto stars = [](Tokens tokens) {
             return std::ranges::count(tokens, "*", &Token::text) + std::ranges::count(tokens, "[", &Token::text);
         };
         return !one.empty() && !other.empty() && one[0].text == other[0].text && stars(one) == stars(other);
@@ -35,6 +35,7 @@ bool haveSameParameters(const Declaration& first, const Declaration& second) {
     return std::ranges::equal(splitAtCommas(first.parameters, true), splitAtCommas(second.parameters, true), sameType);
 }
 
+/// Whether it is the definition of a kernel's prototype, or the prototype of a kernel.
 bool redeclaresKernel(const Piece& piece, Pieces pieces) {
     return std::ranges::any_of(pieces, [&](const Piece& other) {
         return other.kind == Piece::Kind::Code && other.declaration.isKernel() && other.name() == piece.name() &&
@@ -59,7 +60,7 @@ bool actsAsKernel(const Piece& function, const Scan& scan, Pieces pieces) {
         }
     }
     const bool usesThreads = std::ranges::any_of(scan.tokens(function.first, function.end), [](const Token& token) {
-        return isAmong(token.text, "threadIdx blockIdx");
+        return isOneOf(token.text, {"threadIdx", "blockIdx"});
     });
     if (!usesThreads)
         return isLaunched && !sharesName;
@@ -70,10 +71,10 @@ bool actsAsKernel(const Piece& function, const Scan& scan, Pieces pieces) {
 
 } // namespace
 
-void markKernels(Draft& draft) {
+void markKernels(RepairedText& post) {
     // Definitions come first, since a prototype is marked after its definition.
     for (const bool ofDefinitions : {true, false}) {
-        const Scan scan(draft.text());
+        const Scan scan(post.text());
         const std::vector<Piece> pieces = piecesOf(scan);
         std::vector<Change> changes;
         for (const Piece& piece : pieces) {
@@ -87,7 +88,7 @@ void markKernels(Draft& draft) {
                     {formatted("marked {}{} as __global__", ofDefinitions ? "" : "the prototype of ", piece.name()),
                      {scan.insertBefore(scan.placeOf(*type), "__global__ ")}});
         }
-        draft.apply(changes);
+        post.apply(changes);
     }
 }
 

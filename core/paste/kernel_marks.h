@@ -1,10 +1,10 @@
 #pragma once
 
-#include "paste/draft.h"
+#include "paste/repaired_text.h"
 
 namespace kp::paste {
 
 /// Restores the __global__ of definitions and prototypes that have lost it altogether.
-void markKernels(Draft& draft);
+void markKernels(RepairedText& post);
 
 } // namespace kp::paste

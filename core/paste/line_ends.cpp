@@ -14,27 +14,28 @@ std::size_t codeInComment(std::string_view comment) {
     const Scan scan(comment);
     std::size_t start = 0;
     for (std::size_t at = 0; at < scan.size(); ++at) {
-        if (scan.is(at, "__global__ __device__ __shared__ #") || (scan.is(at, "for if while") && scan[at + 1] == "(") ||
-            scan[at] == "}")
+        if (scan.is(at, {"__global__", "__device__", "__shared__", "#"}) ||
+            (scan.is(at, {"for", "if", "while"}) && scan[at + 1] == "(") || scan[at] == "}")
             return scan.begin(isQualifier(scan[at - 1]) ? at - 1 : at);
-        if (scan.is(at, "; {"))
+        if (scan.is(at, {";", "{"}))
             return scan.begin(start);
-        const bool endsSentence = scan.is(at - 1, ". : ! ?") && !scan.touches(at);
+        const bool endsSentence = scan.is(at - 1, {".", ":", "!", "?"}) && !scan.touches(at);
         if (scan.isName(at) && (scan.endsOperand(at - 1) || endsSentence))
             start = at;
     }
     return npos;
 }
 
-void endComments(Draft& draft) {
-    const std::string_view text = draft.text();
+/// Where a whole function has landed on one line, its first // hides the rest of it.
+void endComments(RepairedText& post) {
+    const std::string_view text = post.text();
     const Scan scan(text);
     const auto count = [&](std::string_view mark) { return std::ranges::count(scan.tokens(), mark, &Token::text); };
     if (scan.has("__global__") && count("{") == count("}"))
         return;
-    std::vector<Edit> edits;
+    std::vector<TextEdit> edits;
     for (const std::string_view line : splitLines(text)) {
-        const bool holdsFunction = line.find("global") != npos || line.find("main(") != npos;
+        const bool holdsFunction = contains(line, "global") || contains(line, "main(");
         if (!holdsFunction || line.find('{') == npos || line.find('}') == npos)
             continue;
         for (std::size_t at = line.find("//"); at != npos; at = line.find("//", at + 2)) {
@@ -42,10 +43,10 @@ void endComments(Draft& draft) {
             const bool isQuoted =
                 std::ranges::count(line.substr(0, at), '"') % 2 == 1 || (at > 0 && line[at - 1] == ':');
             if (const std::size_t code = codeInComment(comment); code != npos && !isQuoted)
-                edits.push_back({static_cast<std::size_t>(comment.begin() - text.begin()) + code, 0, "\n"});
+                edits.push_back({offsetIn(text, comment) + code, 0, "\n"});
         }
     }
-    draft.applyByLine("ended a comment that had lost its line break", edits);
+    post.applyByLine("ended a comment that had lost its line break", edits);
 }
 
 /// The token after a directive that shares its line with more code.
@@ -58,33 +59,35 @@ std::size_t endOnOneLine(const Scan& scan, std::size_t hash) {
         return scan[hash + 2] == "<" || scan.is(at, Token::Kind::String) ? at + 1 : at;
     }
     if (scan[hash + 1] == "pragma")
-        return scan.is(at, "unroll once") ? at + 1 + scan.is(at + 1, Token::Kind::Number) : lineEnd;
+        return scan.is(at, {"unroll", "once"}) ? at + 1 + scan.is(at + 1, Token::Kind::Number) : lineEnd;
     if (scan[hash + 1] != "define")
-        return at + scan.is(hash + 1, "ifdef ifndef undef");
+        return at + scan.is(hash + 1, {"ifdef", "ifndef", "undef"});
     at = scan[at + 1] == "(" && scan.touches(at + 1) ? scan.closing(at + 1) + 1 : at + 1;
-    for (const std::size_t value = at; at < lineEnd; at = (scan.is(at, "( [ {") ? scan.closing(at) : at) + 1) {
-        const bool followsValue = at > value && (scan.endsOperand(at - 1) || scan.is(at - 1, "} ;"));
-        const bool startsDeclaration = isTypeWord(scan[at]) || isQualifier(scan[at]) ||
-                                       scan.is(at, "typedef struct template using texture enum class global device");
-        if ((scan[at] == "#" && scan.is(at + 1, "define include if ifdef ifndef endif")) ||
+    for (const std::size_t value = at; at < lineEnd; at = (scan.is(at, {"(", "[", "{"}) ? scan.closing(at) : at) + 1) {
+        // A macro's value ends at the next directive, or where a declaration follows a whole operand.
+        const bool followsValue = at > value && (scan.endsOperand(at - 1) || scan.is(at - 1, {"}", ";"}));
+        const bool startsDeclaration =
+            isTypeWord(scan[at]) || isQualifier(scan[at]) ||
+            scan.is(at, {"typedef", "struct", "template", "using", "texture", "enum", "class", "global", "device"});
+        if ((scan[at] == "#" && scan.is(at + 1, {"define", "include", "if", "ifdef", "ifndef", "endif"})) ||
             (followsValue && startsDeclaration))
             return at;
     }
     return lineEnd;
 }
 
-void endDirectives(Draft& draft) {
-    const Scan scan(draft.text());
-    std::vector<Edit> edits;
+/// A directive takes the rest of its line, so on a line with code it needs a break before and after it.
+void endDirectives(RepairedText& post) {
+    const Scan scan(post.text());
+    std::vector<TextEdit> edits;
     for (std::size_t first = 0; first < scan.size(); first = scan.nextLine(first)) {
-        const std::span<const Token> line = scan.tokens(first, scan.nextLine(first));
-        const auto has = [&](std::string_view word) { return std::ranges::count(line, word, &Token::text) > 0; };
-        const bool isMacro =
-            scan[first] == "#" && scan[first + 1] == "define" && scan[first + 3] == "(" && scan.touches(first + 3);
-        const bool holdsCode =
-            (has("{") && has("void") && !isMacro) || (scan[first] == "#" && scan[first + 1] == "include");
+        const Tokens line = scan.tokens(first, scan.nextLine(first));
+        const auto has = [&](std::string_view word) { return mentions(line, word); };
+        const bool isMacro = scan.spells(first, {"#", "define"}) && scan[first + 3] == "(" && scan.touches(first + 3);
+        const bool holdsCode = (has("{") && has("void") && !isMacro) || (scan.spells(first, {"#", "include"}));
         for (std::size_t at = first, ended = first; holdsCode && at < first + line.size(); ++at) {
-            if (scan[at] != "#" || !scan.is(at + 1, "include define pragma ifdef ifndef undef else endif"))
+            if (scan[at] != "#" ||
+                !scan.is(at + 1, {"include", "define", "pragma", "ifdef", "ifndef", "undef", "else", "endif"}))
                 continue;
             if (at != ended)
                 edits.push_back(scan.insertBefore(at, "\n"));
@@ -94,12 +97,12 @@ void endDirectives(Draft& draft) {
             at = ended - 1;
         }
     }
-    draft.applyByLine("gave a directive a line of its own", edits);
+    post.applyByLine("gave a directive a line of its own", edits);
 }
 
 /// An old forum put a blank line after every line, which ends a macro early.
-void joinMacros(Draft& draft) {
-    const std::string_view text = draft.text();
+void joinMacros(RepairedText& post) {
+    const std::string_view text = post.text();
     const std::vector<std::string_view> lines = splitLines(text);
     const auto isBlank = [&](std::size_t at) { return at >= lines.size() || trimmed(lines[at]).empty(); };
     std::vector<Change> changes;
@@ -114,15 +117,15 @@ void joinMacros(Draft& draft) {
         if (isDoubled && isBlank(at + 1))
             changes.back().edits.push_back({static_cast<std::size_t>(lines[at + 1].end() - text.begin()), 0, "\\"});
     }
-    draft.apply(changes);
+    post.apply(changes);
 }
 
 } // namespace
 
-void restoreLineEnds(Draft& draft) {
-    endComments(draft);
-    endDirectives(draft);
-    joinMacros(draft);
+void restoreLineEnds(RepairedText& post) {
+    endComments(post);
+    endDirectives(post);
+    joinMacros(post);
 }
 
 } // namespace kp::paste

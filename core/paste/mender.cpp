@@ -1,6 +1,7 @@
 #include "paste/mender.h"
 
 #include "device/profiles.h"
+#include "paste/compiler_errors.h"
 #include "paste/typos.h"
 #include "plan/plan_check.h"
 #include "platform/format.h"
@@ -21,14 +22,14 @@ bool clears(const Program& program, const Finding& error, const Change& fix) {
     if (!next)
         return true;
     // A declaration that is put further up moves the lines, and may bring errors of its own.
-    const Edit& edit = fix.edits.front();
+    const TextEdit& edit = fix.edits.front();
     if (edit.text.ends_with('\n') || edit.text.ends_with("; ") || edit.text.starts_with("#include"))
         return next->message != error.message;
     if (next->line != error.line)
         return next->line > error.line;
     // A line that was rewritten for the compiler has no columns.
     if (error.column == 0 || next->column == 0)
-        return next->message != error.message && (undefinedName(*next).empty() || undefinedName(*next) != edit.text);
+        return next->message != error.message && (classify(*next).name.empty() || classify(*next).name != edit.text);
     return next->column > error.column || (edit.text == ";" && next->message != error.message);
 }
 
@@ -40,16 +41,15 @@ const Finding* firstError(const Program& program) {
         return nullptr;
     // The compiler may report an unknown name after what follows from it: it reads a call's arguments first, and takes
     // a function whose first parameter has an unknown type for a variable.
-    const bool isMisread =
-        found->message.ends_with("does not apply here") || found->message.starts_with("incomplete type");
+    const bool isMisread = classify(*found).kind == ErrorKind::MisreadFunction;
     const Finding* first = &*found;
     for (const Finding& error : std::span(found, program.findings.end())) {
-        if (undefinedName(error).empty())
+        if (classify(error).name.empty())
             continue;
         if (isMisread && error.line <= found->line + 2)
             return &error;
-        if (error.line == first->line &&
-            (error.column < first->column || (error.column == 0 && undefinedName(*first).empty())))
+        const bool standsBefore = error.column < first->column || (error.column == 0 && classify(*first).name.empty());
+        if (error.line == first->line && standsBefore)
             first = &error;
     }
     return first;
@@ -79,39 +79,39 @@ Program Mender::mend(Scope scope) {
 }
 
 bool Mender::dropMissingHeader(const Finding& error) {
-    const Scan scan(m_draft.text());
-    const std::size_t at =
-        std::ranges::lower_bound(scan.tokens(), error.line, {}, &Token::line) - scan.tokens().begin();
-    if (scan.line(at) != error.line || scan[at] != "#" || scan[at + 1] != "include")
+    const Scan scan(m_post.text());
+    if (!scan.isIncludeOn(error.line))
         return false;
+    const std::size_t at = scan.firstOnLine(error.line);
     const std::size_t end = scan.nextLine(at);
-    return m_draft.apply({{formatted("commented out {}, a header that is not available here",
-                                     textOf(scan.tokens(std::min(at + 2, end), end))),
-                           scan.commentOut(at, end)}});
+    return m_post.apply({{formatted("commented out {}, a header that is not available here",
+                                    textOf(scan.tokens(std::min(at + 2, end), end))),
+                          scan.commentOut(at, end)}});
 }
 
+/// A fix is made only if it is the one candidate that clears the error. With two, the meaning would be a guess.
 std::optional<Program> Mender::mendTypo(const Finding& error, Scope scope) {
     std::optional<std::pair<Change, Program>> found;
-    for (Change& fix : fixesFor(error, Scan(m_draft.text()))) {
-        Program program = compile(edited(m_draft.text(), fix.edits), scope);
+    for (Change& fix : fixesFor(error, Scan(m_post.text()))) {
+        Program program = compile(edited(m_post.text(), fix.edits), scope);
         if (!clears(program, error, fix))
             continue;
         if (found)
             return {};
         found.emplace(std::move(fix), std::move(program));
     }
-    if (!found || !m_draft.apply({found->first}))
+    if (!found || !m_post.apply({found->first}))
         return {};
     return std::move(found->second);
 }
 
 bool Mender::declare(const Finding& error, Scope scope) {
-    const std::string_view name = undefinedName(error);
+    const std::string_view name = classify(error).name;
     // A variable that main() lacks was cut from it, and no guess can stand in for that.
     if (name.empty() || (scope == Scope::Program && !isCapitals(name)))
         return false;
     const Setup before = m_setup;
-    return declareMissingName(name, m_draft.text(), m_clues, m_setup) && m_setup != before;
+    return declareMissingName(name, m_post.text(), m_clues, m_setup) && m_setup != before;
 }
 
 } // namespace kp::paste

@@ -17,16 +17,15 @@ namespace {
 constexpr int roomForChildren = 1 << 16;
 
 /// They turn each launch in device code into a call that does nothing.
-std::vector<Edit> withoutLaunches(const Scan& scan) {
-    std::vector<Edit> edits;
+std::vector<TextEdit> withoutLaunches(const Scan& scan) {
+    std::vector<TextEdit> edits;
     for (const Piece& piece : piecesOf(scan)) {
-        const bool isForDevice = piece.isKernel() || (piece.isFunction() && piece.declaration.says("__device__"));
-        for (std::size_t at = piece.first; at < piece.end && isForDevice; ++at) {
+        for (std::size_t at = piece.first; at < piece.end && piece.isForDevice(); ++at) {
             if (scan[at] != "<<<")
                 continue;
             std::size_t first = at;
             std::size_t last = at;
-            while (first > piece.first && !scan.is(first - 1, "; { } ) else"))
+            while (first > piece.first && !scan.is(first - 1, {";", "{", "}", ")", "else"}))
                 --first;
             while (last + 1 < piece.end && scan[last] != ">>>")
                 ++last;
@@ -40,18 +39,18 @@ std::vector<Edit> withoutLaunches(const Scan& scan) {
 
 bool launchesFromDevice(std::string_view source) { return !withoutLaunches(Scan(source)).empty(); }
 
-std::optional<Setup> appendInferredMain(Draft& draft, const Clues& clues, const std::string& folder,
+std::optional<Setup> appendInferredMain(RepairedText& post, const Clues& clues, const std::string& folder,
                                         const Compiler& compile) {
-    if (hasMain(draft.text()))
+    if (hasMain(post.text()))
         return std::nullopt;
     const PasteRequest everyRepair;
     const std::string parents =
         "struct KernelpadChild { template <class... T> __device__ void operator()(T...) {} };\n" +
-        deviceCodeOf(edited(draft.text(), withoutLaunches(Scan(draft.text()))));
-    Mender mender(Draft(parents, everyRepair), clues, folder, compile);
+        deviceCodeOf(edited(post.text(), withoutLaunches(Scan(post.text()))));
+    Mender mender(RepairedText(parents, everyRepair), clues, folder, compile);
     if (!mender.mend(Mender::Scope::Source).compiled)
         return std::nullopt;
-    const std::string& source = mender.draft().text();
+    const std::string& source = mender.post().text();
     const auto compileHere = [&](CompileRequest request) {
         request.folder = folder;
         return compile(request);
@@ -65,17 +64,21 @@ std::optional<Setup> appendInferredMain(Draft& draft, const Clues& clues, const 
     const DeviceInfo& device = simulatorProfiles().front();
     const std::optional<std::string> main =
         mainFor(source, setup, compile(compileRequestFor(source, setup, device, folder)), device);
-    Draft whole = draft;
+    RepairedText whole = post;
     if (!main || !whole.apply({{"added a main(), since kernels can launch kernels only in a whole program; what the "
                                 "post leaves open is guessed",
-                                {{draft.text().size(), 0, '\n' + *main}}}}))
+                                {{post.text().size(), 0, '\n' + *main}}}}))
         return std::nullopt;
     Setup program{.program = true,
                   .values = setup.defines.empty() ? std::vector<NamedExpr>{} : setup.values,
                   .defines = setup.defines};
+    // The guesses are now written into main(), where they have no fields of their own.
+    if (!setup.guesses.empty())
+        markAsGuess(program, "program",
+                    "main() was added, with guesses for the sizes and data that the post leaves open");
     if (!compile(compileRequestFor(whole.text(), program, device, folder)).compiled)
         return std::nullopt;
-    draft = whole;
+    post = whole;
     return program;
 }
 

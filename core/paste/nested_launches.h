@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/setup.h"
-#include "paste/draft.h"
+#include "paste/repaired_text.h"
 
 // Only a whole program's kernels can launch kernels, so a paste of such kernels is given a main().
 namespace kp::paste {
@@ -10,8 +10,8 @@ namespace kp::paste {
 bool launchesFromDevice(std::string_view source);
 
 /// Infers a set-up as if those launches did nothing, and appends the main() that does what it says. Returns the set-up
-/// of that program, or nothing, with the draft as it was, where it does not build.
-std::optional<Setup> appendInferredMain(Draft& draft, const Clues& clues, const std::string& folder,
+/// of that program, or nothing, with the text as it was, where it does not build.
+std::optional<Setup> appendInferredMain(RepairedText& post, const Clues& clues, const std::string& folder,
                                         const Compiler& compile);
 
 } // namespace kp::paste

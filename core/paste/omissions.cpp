@@ -1,8 +1,8 @@
 #include "paste/omissions.h"
 
 #include "model/wording.h"
+#include "paste/compiler_errors.h"
 #include "paste/pieces.h"
-#include "paste/typos.h"
 #include "platform/format.h"
 
 #include <algorithm>
@@ -12,35 +12,29 @@ namespace kp::paste {
 namespace {
 
 struct Library {
-    std::string_view prefixes; ///< Of the names that it declares.
+    Words prefixes; ///< Of the names that it declares.
     std::string_view header;
     std::string_view alias; ///< The line that posts have after the #include.
 };
 
-constexpr Library libraries[] = {
-    {"curand", "curand_kernel.h", ""},
-    {"half __half __float2half", "cuda_fp16.h", ""},
-    {"nv_bfloat16 __nv_bfloat16 __bfloat16 __float2bfloat16", "cuda_bf16.h", ""},
-    {"cuComplex cuFloatComplex cuDoubleComplex make_cu cuC", "cuComplex.h", ""},
-    {"operators clamp dot cross length normalize lerp smoothstep reflect fracf", "helper_math.h", ""},
-    {"CUDART_", "math_constants.h", ""},
-    {"cooperative_groups::", "cooperative_groups.h", ""},
-    {"cg::", "cooperative_groups.h", "namespace cg = cooperative_groups;\n"},
-    {"nvcuda::", "mma.h", ""},
-    {"wmma::", "mma.h", "using namespace nvcuda;\n"},
-    {"cub::BlockReduce", "cub/block/block_reduce.cuh", ""},
-    {"cub::BlockScan", "cub/block/block_scan.cuh", ""},
-    {"cub::WarpReduce", "cub/warp/warp_reduce.cuh", ""},
-    {"cuda::atomic cuda::std::atomic", "cuda/atomic", ""},
+const Library libraries[] = {
+    {{"curand"}, "curand_kernel.h", ""},
+    {{"half", "__half", "__float2half"}, "cuda_fp16.h", ""},
+    {{"nv_bfloat16", "__nv_bfloat16", "__bfloat16", "__float2bfloat16"}, "cuda_bf16.h", ""},
+    {{"cuComplex", "cuFloatComplex", "cuDoubleComplex", "make_cu", "cuC"}, "cuComplex.h", ""},
+    {{"operators", "clamp", "dot", "cross", "length", "normalize", "lerp", "smoothstep", "reflect", "fracf"},
+     "helper_math.h",
+     ""},
+    {{"CUDART_"}, "math_constants.h", ""},
+    {{"cooperative_groups::"}, "cooperative_groups.h", ""},
+    {{"cg::"}, "cooperative_groups.h", "namespace cg = cooperative_groups;\n"},
+    {{"nvcuda::"}, "mma.h", ""},
+    {{"wmma::"}, "mma.h", "using namespace nvcuda;\n"},
+    {{"cub::BlockReduce"}, "cub/block/block_reduce.cuh", ""},
+    {{"cub::BlockScan"}, "cub/block/block_scan.cuh", ""},
+    {{"cub::WarpReduce"}, "cub/warp/warp_reduce.cuh", ""},
+    {{"cuda::atomic", "cuda::std::atomic"}, "cuda/atomic", ""},
 };
-
-bool startsWithAny(std::string_view name, std::string_view prefixes) {
-    for (std::size_t length = 1; length <= name.size(); ++length) {
-        if (isAmong(name.substr(0, length), prefixes))
-            return true;
-    }
-    return false;
-}
 
 /// The start of the declaration that holds the token.
 std::size_t declarationAround(const Scan& scan, std::size_t at) {
@@ -51,7 +45,8 @@ std::size_t declarationAround(const Scan& scan, std::size_t at) {
 std::optional<Change> includeFor(std::string_view name, const Scan& scan, std::size_t at) {
     for (const Library& library : libraries) {
         const std::string lines = formatted("#include <{}>\n{}", library.header, library.alias);
-        if (!startsWithAny(name, library.prefixes) || scan.text().find(lines) != std::string_view::npos)
+        const auto startsName = [&](std::string_view prefix) { return name.starts_with(prefix); };
+        if (std::ranges::none_of(library.prefixes, startsName) || contains(scan.text(), lines))
             continue;
         const std::size_t first = declarationAround(scan, at);
         return Change{formatted("included <{}> for {}", library.header, name),
@@ -80,9 +75,12 @@ std::optional<Change> missingTable(const Scan& scan, std::size_t at) {
         if (scan[use] != name)
             continue;
         const std::size_t after = scan[use + 1] == "[" ? scan.closing(use + 1) + 1 : use;
-        if (after == use || scan.is(after, "= ."))
+        // A table is only subscripted and read, and holds plain numbers.
+        if (after == use || scan.is(after, {"=", "."}))
             return {};
-        holdsIndices |= scan[use - 1] == "[" || scan.is(use - 3, "int unsigned") || scan.is(after, "& | ^ >> << %");
+        // It holds integers if it serves as a subscript, is given to an int, or meets a bit operator.
+        holdsIndices |= scan[use - 1] == "[" || scan.is(use - 3, {"int", "unsigned"}) ||
+                        scan.is(after, {"&", "|", "^", ">>", "<<", "%"});
     }
     if (!didYouMean(name, others).empty())
         return {};
@@ -95,10 +93,9 @@ std::optional<Change> missingTable(const Scan& scan, std::size_t at) {
 } // namespace
 
 std::optional<Change> omissionBehind(const Finding& error, const Scan& scan, std::size_t at) {
-    const auto says = [&](std::string_view words) { return error.message.find(words) != std::string::npos; };
-    if (says("no operator") && (says("float2") || says("float3") || says("float4")))
+    if (classify(error).kind == ErrorKind::NoVectorOperator)
         return includeFor("operators", scan, at);
-    const bool isUndefined = undefinedName(error) == scan[at];
+    const bool isUndefined = classify(error).name == scan[at];
     if (isUndefined && scan[at + 1] == "[")
         return missingTable(scan, at);
     const bool isQualified = scan[at + 1] == "::" || scan[at - 1] == "::";

@@ -1,3 +1,6 @@
+// The way of a paste: repairs that need no compiler (damage.h), the choice of its code among the prose (selection.h),
+// repairs at the compiler's errors (mender.h), and a set-up (infer/). A whole program is tried before its kernels
+// alone.
 #include "paste/paste.h"
 
 #include "formats/playground_file.h"
@@ -42,9 +45,9 @@ ProcessGuard guardReading() {
 }
 
 /// Comments out what the kernels do not need.
-void dropHostCode(Draft& draft) {
-    const Scan scan(draft.text());
-    const std::string deviceCode = deviceCodeOf(draft.text());
+void dropHostCode(RepairedText& post) {
+    const Scan scan(post.text());
+    const std::string deviceCode = deviceCodeOf(post.text());
     std::vector<Change> changes;
     for (std::size_t first = 0, end = 0; first < scan.size(); first = std::max(end, first + 1)) {
         for (end = first; end < scan.size() && deviceCode[scan.begin(end)] == ' ';)
@@ -52,54 +55,50 @@ void dropHostCode(Draft& draft) {
         if (end > first)
             changes.push_back({"commented out host code, which is not run", scan.commentOut(first, end)});
     }
-    draft.apply(changes);
+    post.apply(changes);
 }
 
 /// Thrust's headers are for the host, and NVRTC fails inside them.
-void dropThrust(Draft& draft) {
-    const Scan scan(draft.text());
+void dropThrust(RepairedText& post) {
+    const Scan scan(post.text());
     std::vector<Change> changes;
     for (std::size_t at = 0; at < scan.size(); ++at) {
         if (scan[at] == "#" && scan[at + 3] == "thrust" && scan[at + 5] != "complex")
             changes.push_back({"commented out a header of Thrust", scan.commentOut(at, scan.nextLine(at))});
     }
-    draft.apply(changes);
-}
-
-bool isAtInclude(const Finding& error, const Draft& draft) {
-    const Scan scan(draft.text());
-    const std::size_t at =
-        std::ranges::lower_bound(scan.tokens(), error.line, {}, &Token::line) - scan.tokens().begin();
-    return scan.line(at) == error.line && scan[at] == "#" && scan[at + 1] == "include";
+    post.apply(changes);
 }
 
 class PasteReader {
 public:
     PasteReader(const PasteRequest& request, const std::string& text, const Compiler& compile)
-        : m_request(request), m_compile(compile), m_pasted(text, request), m_draft(m_pasted), m_clues{.text = text} {}
+        : m_request(request), m_compile(compile), m_pasted(text, request), m_post(m_pasted), m_clues{.text = text} {}
 
     Paste read() {
-        const bool wasInComment = unwrapComments(m_draft);
-        repairDamage(m_draft);
-        m_selection = selectCode(m_draft, m_request.choice);
+        const bool wasInScriptsComment = unwrapHashComments(m_post);
+        if (wasInScriptsComment)
+            m_clues.text = m_post.text(); // The launch is most likely commented out with it.
+        const bool wasInComment = unwrapComments(m_post) || wasInScriptsComment;
+        repairDamage(m_post);
+        m_selection = selectCode(m_post, m_request.choice);
         m_clues.hostCode = m_selection.hostCode;
         m_clues.firstLine = m_selection.firstLine;
         m_clues.endLine = m_selection.endLine;
-        const bool seemsDamaged = m_draft.text() != m_pasted.text() || !m_selection.hasKernel || m_selection.gap;
+        const bool seemsDamaged = m_post.text() != m_pasted.text() || !m_selection.hasKernel || m_selection.gap;
         if (seemsDamaged && !wasInComment && isCleanAfterAll()) {
-            m_draft = m_pasted;
+            m_post = m_pasted;
             m_selection = {.hasKernel = true, .hasMain = hasMain(m_pasted.text())};
         }
         if (!m_selection.hasKernel && m_selection.hasMain) {
             takeProgramWithoutKernels();
         } else if (!m_selection.hasKernel && hasErrorInHeader()) {
             // Its kernels may be in that header. The error is reported when it is compiled.
-            m_draft = m_pasted;
+            m_post = m_pasted;
             m_compiles = false;
         } else if (!m_selection.hasKernel) {
             // Those that were declined stay listed, since they may be why.
             if (m_request.reversed.empty())
-                m_draft = m_pasted;
+                m_post = m_pasted;
             m_findings.push_back(explainLackOfKernel(m_pasted.text()));
         } else if (m_selection.gap) {
             m_findings.push_back(*m_selection.gap);
@@ -110,7 +109,7 @@ public:
     }
 
 private:
-    Mender menderOf(const Draft& draft) const { return {draft, m_clues, m_request.folder, m_compile}; }
+    Mender menderOf(const RepairedText& post) const { return {post, m_clues, m_request.folder, m_compile}; }
 
     /// The compiler has the last word on what is code.
     bool isCleanAfterAll() const {
@@ -129,21 +128,22 @@ private:
 
     /// Any kernels are in other files, so there is nothing to fall back on. Errors are reported when it is built.
     void takeProgramWithoutKernels() {
-        Mender mender = menderOf(m_draft);
+        Mender mender = menderOf(m_post);
         m_compiles = mender.mend(Scope::Program).compiled;
         if (m_compiles) {
-            m_draft = mender.draft();
+            m_post = mender.post();
             m_setup = mender.setup();
         }
         m_setup.program = true;
     }
 
+    /// False where main() cannot run, which leaves the reason in m_mainNote or m_mainError.
     bool takeProgram() {
         if (const std::string& reason = m_selection.whyMainIsLeftOut; !reason.empty()) {
             m_mainNote = formatted("main() is not run, so the kernels get a set-up of their own ({})", reason);
             return false;
         }
-        Mender mender = menderOf(m_draft);
+        Mender mender = menderOf(m_post);
         const Program asPosted = mender.compile(Scope::Program);
         Program program = asPosted;
         if (!program.compiled && firstError(program)->kind != FindingKind::Unsupported) {
@@ -152,14 +152,14 @@ private:
             program = mender.mend(Scope::Program);
         }
         if (program.compiled) {
-            m_draft = mender.draft();
+            m_post = mender.post();
             m_setup = mender.setup();
             m_setup.program = true;
             return true;
         }
         // Without a header that is missing, the errors that are left merely follow from that.
-        const bool lacksHeader = isAtInclude(*firstError(asPosted), m_draft);
-        m_refused.emplace(lacksHeader ? m_draft : mender.draft(), mender.setup());
+        const bool lacksHeader = Scan(m_post.text()).isIncludeOn(firstError(asPosted)->line);
+        m_refused.emplace(lacksHeader ? m_post : mender.post(), mender.setup());
         Finding error = *firstError(lacksHeader ? asPosted : program);
         if (fileNumberOf(error.line) == 0)
             error.line = m_refused->first.pastedLine(error.line);
@@ -170,32 +170,34 @@ private:
         return false;
     }
 
+    /// Mends the kernels without their host code, and infers a set-up from that.
     void takeKernels() {
-        dropThrust(m_draft);
+        dropThrust(m_post);
         // Among prose, a variable at file scope is a line out of a host function.
-        const bool isLoose = m_draft.text() != m_pasted.text() && !hasHostCode(m_draft.text());
-        restoreTemplateArguments(m_draft);
-        if (launchesFromDevice(m_draft.text())) {
-            if (std::optional<Setup> program = appendInferredMain(m_draft, m_clues, m_request.folder, m_compile)) {
+        const bool isLoose = m_post.text() != m_pasted.text() && !hasHostCode(m_post.text());
+        restoreTemplateArguments(m_post);
+        if (launchesFromDevice(m_post.text())) {
+            if (std::optional<Setup> program = appendInferredMain(m_post, m_clues, m_request.folder, m_compile)) {
                 m_setup = std::move(*program);
                 return;
             }
         }
-        Mender mender = menderOf(m_draft);
+        Mender mender = menderOf(m_post);
         bool compiles = !isLoose && mender.compile(Scope::Source).compiled;
         if (!compiles) {
             compiles = mender.mend(Scope::Kernels).compiled;
             if (isLoose || (compiles && !mender.compile(Scope::Source).compiled))
-                dropHostCode(mender.draft());
+                dropHostCode(mender.post());
         }
-        m_draft = mender.draft();
+        m_post = mender.post();
         m_setup = mender.setup();
         m_compiles = compiles;
+        // As where there is no nvcc. That says nothing about the program, so the kernels' errors are the ones to show.
         const bool isSystemsLack =
             m_mainError && m_mainError->kind == FindingKind::Unsupported && m_mainError->line == 0;
         if (m_mainError && !compiles && !isSystemsLack) {
             // Nothing can run either way, and nvcc's errors are those of the program as it was written.
-            std::tie(m_draft, m_setup) = *m_refused;
+            std::tie(m_post, m_setup) = *m_refused;
             m_setup.program = true;
             m_mainError.reset();
         }
@@ -203,7 +205,7 @@ private:
             m_findings.push_back(*m_mainError);
         if (!compiles)
             return;
-        InferredSetup inferred = inferSetup(m_draft.text(), std::move(m_setup), m_clues, [&](CompileRequest request) {
+        InferredSetup inferred = inferSetup(m_post.text(), std::move(m_setup), m_clues, [&](CompileRequest request) {
             request.folder = m_request.folder;
             return m_compile(request);
         });
@@ -213,15 +215,15 @@ private:
 
     Paste result() {
         if (m_selection.hasKernel) {
-            noteOldForms(m_draft);
+            noteOldForms(m_post);
             m_setup.device = profileNamedIn(m_clues.text);
         }
         if (m_selection.passedOver)
             m_findings.push_back(*m_selection.passedOver);
-        Paste paste{.source = m_draft.text(),
+        Paste paste{.source = m_post.text(),
                     .setupText = m_setup == Setup{} ? "" : writeSetup(m_setup),
-                    .pastedLines = m_draft.pastedLines(),
-                    .repairs = m_draft.repairs(),
+                    .pastedLines = m_post.pastedLines(),
+                    .repairs = m_post.repairs(),
                     .choices = std::move(m_selection.choices),
                     .findings = std::move(m_findings),
                     .compiles = m_compiles,
@@ -236,15 +238,15 @@ private:
 
     const PasteRequest& m_request;
     const Compiler& m_compile;
-    const Draft m_pasted;
-    Draft m_draft;
+    const RepairedText m_pasted;
+    RepairedText m_post;
     Clues m_clues;
     Selection m_selection;
     Setup m_setup;
     std::vector<Finding> m_findings;
     std::string m_mainNote;
-    std::optional<std::pair<Draft, Setup>> m_refused; ///< A whole program that nvcc refuses…
-    std::optional<Finding> m_mainError;               ///< …and why.
+    std::optional<std::pair<RepairedText, Setup>> m_refused; ///< A whole program that nvcc refuses…
+    std::optional<Finding> m_mainError;                      ///< …and why.
     bool m_compiles = true;
 };
 
@@ -254,6 +256,18 @@ int Paste::pastedLine(int sourceLine) const {
     if (sourceLine <= 0 || pastedLines.empty())
         return sourceLine;
     return pastedLines[std::min<std::size_t>(sourceLine, pastedLines.size()) - 1];
+}
+
+std::string Paste::standaloneSource() const {
+    std::string text = source;
+    for (const Finding& finding : findings) {
+        if (finding.kind != FindingKind::Setup || setupText.empty())
+            continue;
+        std::string words = formatted("line {} of the post: {}; {}", finding.line, finding.message, finding.hint);
+        std::ranges::replace_if(words, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '\'');
+        text += formatted("{}#warning \"{}\"\n", text.ends_with('\n') ? "" : "\n", words);
+    }
+    return text;
 }
 
 bool isPaste(std::string_view text) { return !splitPlayground(text).setup || postedPlayground(text); }

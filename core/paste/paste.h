@@ -35,6 +35,9 @@ struct Paste {
 
     /// 0 stays 0.
     int pastedLine(int sourceLine) const;
+    /// The source for a playground that is kept without the post. The mistakes of a Python script, which a set-up
+    /// cannot hold, are a #warning each at its end, so that every run still shows them.
+    std::string standaloneSource() const;
 };
 
 /// Whether decoded text is anything but a playground file: it has no set-up, or has one within a post.

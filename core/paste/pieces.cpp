@@ -8,6 +8,8 @@ namespace {
 
 using Kind = Piece::Kind;
 
+/// Tries each place as code, then as a statement, and else takes it for prose. A function whose name ends in End
+/// returns the place after the thing that starts at its argument, or 0 where no such thing starts there.
 class Splitter {
 public:
     explicit Splitter(const Scan& scan) : m_scan(scan) {}
@@ -31,15 +33,15 @@ public:
     }
 
 private:
-    bool isJava(std::size_t at) const { return m_scan.is(at, "public private protected import package"); }
+    bool isJava(std::size_t at) const { return m_scan.is(at, {"public", "private", "protected", "import", "package"}); }
 
     /// What no function can hold, so that one which is still open has lost its end.
     bool startsFunction(std::size_t at) const {
         return (m_scan[at] == "__global__" && m_scan[at - 1] != "friend") ||
-               (m_scan.is(at, "int void") && m_scan[at + 1] == "main" && m_scan[at + 2] == "(" && !isJava(at - 2));
+               (m_scan.is(at, {"int", "void"}) && m_scan[at + 1] == "main" && m_scan[at + 2] == "(" && !isJava(at - 2));
     }
 
-    /// These functions return 0 where no such thing starts at `at`.
+    /// What opens or closes a namespace or an extern "C" block, or a stray semicolon after a brace.
     std::size_t scopeEnd(std::size_t at) {
         const Scan& scan = m_scan;
         if (scan[at] == "}" && m_scopes > 0) {
@@ -49,7 +51,7 @@ private:
         std::size_t open = at + 1 + (scan[at] == "extern" && scan.is(at + 1, Token::Kind::String));
         while (scan[at] == "namespace" && (scan.isPlain(open) || scan[open] == "::") && open < at + 8)
             ++open;
-        if (!scan.is(at, "extern namespace") || scan[open] != "{")
+        if (!scan.is(at, {"extern", "namespace"}) || scan[open] != "{")
             return scan[at] == ";" && scan[at - 1] == "}" ? at + 1 : 0;
         if (scan.closing(open) == scan.size())
             return 0;
@@ -62,20 +64,31 @@ private:
         const std::size_t end = scan.directiveEnd(at);
         // Python's comments and Markdown's headings have a space after the #.
         const bool isSentence = !scan.touches(at + 1) && scan.readsAsProse(at + 1, end) && !isCapitals(scan[at + 2]);
-        return scan.startsLine(at) && !isSentence &&
-                       scan.is(at + 1, "include define undef if ifdef ifndef elif else endif pragma error warning line")
-                   ? end
-                   : 0;
+        return scan.startsLine(at) && !isSentence && isDirectiveName(scan[at + 1]) ? end : 0;
     }
 
     std::size_t anglesEnd(std::size_t at) const {
-        for (int depth = 0; at < m_scan.size() && !m_scan.is(at, "; { <<<"); ++at) {
+        for (int depth = 0; at < m_scan.size() && !m_scan.is(at, {";", "{", "<<<"}); ++at) {
             at = m_scan[at] == "(" ? m_scan.closing(at) : at;
-            depth += m_scan[at] == "<" ? 1 : m_scan.is(at, "> >> >>>") ? -static_cast<int>(m_scan[at].size()) : 0;
+            depth += angleStep(m_scan[at]);
             if (depth <= 0)
                 return at + 1;
         }
         return 0;
+    }
+
+    /// The post's own macros, and words such as __launch_bounds__.
+    bool mayBeMacro(std::size_t at) const { return m_scan.definesMacro(m_scan[at]) || m_scan[at].starts_with("__"); }
+
+    /// A word of a declaration's head that does not count, as a qualifier or a star.
+    bool isNeitherTypeNorName(std::size_t at, bool isFirst) const {
+        const Scan& scan = m_scan;
+        // In `HOST_DEVICE float f(…)` the macro is a qualifier, but in `REAL f(…)` it is the type.
+        const bool precedesType =
+            (scan.isName(at + 1) || scan[at + 1] == "*") && !scan.is(at + 2, {"(", ";", "=", ",", "["});
+        return isQualifier(scan[at]) ||
+               scan.is(at, {"template", "struct", "class", "union", "enum", "::", "~", "global"}) ||
+               (!isFirst && scan.is(at, {"*", "&", "&&", "\"C\"", "\"C++\""})) || (mayBeMacro(at) && precedesType);
     }
 
     /// The end of the words that lead a declaration: qualifiers, one type and one name.
@@ -85,9 +98,8 @@ private:
         bool hasType = false;
         for (const std::size_t first = at; at < scan.size();) {
             const std::string_view word = scan[at];
-            const bool isMacro = scan.definesMacro(word) || word.starts_with("__");
-            const bool isAttribute = isAmong(word, "alignas decltype launch_bounds") ||
-                                     (isMacro && scan[at + 1] == "(" && scan.isName(scan.closing(at + 1) + 1));
+            const bool isAttribute = isOneOf(word, {"alignas", "decltype", "launch_bounds"}) ||
+                                     (mayBeMacro(at) && scan[at + 1] == "(" && scan.isName(scan.closing(at + 1) + 1));
             if (isAttribute && scan[at + 1] == "(") {
                 at = scan.closing(at + 1) + 1;
             } else if (at > first && scan.definesMacro(word) && scan[at - 1] == ")" && scan[at + 1] == "(") {
@@ -107,20 +119,20 @@ private:
                     return 0;
                 hasType = true;
                 ++at;
-            } else if (isQualifier(word) || isAmong(word, "template struct class union enum :: ~ global") ||
-                       (at > first && isAmong(word, "* & && \"C\" \"C++\"")) ||
-                       (isMacro && (scan.isName(at + 1) || scan[at + 1] == "*") && !scan.is(at + 2, "( ; = , ["))) {
+            } else if (isNeitherTypeNorName(at, at == first)) {
                 ++at;
             } else if (scan.isPlain(at)) {
                 // A macro from a header that was not posted may stand before a qualifier or a type.
                 const bool leads = isCapitals(word) && isKeyword(scan[at + 1]) && !scan.startsLine(at + 1);
-                names += !leads && !scan.is(at - 1, ":: ~");
+                names += !leads && !scan.is(at - 1, {"::", "~"});
                 ++at;
             } else {
-                const bool isWhole = names + hasType == 2 || (names == 1 && at > first + 1) || scan[at - 1] == "main" ||
-                                     scan.is(at - 1, "enum struct") ||
-                                     (hasType && scan[at] == "(" && scan[at + 1] == "*");
-                return isWhole && names + hasType <= 2 ? at : 0;
+                // A sentence has more words than a type and a name. A declaration has fewer only in these cases.
+                const int words = names + hasType;
+                const bool lacksType = (names == 1 && at > first + 1) || scan[at - 1] == "main"; // struct S, or old C.
+                const bool lacksName =
+                    scan.is(at - 1, {"enum", "struct"}) || (hasType && scan[at] == "(" && scan[at + 1] == "*");
+                return words == 2 || (words < 2 && (lacksType || lacksName)) ? at : 0;
             }
         }
         return 0;
@@ -129,20 +141,22 @@ private:
     /// Through the semicolon.
     std::size_t declarationEnd(std::size_t from) const {
         const Scan& scan = m_scan;
-        for (std::size_t at = from; at < scan.size() && !startsFunction(at) && !scan.is(at, "} <<< #"); ++at) {
+        for (std::size_t at = from; at < scan.size() && !startsFunction(at) && !scan.is(at, {"}", "<<<", "#"}); ++at) {
             if (scan[at] == ";")
                 return at + 1;
             if (scan.readsAsProse(at, at + 3))
                 return 0;
             const bool isBody = scan[at] == "{";
-            at = scan.is(at, "( [ {") ? scan.closing(at) : at;
-            // The compiler will miss the semicolon.
-            if (isBody && at < scan.size() && scan.startsLine(at + 1) && !scan.is(at + 1, "; ,") && scan[at + 2] != ";")
+            at = scan.is(at, {"(", "[", "{"}) ? scan.closing(at) : at;
+            // A struct may have lost its semicolon, which the compiler will miss.
+            const bool goesOn = !scan.startsLine(at + 1) || scan.is(at + 1, {";", ","}) || scan[at + 2] == ";";
+            if (isBody && at < scan.size() && !goesOn)
                 return at + 1;
         }
         return 0;
     }
 
+    /// Through the brace that closes a function. Where that is missing, m_openBraces says how many are.
     std::size_t bodyEnd(std::size_t open) {
         const Scan& scan = m_scan;
         std::size_t at = open;
@@ -155,16 +169,17 @@ private:
             if (depth == 0)
                 return at + 1;
         }
-        // It ends before the first line that is no statement.
+        // Its last brace is missing. It ends before the first line that is no statement.
         std::size_t end = open + 1;
         for (; end < at && !(scan.startsLine(end) && (isRemark(scan, end) || definesFunction(end))); ++end)
             m_openBraces += (scan[end] == "{") - (scan[end] == "}");
         ++m_openBraces;
+        // What follows the last whole statement is prose, unless it looks like half of one.
         std::size_t whole = end;
-        while (!scan.is(whole - 1, "; { }"))
+        while (!scan.is(whole - 1, {";", "{", "}"}))
             --whole;
-        const bool isCutOff = std::ranges::any_of(scan.tokens(whole, end),
-                                                  [](const Token& token) { return isAmong(token.text, "= [ += +"); });
+        const bool isCutOff = std::ranges::any_of(
+            scan.tokens(whole, end), [](const Token& token) { return isOneOf(token.text, {"=", "[", "+=", "+"}); });
         return isCutOff ? end : whole;
     }
 
@@ -187,12 +202,14 @@ private:
         const Scan& scan = m_scan;
         if (scan[first] == "#")
             return directiveEnd(first);
-        if (scan.is(first, "typedef static_assert") ||
-            (scan.is(first, "using namespace") && (scan[first + 1] == "namespace" || scan.is(first + 2, "= ::"))))
+        if (scan.is(first, {"typedef", "static_assert"}) ||
+            (scan.is(first, {"using", "namespace"}) &&
+             (scan[first + 1] == "namespace" || scan.is(first + 2, {"=", "::"}))))
             return declarationEnd(first);
         std::size_t at = headEnd(first);
-        if (at == 0 && scan.definesMacro(scan[first]) && scan[first + 1] == "(" && scan[first + 3] != "(" &&
-            !scan[first + 2].starts_with("cuda")) {
+        // A macro's call may define something, unless it checks another call, as CHECK(cudaFree(p)) does.
+        const bool checksCall = scan[first + 3] == "(" || scan[first + 2].starts_with("cuda");
+        if (at == 0 && scan.definesMacro(scan[first]) && scan[first + 1] == "(" && !checksCall) {
             at = std::min(scan.closing(first + 1) + 1, scan.size());
             return scan[at] == "{" ? bodyEnd(at) : at + (scan[at] == ";");
         }
@@ -200,46 +217,52 @@ private:
             return declarationEnd(anglesEnd(first + 1));
         if (at == 0)
             return 0;
-        const bool isType = std::ranges::any_of(
-            scan.tokens(first, at), [](const Token& token) { return isAmong(token.text, "struct class union enum"); });
+        const bool isType = std::ranges::any_of(scan.tokens(first, at), [](const Token& token) {
+            return isOneOf(token.text, {"struct", "class", "union", "enum"});
+        });
         if (scan[at] != "(") {
-            const bool goesOn = scan.is(at, "; = , [") || (scan[at] == "{" && (isType || !scan.startsLine(at))) ||
+            const bool goesOn = scan.is(at, {";", "=", ",", "["}) ||
+                                (scan[at] == "{" && (isType || !scan.startsLine(at))) ||
                                 (isType && scan[at] == ":" && !scan.startsLine(at + 1));
             return goesOn ? declarationEnd(at) : 0;
         }
         const std::size_t open = at;
-        for (at = scan.closing(open) + 1; scan.is(at, "const noexcept override");)
+        for (at = scan.closing(open) + 1; scan.is(at, {"const", "noexcept", "override"});)
             ++at;
+        // A trailing return type, or a constructor's initialisers.
         if (scan[at] == "->" || (scan[at] == ":" && scan[open - 2] == "::")) {
-            while (at < scan.size() && !scan.is(at, "{ ;"))
+            while (at < scan.size() && !scan.is(at, {"{", ";"}))
                 ++at;
         }
         if (scan[at] == "{")
             return bodyEnd(at);
-        return scan.is(at, "; , = ( [") && !scan.readsAsProse(open, at) ? declarationEnd(at) : 0;
+        return scan.is(at, {";", ",", "=", "(", "["}) && !scan.readsAsProse(open, at) ? declarationEnd(at) : 0;
     }
 
     std::size_t statementEnd(std::size_t first) const {
         const Scan& scan = m_scan;
         if (isOmission(scan, first))
             return first + 1;
-        const bool leadsBlock = isJava(first) || (scan.is(first, "for if while switch") && scan[first + 1] == "(") ||
-                                (scan.is(first, "else do try") && scan.is(first + 1, "{ if"));
+        const bool leadsBlock = isJava(first) ||
+                                (scan.is(first, {"for", "if", "while", "switch"}) && scan[first + 1] == "(") ||
+                                (scan.is(first, {"else", "do", "try"}) && scan.is(first + 1, {"{", "if"}));
         for (std::size_t at = first; at < scan.size() && !startsFunction(at); ++at) {
             if (scan[at] == ";")
                 return at + 1;
-            const bool goesOn = at == first || scan.is(at - 1, ", = + << >>>") || scan.is(at, "<< <<<") ||
-                                (leadsBlock && (scan[at] == "{" || scan[at - 1] == ")"));
+            // A statement only goes on in the next line where the break is inside it. So a sentence does not run into
+            // code.
+            const bool goesOn = at == first || scan.is(at - 1, {",", "=", "+", "<<", ">>>"}) ||
+                                scan.is(at, {"<<", "<<<"}) || (leadsBlock && (scan[at] == "{" || scan[at - 1] == ")"));
             if ((scan.startsLine(at) && !goesOn) || (!isJava(first) && scan.readsAsProse(at, at + 3)))
                 return 0;
-            if (!scan.is(at, "( [ {"))
+            if (!scan.is(at, {"(", "[", "{"}))
                 continue;
             const std::size_t open = at;
             for (int depth = 1; depth > 0;) {
                 ++at;
                 if (at == scan.size() || startsFunction(at))
                     return 0;
-                depth += scan.is(at, "( [ {") - scan.is(at, ") ] }");
+                depth += scan.is(at, {"(", "[", "{"}) - scan.is(at, {")", "]", "}"});
             }
             if (scan[open] == "{" && leadsBlock)
                 return at + 1;
@@ -251,8 +274,9 @@ private:
     std::size_t proseEnd(std::size_t first) {
         const std::size_t lineEnd = m_scan.nextLine(first);
         for (std::size_t at = first + 1; at < lineEnd; ++at) {
-            const bool mayBegin = m_scan.is(at, "__global__ __device__ __constant__ extern template typedef") ||
-                                  startsFunction(at) || (m_scan[at - 1] == ":" && isKeyword(m_scan[at]));
+            const bool mayBegin =
+                m_scan.is(at, {"__global__", "__device__", "__constant__", "extern", "template", "typedef"}) ||
+                startsFunction(at) || (m_scan[at - 1] == ":" && isKeyword(m_scan[at]));
             if (mayBegin && codeEnd(at))
                 return at;
         }
@@ -277,6 +301,7 @@ void numberListings(const Scan& scan, std::vector<Piece>& pieces) {
         if (isCode && piece.declaration.kind == Declaration::Kind::Scope)
             scopes += (scan[piece.first] == "namespace" && scan[piece.end - 1] == "{") -
                       (scopes > 0 && scan[piece.first] == "}");
+        // Inside an #if or a namespace, a name may well be defined twice.
         std::string identity = isDirective || conditions > 0 || scopes > 0 ? "" : piece.identity();
         // Overloads and specialisations differ before their bodies.
         if (piece.isFunction() && !piece.isMain() && !identity.empty()) {
@@ -300,6 +325,7 @@ std::string Piece::identity() const {
         return {};
     if (declaration.kind == Declaration::Kind::Function)
         return isFunction() ? std::string(name()) + "()" : "";
+    // So may `struct S;`, which has three tokens.
     const bool mayRepeat = declaration.says("extern") || declaration.says("template") ||
                            (declaration.kind == Declaration::Kind::Type && declaration.tokens.size() == 3);
     return mayRepeat ? "" : std::string(name());
@@ -313,12 +339,14 @@ std::vector<Piece> piecesOf(const Scan& scan) {
 
 bool isRemark(const Scan& scan, std::size_t first) {
     const std::size_t end = scan.nextLine(first);
-    return scan[first] != "#" && !scan.is(end - 1, "; { } \\") && scan.readsAsProse(first, std::min(end, first + 8));
+    return scan[first] != "#" && !scan.is(end - 1, {";", "{", "}", "\\"}) &&
+           scan.readsAsProse(first, std::min(end, first + 8));
 }
 
 bool isOmission(const Scan& scan, std::size_t at) {
-    const bool isDots = scan[at] == "..." || (scan[at] == "." && (scan.is(at + 1, ". ...") || scan.startsLine(at + 1)));
-    return isDots && (scan.startsLine(at) || scan.is(at - 1, "; { } ... ."));
+    const bool isDots =
+        scan[at] == "..." || (scan[at] == "." && (scan.is(at + 1, {".", "..."}) || scan.startsLine(at + 1)));
+    return isDots && (scan.startsLine(at) || scan.is(at - 1, {";", "{", "}", "...", "."}));
 }
 
 } // namespace kp::paste

@@ -13,14 +13,15 @@ struct Piece {
     };
 
     Kind kind = Kind::Prose;
-    std::size_t first = 0;
+    std::size_t first = 0; ///< These two are places among the tokens.
     std::size_t end = 0;
     Declaration declaration; ///< Of code.
     int openBraces = 0;      ///< Of a function whose end is missing.
-    int listing = 0;         ///< Prose ends a listing, and so does defining something again.
+    int listing = 0; ///< The number of its stretch of code. Prose ends one, and so does defining something again.
 
     bool isFunction() const { return kind == Kind::Code && !declaration.body.empty(); }
     bool isKernel() const { return isFunction() && declaration.isKernel(); }
+    bool isForDevice() const { return isKernel() || (isFunction() && declaration.says("__device__")); }
     bool isMain() const { return isFunction() && name() == "main"; }
     std::string_view name() const { return declaration.names.empty() ? "" : declaration.names[0]; }
     /// What two pieces share where they cannot stand in one program; empty for what may be repeated.

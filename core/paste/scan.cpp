@@ -22,13 +22,14 @@ std::string masked(std::string text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         const std::string_view rest = std::string_view(text).substr(at);
         const char before = at > 0 ? text[at - 1] : ' ';
+        const bool isNeverClosed = lastCommentEnd == npos || lastCommentEnd < at;
+        const bool isFilePattern = isWordPart(before) && rest.starts_with("/*."); // As in src/*.cu.
         if (rest[0] == '\'' && !isDigit(before)) {
             if (const std::size_t length = characterLength(rest))
                 at += length - 1;
             else
-                text[at] = isLetter(before) ? '_' : '@';
-        } else if (rest.starts_with("/*") &&
-                   (lastCommentEnd == npos || lastCommentEnd < at || (isWordPart(before) && rest.starts_with("/*.")))) {
+                text[at] = isLetter(before) ? '_' : '@'; // "don't" stays one word.
+        } else if (rest.starts_with("/*") && (isNeverClosed || isFilePattern)) {
             text[at + 1] = '@';
         }
     }
@@ -37,44 +38,29 @@ std::string masked(std::string text) {
 
 } // namespace
 
-bool isAmong(std::string_view word, std::string_view words) {
-    for (std::size_t at = word.empty() ? npos : words.find(word); at != npos; at = words.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
-            return true;
-    }
-    return false;
-}
-
 bool isTypeWord(std::string_view word) {
-    return isAmong(word, "void bool char short int long float double signed unsigned auto size_t dim3");
+    return isOneOf(word, {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned",
+                          "auto", "size_t", "dim3"});
 }
 
 bool isQualifier(std::string_view word) {
-    return isAmong(word, "const constexpr static extern inline volatile register typename __global__ __device__ "
-                         "__host__ __shared__ __constant__ __managed__ __forceinline__ __noinline__ __inline__ "
-                         "__inline __restrict__ __restrict");
+    return isOneOf(word, {"const",        "constexpr",  "static",       "extern",       "inline",
+                          "volatile",     "register",   "typename",     "__global__",   "__device__",
+                          "__host__",     "__shared__", "__constant__", "__managed__",  "__forceinline__",
+                          "__noinline__", "__inline__", "__inline",     "__restrict__", "__restrict"});
 }
 
 bool isKeyword(std::string_view word) {
     return isTypeWord(word) || isQualifier(word) ||
-           isAmong(word, "if else for while do switch case default break continue return goto sizeof new delete struct "
-                         "class union enum typedef template using namespace operator public private protected");
+           isOneOf(word, {"if",      "else",      "for",      "while",  "do",      "switch",   "case",
+                          "default", "break",     "continue", "return", "goto",    "sizeof",   "new",
+                          "delete",  "struct",    "class",    "union",  "enum",    "typedef",  "template",
+                          "using",   "namespace", "operator", "public", "private", "protected"});
 }
 
-bool isCapitals(std::string_view word) {
-    return std::ranges::none_of(word, [](char c) { return (c >= 'a' && c <= 'z') || (c & 0x80); });
-}
-
-bool isLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
-bool isWordPart(char c) { return isLetter(c) || isDigit(c) || c == '_'; }
-
-std::string lowered(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower)
-        c = isLetter(c) ? static_cast<char>(c | 0x20) : c;
-    return lower;
+bool isDirectiveName(std::string_view word) {
+    return isOneOf(word, {"include", "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma",
+                          "error", "warning", "line"});
 }
 
 Scan::Scan(std::string_view text) : m_text(text), m_masked(masked(m_text)), m_tokens(lex(m_masked)) {
@@ -84,10 +70,19 @@ Scan::Scan(std::string_view text) : m_text(text), m_masked(masked(m_text)), m_to
     }
 }
 
-bool Scan::has(std::string_view word) const { return std::ranges::count(m_tokens, word, &Token::text) > 0; }
+bool Scan::has(std::string_view word) const { return mentions(m_tokens, word); }
 
 std::size_t Scan::begin(std::size_t at) const {
     return at < size() ? m_tokens[at].text.begin() - std::string_view(m_masked).begin() : m_text.size();
+}
+
+std::size_t Scan::firstOnLine(int number) const {
+    return std::ranges::lower_bound(m_tokens, number, {}, &Token::line) - m_tokens.begin();
+}
+
+bool Scan::isIncludeOn(int number) const {
+    const std::size_t at = firstOnLine(number);
+    return line(at) == number && (*this)[at] == "#" && (*this)[at + 1] == "include";
 }
 
 std::size_t Scan::nextLine(std::size_t at) const {
@@ -115,19 +110,20 @@ bool Scan::readsAsProse(std::size_t first, std::size_t end) const {
     return false;
 }
 
-std::vector<Edit> Scan::commentOut(std::size_t first, std::size_t end) const {
+std::vector<TextEdit> Scan::commentOut(std::size_t first, std::size_t end) const {
     const std::size_t from = begin(first);
     const std::size_t to = this->end(end - 1);
     const std::size_t lineEnd = std::min(m_text.find('\n', to), m_text.size());
     const std::string_view rest = text().substr(to, lineEnd - to);
-    const bool isFollowed = (end < size() && begin(end) < lineEnd) ||
-                            (!trimmed(rest).starts_with("//") && rest.find("/*") != npos && rest.find("*/") == npos);
+    // What follows on the last line must not vanish in a // comment: more code, or the start of a block comment.
+    const bool opensComment = !trimmed(rest).starts_with("//") && contains(rest, "/*") && !contains(rest, "*/");
+    const bool isFollowed = (end < size() && begin(end) < lineEnd) || opensComment;
     const std::string_view whole = text().substr(from, to - from);
-    if (isFollowed && whole.find('\n') == npos && whole.find("*/") == npos)
+    if (isFollowed && whole.find('\n') == npos && !contains(whole, "*/"))
         return {{from, 0, "/* "}, {to, 0, " */"}};
     const std::size_t lineStart = m_text.rfind('\n', from) + 1;
     const std::size_t start = trimmed(text().substr(lineStart, from - lineStart)).empty() ? lineStart : from;
-    std::vector<Edit> edits;
+    std::vector<TextEdit> edits;
     for (std::size_t at = start; at < to;) {
         const std::size_t next = std::min(m_text.find('\n', at), m_text.size());
         if (!trimmed(text().substr(at, next - at)).empty())

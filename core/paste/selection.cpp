@@ -21,15 +21,18 @@ std::string_view indentOf(const Scan& scan, std::size_t at) {
 }
 
 /// Where the indentation says that blocks end; the rest are closed at the end of the function.
-std::vector<Edit> closingBraces(const Scan& scan, const Piece& piece) {
-    std::vector<Edit> edits;
-    std::vector<std::string_view> open;
+std::vector<TextEdit> closingBraces(const Scan& scan, const Piece& piece) {
+    std::vector<TextEdit> edits;
+    std::vector<std::string_view> open; // The indentation of each block that is open.
     const std::size_t body = scan.placeOf(piece.declaration.body.front());
     const bool isIndented = indentOf(scan, scan.nextLine(body)).size() > indentOf(scan, piece.first).size();
     for (std::size_t at = body; at < piece.end; ++at) {
-        while (isIndented && scan.startsLine(at) && scan.is(at - 1, "; }") && scan[at] != "#" && open.size() > 1 &&
-               std::ssize(edits) < piece.openBraces &&
-               indentOf(scan, at).size() + (scan[at] == "}") <= open.back().size()) {
+        const bool startsStatement = scan.startsLine(at) && scan.is(at - 1, {";", "}"}) && scan[at] != "#";
+        // A block's statements are indented more than the line that opens it, and its own brace just as much.
+        const auto isOutsideInnerBlock = [&] {
+            return open.size() > 1 && indentOf(scan, at).size() + (scan[at] == "}") <= open.back().size();
+        };
+        while (isIndented && startsStatement && std::ssize(edits) < piece.openBraces && isOutsideInnerBlock()) {
             edits.push_back(scan.insertAfter(at - 1, " }"));
             open.pop_back();
         }
@@ -44,7 +47,9 @@ std::vector<Edit> closingBraces(const Scan& scan, const Piece& piece) {
 }
 
 /// As in "a[i] = 0; <-- it fails here".
-bool isArrow(const Scan& scan, std::size_t at) { return scan.is(at, "< <= << <<< <<=") || scan[at].starts_with("←"); }
+bool isArrow(const Scan& scan, std::size_t at) {
+    return scan.is(at, {"<", "<=", "<<", "<<<", "<<="}) || scan[at].starts_with("←");
+}
 
 /// Whether main() gets as far as a launch, of its own or of a function that it calls. True where there is no kernel.
 bool launches(const Piece& main, const Scan& scan, Pieces pieces) {
@@ -61,8 +66,8 @@ bool launches(const Piece& main, const Scan& scan, Pieces pieces) {
 }
 
 /// Comments out remarks inside functions, and offers to close their gaps.
-void tidyFunctions(Draft& draft) {
-    const Scan scan(draft.text());
+void tidyFunctions(RepairedText& post) {
+    const Scan scan(post.text());
     const std::vector<Piece> pieces = piecesOf(scan);
     std::vector<Change> changes;
     for (const Piece& piece : pieces) {
@@ -74,7 +79,7 @@ void tidyFunctions(Draft& draft) {
                 at = scan.directiveEnd(at) - 1;
             } else if (isOmission(scan, at)) {
                 dots.edits.push_back(scan.replace(at, at, ""));
-            } else if (scan.is(at - 1, "; { }") && (isRemark(scan, at) || isArrow(scan, at)) &&
+            } else if (scan.is(at - 1, {";", "{", "}"}) && (isRemark(scan, at) || isArrow(scan, at)) &&
                        scan.nextLine(at) < piece.end) {
                 changes.push_back({"turned prose into a comment", scan.commentOut(at, scan.nextLine(at))});
                 at = scan.nextLine(at) - 1;
@@ -85,26 +90,23 @@ void tidyFunctions(Draft& draft) {
         if (hasGap && piece.isMain() && !launches(piece, scan, pieces))
             continue;
         changes.push_back(std::move(dots));
-        if (piece.openBraces > 0 && scan.is(piece.end - 1, "; }"))
+        if (piece.openBraces > 0 && scan.is(piece.end - 1, {";", "}"}))
             changes.push_back({formatted("add {} to {}", counted(piece.openBraces, "closing brace"), piece.name()),
                                closingBraces(scan, piece), Repair::Kind::Offered});
     }
-    draft.apply(changes);
+    post.apply(changes);
 }
 
 /// Empty where it is whole.
 std::string flawOf(const Scan& scan, const Piece& piece) {
     if (piece.openBraces > 0)
-        return scan.is(piece.end - 1, "; }") ? "lacks " + counted(piece.openBraces, "closing brace") : "is cut off";
+        return scan.is(piece.end - 1, {";", "}"}) ? "lacks " + counted(piece.openBraces, "closing brace")
+                                                  : "is cut off";
     for (std::size_t at = piece.first; at < piece.end && piece.isFunction(); ++at) {
         if (isOmission(scan, at))
             return "has dots in place of code";
     }
     return {};
-}
-
-bool isForDevice(const Piece& piece) {
-    return piece.isKernel() || (piece.isFunction() && piece.declaration.says("__device__"));
 }
 
 /// The launches that a sentence quotes.
@@ -129,7 +131,7 @@ std::string hostCodeOf(const Scan& scan, Pieces pieces, const std::vector<bool>&
     std::string code;
     for (std::size_t at = 0; at < pieces.size(); ++at) {
         const Piece& piece = pieces[at];
-        if (isForDevice(piece) || (!isKept[at] && (at < first || at >= end)))
+        if (piece.isForDevice() || (!isKept[at] && (at < first || at >= end)))
             continue;
         if (piece.kind == Kind::Prose)
             code += launchesIn(scan, piece);
@@ -142,6 +144,8 @@ std::string hostCodeOf(const Scan& scan, Pieces pieces, const std::vector<bool>&
     return code;
 }
 
+/// The loose host code that belongs to a choice lies between its kernels and the next choice. An answer without a
+/// launch of its own takes that of the question.
 std::string hostCodeFor(const Choice& choice, std::span<const Choice> choices, const Scan& scan, Pieces pieces,
                         const std::vector<bool>& isKept) {
     // In a thread about Java, loose statements are Java too, and most often an answer's.
@@ -173,7 +177,8 @@ void delimit(Selection& selection, const Choice& chosen, std::span<const Choice>
     }
 }
 
-void commentOutRest(Draft& draft, const Scan& scan, Pieces pieces, const std::vector<bool>& isKept) {
+/// Repairs within what becomes a comment are forgotten, since nobody needs to hear of the quotes in a sentence.
+void commentOutRest(RepairedText& post, const Scan& scan, Pieces pieces, const std::vector<bool>& isKept) {
     std::vector<Change> changes;
     std::set<int> proseLines;
     for (std::size_t first = 0, end = 0; first < pieces.size(); first = std::max(end, first + 1)) {
@@ -188,52 +193,53 @@ void commentOutRest(Draft& draft, const Scan& scan, Pieces pieces, const std::ve
                                       : "commented out code that is not run",
                            scan.commentOut(pieces[first].first, pieces[end - 1].end)});
         for (const Token& token : scan.tokens(pieces[first].first, pieces[end - 1].end))
-            proseLines.insert(draft.pastedLine(token.line));
+            proseLines.insert(post.pastedLine(token.line));
     }
     for (std::size_t at = 0; at < pieces.size(); ++at) {
         for (std::size_t token = pieces[at].first; token < pieces[at].end; ++token) {
             if (isKept[at] || pieces[at].isMain())
-                proseLines.erase(draft.pastedLine(scan.line(token)));
+                proseLines.erase(post.pastedLine(scan.line(token)));
         }
     }
-    draft.forgetRepairsIn(proseLines);
-    draft.apply(changes);
+    post.forgetRepairsIn(proseLines);
+    post.apply(changes);
 }
 
 /// A program may have its kernels in headers or libraries, or none at all.
-Selection selectMainAlone(Draft& draft, const Scan& scan, Pieces pieces) {
+Selection selectMainAlone(RepairedText& post, const Scan& scan, Pieces pieces) {
     const auto isWholeMain = [&](const Piece& piece) { return piece.isMain() && flawOf(scan, piece).empty(); };
     const auto main = std::ranges::find_if(pieces, isWholeMain);
     if (main == pieces.end())
         return {};
-    commentOutRest(draft, scan, pieces, piecesKeptFor({.main = main - pieces.begin()}, scan, pieces));
+    commentOutRest(post, scan, pieces, piecesKeptFor({.main = main - pieces.begin()}, scan, pieces));
     return {.hasMain = true};
 }
 
 } // namespace
 
-Selection selectCode(Draft& draft, int choice) {
-    markKernels(draft);
-    tidyFunctions(draft);
-    const Scan scan(draft.text());
+Selection selectCode(RepairedText& post, int choice) {
+    markKernels(post);
+    tidyFunctions(post);
+    const Scan scan(post.text());
     const std::vector<Piece> pieces = piecesOf(scan);
     const std::vector<Choice> choices = choicesAmong(scan, pieces);
     if (choice < 0 || choice >= std::max<int>(1, std::ssize(choices)))
         throw InputError(formatted("there is no choice {}: this text holds {}", choice + 1,
                                    counted(std::ssize(choices), "program or kernel version")));
     if (choices.empty())
-        return selectMainAlone(draft, scan, pieces);
+        return selectMainAlone(post, scan, pieces);
 
     const Choice& chosen = choices[choice];
     std::vector<bool> isKept = piecesKeptFor(chosen, scan, pieces);
     Selection selection{.hasKernel = true,
                         .hasMain = chosen.main.has_value(),
                         .hostCode = hostCodeFor(chosen, choices, scan, pieces, isKept)};
-    const auto lineOf = [&](std::size_t piece) { return draft.pastedLine(scan.line(pieces[piece].first)); };
+    const auto lineOf = [&](std::size_t piece) { return post.pastedLine(scan.line(pieces[piece].first)); };
     const std::vector<std::string> titles = titlesOf(choices, scan, pieces);
     for (std::size_t number = 0; number < choices.size() && choices.size() > 1; ++number)
         selection.choices.push_back({titles[number], lineOf(choices[number].kernels[0])});
     delimit(selection, chosen, choices, pieces, lineOf);
+    // Whole kernels come first among the choices, so the default may not be the asker's.
     const Choice& askers = *std::ranges::min_element(choices, {}, [](const Choice& each) { return each.kernels[0]; });
     if (choice == 0 && !askers.isWhole && chosen.isWhole) {
         selection.passedOver = {
@@ -245,6 +251,7 @@ Selection selectCode(Draft& draft, int choice) {
             .line = lineOf(askers.kernels[0])};
     }
     selection.mainLine = chosen.main ? lineOf(*chosen.main) : 0;
+    // An incomplete function is left out if a kernel can run without it, though main() then cannot.
     const bool hasWholeKernel =
         std::ranges::any_of(chosen.kernels, [&](std::size_t at) { return flawOf(scan, pieces[at]).empty(); });
     for (std::size_t at = 0; at < pieces.size(); ++at) {
@@ -252,18 +259,18 @@ Selection selectCode(Draft& draft, int choice) {
         if (flaw.empty())
             continue;
         const std::string message = formatted("{}() {}", pieces[at].name(), flaw);
-        if (!isForDevice(pieces[at]) || (pieces[at].isKernel() && hasWholeKernel)) {
+        if (!pieces[at].isForDevice() || (pieces[at].isKernel() && hasWholeKernel)) {
             isKept[at] = false;
             selection.whyMainIsLeftOut = message;
         } else if (!selection.gap) {
             selection.gap = {.kind = FindingKind::Compile, .message = message, .line = lineOf(at)};
         }
     }
-    commentOutRest(draft, scan, pieces, isKept);
+    commentOutRest(post, scan, pieces, isKept);
     if (choices.size() > 1) {
-        const auto line = std::ranges::lower_bound(draft.pastedLines(), selection.choices[choice].line);
-        draft.note(
-            static_cast<int>(line - draft.pastedLines().begin()) + 1,
+        const auto line = std::ranges::lower_bound(post.pastedLines(), selection.choices[choice].line);
+        post.note(
+            static_cast<int>(line - post.pastedLines().begin()) + 1,
             formatted("of the text's {} programs or kernels, this one is taken: {}", choices.size(), titles[choice]));
     }
     return selection;

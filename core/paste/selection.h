@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paste/draft.h"
+#include "paste/repaired_text.h"
 
 #include <climits>
 
@@ -20,6 +20,6 @@ struct Selection {
 };
 
 /// Leaves the code of one choice, and turns the rest into comments. Throws InputError where there is no such choice.
-Selection selectCode(Draft& draft, int choice);
+Selection selectCode(RepairedText& post, int choice);
 
 } // namespace kp::paste

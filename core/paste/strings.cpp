@@ -1,3 +1,5 @@
+// A script holds its kernels in strings, and often fills in sizes before it compiles them. This does the same, as far
+// as the script's values are literals.
 #include "paste/damage.h"
 #include "paste/scan.h"
 #include "syntax/text.h"
@@ -9,10 +11,11 @@ namespace kp::paste {
 namespace {
 
 bool holdsDeviceCode(std::string_view text) {
-    const auto has = [&](std::string_view word) { return text.find(word) != npos; };
+    const auto has = [&](std::string_view word) { return contains(text, word); };
     return (has("global") || has("__device__") || has("threadIdx")) && has("{") && has(";");
 }
 
+/// What the literal holds, with a line for each line of the post.
 std::string unescaped(std::string_view text) {
     std::string plain;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -45,8 +48,9 @@ std::string valueOf(std::string_view name, std::string_view script) {
     for (int steps = 0; steps < 4 && isIdentifier(value); ++steps) {
         const std::string key = '"' + value + '"';
         std::size_t at = 0;
+        // `name = 16` or `"name": 16`, with nothing more in the value.
         const auto gives = [&] {
-            const bool isAlone = scan.startsLine(at + 3) || scan.is(at + 3, ", ) } ; #");
+            const bool isAlone = scan.startsLine(at + 3) || scan.is(at + 3, {",", ")", "}", ";", "#"});
             return ((scan[at] == key && scan[at + 1] == ":") || (scan[at] == value && scan[at + 1] == "=")) &&
                    isAlone && scan[at + 2] != value && at != last;
         };
@@ -66,7 +70,7 @@ std::vector<std::string> operandsAfter(std::string_view rest) {
     const std::vector<Token> tokens = lex(rest.substr(0, 1000));
     if (tokens.size() < 2 || tokens[0].text != "%")
         return {};
-    const std::span<const Token> all = tokens;
+    const Tokens all = tokens;
     std::vector<std::string> operands;
     for (const auto operand :
          splitAtCommas(all[1].text == "(" ? all.subspan(2, closingBracket(all, 1) - 2) : all.subspan(1, 1)))
@@ -86,22 +90,22 @@ std::string filledIn(std::string_view code, bool usesBraces, std::string_view re
     const auto isNamed = [&](std::size_t at) {
         const std::string_view end = code.substr(std::min(at + 2 + nameLength(at + 2), code.size()));
         return code.substr(at).starts_with("%(") && end.size() > 1 && end[0] == ')' &&
-               isAmong(end.substr(1, 1), "s d i f g");
+               isOneOf(end.substr(1, 1), {"s", "d", "i", "f", "g"});
     };
     bool usesPercent = !operands.empty();
     for (std::size_t at = code.find("%("); at != npos; at = code.find("%(", at + 1))
         usesPercent |= isNamed(at);
-    const bool usesJinja = !usesBraces && script.find(".render(") != npos;
+    const bool usesJinja = !usesBraces && contains(script, ".render(");
     std::string filled;
     std::size_t used = 0;
     for (std::size_t at = 0; at < code.size(); ++at) {
         const std::string_view two = code.substr(at, 2);
-        if ((usesPercent && two == "%%") || (usesBraces && isAmong(two, "{{ }}"))) {
+        if ((usesPercent && two == "%%") || (usesBraces && isOneOf(two, {"{{", "}}"}))) {
             filled += code[at++];
         } else if (const std::size_t length = nameLength(at + 2); isNamed(at) || two == "${") {
             filled += valueOf(code.substr(at + 2, length), script);
             at += length + (two == "${" ? 2 : 3);
-        } else if (used < operands.size() && isAmong(two, "%s %d %i %f %g %u")) {
+        } else if (used < operands.size() && isOneOf(two, {"%s", "%d", "%i", "%f", "%g", "%u"})) {
             filled += valueOf(operands[used++], script);
             ++at;
         } else if (code[at] == '$' && nameLength(at + 1) > 0) {
@@ -129,12 +133,13 @@ std::string onOwnLines(std::string code) {
     return code;
 }
 
+/// The place of the next three quotes in a row, straight or curly; npos for none. `end` gets the place after them.
 std::size_t tripleQuoteAt(std::string_view text, std::size_t from, std::size_t& end) {
     std::size_t first = npos;
     for (std::size_t at = from, count = 0; at < text.size(); ++at) {
-        const std::size_t length = text[at] == '"' || text[at] == '\''      ? 1
-                                   : isAmong(text.substr(at, 3), "“ ” ‘ ’") ? 3
-                                                                            : 0;
+        const std::size_t length = text[at] == '"' || text[at] == '\''                 ? 1
+                                   : isOneOf(text.substr(at, 3), {"“", "”", "‘", "’"}) ? 3
+                                                                                       : 0;
         count = length ? count + 1 : 0;
         first = count == 1 ? at : first;
         at += length ? length - 1 : 0;
@@ -145,8 +150,8 @@ std::size_t tripleQuoteAt(std::string_view text, std::size_t from, std::size_t& 
     return npos;
 }
 
-void unwrapTripleQuotes(Draft& draft) {
-    const std::string_view text = draft.text();
+void unwrapTripleQuotes(RepairedText& post) {
+    const std::string_view text = post.text();
     std::vector<Change> changes;
     std::size_t from = 0;
     for (std::size_t open = tripleQuoteAt(text, 0, from); open != npos; open = tripleQuoteAt(text, from, from)) {
@@ -155,24 +160,25 @@ void unwrapTripleQuotes(Draft& draft) {
         const std::string_view code = text.substr(from, close - from);
         // Such quotes also occur in C++, as '"' does, but then no line ends with them and no script leads to them.
         const std::size_t lead = open == 0 ? npos : text.find_last_not_of("rRfFbu \t\n\\", open - 1);
-        if (!holdsDeviceCode(code) || lead == npos || !isAmong(text.substr(lead, 1), "( = , +") ||
-            text.substr(open, 3) == "'\"'" || text.substr(open, 3) == "\"'\"")
+        const bool isOperand = lead != npos && isOneOf(text.substr(lead, 1), {"(", "=", ",", "+"});
+        const bool isQuoteInQuotes = isOneOf(text.substr(open, 3), {"'\"'", "\"'\""});
+        if (!holdsDeviceCode(code) || !isOperand || isQuoteInQuotes)
             continue;
         end = close == text.size() ? close : end;
-        const std::string prefix = lowered(text.substr(lead + 1, open - lead - 1));
-        const bool usesBraces = prefix.find('f') != npos || (code.find("{{") != npos && text.find(".format(") != npos);
+        const std::string prefix = lowerCase(text.substr(lead + 1, open - lead - 1));
+        const bool usesBraces = prefix.find('f') != npos || (contains(code, "{{") && contains(text, ".format("));
         const std::string script = std::string(text.substr(0, open)).append(text.substr(end));
         const std::string plain = prefix.find('r') == npos ? unescaped(code) : std::string(code);
         changes.push_back({"took the kernel out of its string",
                            {{open, end - open, onOwnLines(filledIn(plain, usesBraces, text.substr(end), script))}}});
         from = end;
     }
-    draft.apply(changes);
+    post.apply(changes);
 }
 
 /// Literals side by side as in C, or joined by + as in Java, where variables may stand between them.
-void unwrapLiterals(Draft& draft) {
-    const Scan scan(draft.text());
+void unwrapLiterals(RepairedText& post) {
+    const Scan scan(post.text());
     if (scan.has("__global__"))
         return;
     std::vector<Change> changes;
@@ -183,6 +189,7 @@ void unwrapLiterals(Draft& draft) {
         std::size_t at = first;
         for (int line = scan.line(first);; at += 1 + (scan[at + 1] == "+")) {
             const std::string_view word = scan.text().substr(scan.begin(at), scan[at].size());
+            // Each literal's code stays on its line.
             if (scan.line(at) > line)
                 code.append(scan.line(at) - line - code.ends_with('\n'), '\n');
             line = scan.line(at) + static_cast<int>(std::ranges::count(word, '\n'));
@@ -196,18 +203,18 @@ void unwrapLiterals(Draft& draft) {
             if (!adds && !scan.is(at + 1, Token::Kind::String))
                 break;
         }
-        if (holdsDeviceCode(code) && code.find("void") != npos)
+        if (holdsDeviceCode(code) && contains(code, "void"))
             changes.push_back({"took the kernel out of its string", {scan.replace(first, at, onOwnLines(code))}});
         first = at;
     }
-    draft.apply(changes);
+    post.apply(changes);
 }
 
 } // namespace
 
-void unwrapStrings(Draft& draft) {
-    unwrapTripleQuotes(draft);
-    unwrapLiterals(draft);
+void unwrapStrings(RepairedText& post) {
+    unwrapTripleQuotes(post);
+    unwrapLiterals(post);
 }
 
 } // namespace kp::paste

@@ -9,6 +9,6 @@ namespace kp::paste {
 Change eatenTemplateArguments(const Scan& scan, std::size_t first, std::size_t end);
 
 /// The same for all calls of the text's own templates. Inside another template, the compiler would see them too late.
-void restoreTemplateArguments(Draft& draft);
+void restoreTemplateArguments(RepairedText& post);
 
 } // namespace kp::paste

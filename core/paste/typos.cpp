@@ -1,5 +1,6 @@
 #include "paste/typos.h"
 
+#include "paste/compiler_errors.h"
 #include "paste/omissions.h"
 #include "paste/pieces.h"
 #include "paste/template_arguments.h"
@@ -14,12 +15,14 @@ namespace {
 
 constexpr const char* restoredAsterisk = "restored a * that Markdown took for emphasis";
 
+/// Proposes changes for one error.
 class Fixes {
 public:
-    Fixes(const Finding& error, const Scan& scan) : m_error(error), m_scan(scan), m_name(undefinedName(error)) {
-        m_first = std::ranges::lower_bound(scan.tokens(), error.line, {}, &Token::line) - scan.tokens().begin();
-        m_first = std::min(m_first, scan.size() - 1);
+    Fixes(const Finding& error, const Scan& scan)
+        : m_error(error), m_scan(scan), m_kind(classify(error).kind), m_name(classify(error).name) {
+        m_first = std::min(scan.firstOnLine(error.line), scan.size() - 1);
         m_end = scan.nextLine(m_first);
+        // Columns count characters and not bytes. Without a column, the undefined name shows the place.
         std::size_t place = scan.text().rfind('\n', scan.begin(m_first)) + 1;
         for (int column = 1; column < error.column && place < scan.text().size(); ++place)
             column += (scan.text()[place] & 0xC0) != 0x80;
@@ -39,8 +42,7 @@ public:
     }
 
 private:
-    bool says(std::string_view words) const { return m_error.message.find(words) != npos; }
-    void add(std::string message, Edit edit) { m_fixes.push_back({std::move(message), {std::move(edit)}}); }
+    void add(std::string message, TextEdit edit) { m_fixes.push_back({std::move(message), {std::move(edit)}}); }
 
     std::string onOneLine(std::size_t first, std::size_t end) const {
         std::string text;
@@ -71,10 +73,11 @@ private:
     /// What other compilers, or headers that were not posted, let pass.
     void mendHostHabits() {
         const Scan& scan = m_scan;
-        if (says("transfer of control bypasses")) {
+        const bool wrapsCudaCall = scan[m_at + 1] == "(" && scan[m_at + 2].starts_with("cuda") && scan[m_at + 3] == "(";
+        const bool isOfPyCuda = m_kind == ErrorKind::NoPyCudaComplexHeader;
+        if (m_kind == ErrorKind::JumpOverInitialisation) {
             encloseJumpedCode();
-        } else if (!m_name.empty() && scan[m_at + 1] == "(" && scan[m_at + 2].starts_with("cuda") &&
-                   scan[m_at + 3] == "(") {
+        } else if (!m_name.empty() && wrapsCudaCall) {
             Change change{
                 .message = formatted("dropped {}, which is not defined, from around the calls that it checks", m_name)};
             for (std::size_t at = 0; at < scan.size(); ++at) {
@@ -82,14 +85,13 @@ private:
                     change.edits.push_back(scan.replace(at, at, ""));
             }
             m_fixes.push_back(std::move(change));
-        } else if (isAmong(m_name, "getch _getch")) {
+        } else if (isOneOf(m_name, {"getch", "_getch"})) {
             add(formatted("replaced {}, which only Windows has", m_name), scan.replace(m_at, m_at, "getchar"));
-        } else if (scan[m_first] == "#" && (says("pycuda-complex.hpp") || says("cupy/complex.cuh"))) {
+        } else if (scan[m_first] == "#" && (isOfPyCuda || m_kind == ErrorKind::NoCuPyComplexHeader)) {
             add("replaced the complex numbers of PyCUDA or CuPy by CUDA's own",
                 scan.replace(m_first, m_end - 1,
-                             formatted("#include <cuda/std/complex>\n{}", says("pycuda")
-                                                                              ? "namespace pycuda = cuda::std;"
-                                                                              : "using cuda::std::complex;")));
+                             formatted("#include <cuda/std/complex>\n{}",
+                                       isOfPyCuda ? "namespace pycuda = cuda::std;" : "using cuda::std::complex;")));
         } else if (m_name == "cuPrintf") {
             add("replaced cuPrintf, which kernels needed before they had printf", scan.replace(m_at, m_at, "printf"));
         } else if (scan[m_first] == "texture" && scan[m_first + 2] == ";") {
@@ -111,13 +113,14 @@ private:
             ++label;
         if (label >= scan.size())
             return;
+        // The block begins at the first declaration between the goto and the label, at the label's depth.
         std::size_t start = label;
         int depth = 0;
         for (std::size_t at = label; at-- > jump;) {
-            depth += scan.is(at, "} )") - scan.is(at, "{ (");
+            depth += scan.is(at, {"}", ")"}) - scan.is(at, {"{", "("});
             const bool declares =
                 isTypeWord(scan[at]) || isQualifier(scan[at]) || (scan.isPlain(at) && scan.isPlain(at + 1));
-            if (depth == 0 && declares && scan.is(at - 1, "; }"))
+            if (depth == 0 && declares && scan.is(at - 1, {";", "}"}))
                 start = at;
         }
         m_fixes.push_back({formatted("put braces around the declarations that goto {} jumps over", scan[label]),
@@ -125,7 +128,8 @@ private:
     }
 
     void restoreTemplateArguments() {
-        const bool lacksThem = says("no instance of") || says("expected a \"<\"");
+        const bool lacksThem =
+            m_kind == ErrorKind::NoMatchingFunction || m_kind == ErrorKind::ExpectedTemplateArguments;
         if (Change change = lacksThem ? eatenTemplateArguments(m_scan, m_first, m_end) : Change{};
             !change.edits.empty())
             m_fixes.push_back(std::move(change));
@@ -136,20 +140,21 @@ private:
             m_fixes.push_back(std::move(*change));
     }
 
+    /// A number, or a name that the text uses by itself.
     bool isOperand(std::string_view word) const {
         if (word.find_first_not_of("0123456789.f") == npos && isDigit(word[0]))
             return true;
         for (std::size_t at = 0; at < m_scan.size() && (!isKeyword(word) || word == "sizeof"); ++at) {
-            if (m_scan[at] == word && m_scan.isName(at) && !m_scan.is(at - 1, ". ->"))
+            if (m_scan[at] == word && m_scan.isName(at) && !m_scan.is(at - 1, {".", "->"}))
                 return true;
         }
-        return isAmong(word, "sizeof blockDim blockIdx gridDim threadIdx");
+        return isOneOf(word, {"sizeof", "blockDim", "blockIdx", "gridDim", "threadIdx"});
     }
 
     /// "rowwidth", "2i" and "floata" were row*width, 2*i and float*a.
     void splitProduct() {
-        const bool isNumber = m_scan.is(m_at, Token::Kind::Number) && (says("literal") || says("extra text"));
-        const bool isMember = says("has no member");
+        const bool isNumber = m_scan.is(m_at, Token::Kind::Number) && m_kind == ErrorKind::MalformedNumber;
+        const bool isMember = m_kind == ErrorKind::NoSuchMember;
         if (!isNumber && !isMember && m_name != m_scan[m_at])
             return;
         const std::string_view word = m_scan[m_at];
@@ -172,6 +177,7 @@ private:
         }
     }
 
+    /// Markdown's lost underscores, an unknown macro before a declaration, and a keyword that lacks one letter.
     void mendName() {
         if (m_name.empty() || m_name != m_scan[m_at])
             return;
@@ -180,13 +186,13 @@ private:
         if (isCalled && !m_name.starts_with("__"))
             add(formatted("restored the underscores of __{}", bare),
                 m_scan.replace(m_at, m_at, formatted("__{}", bare)));
-        if (isAmong(bare, "LINE FILE func FUNCTION"))
+        if (isOneOf(bare, {"LINE", "FILE", "func", "FUNCTION"}))
             add(formatted("restored the underscores of __{}__", bare),
                 m_scan.replace(m_at, m_at, formatted("__{}__", bare)));
         if (isCapitals(m_name) && isKeyword(m_scan[m_at + 1]) && m_scan.startsLine(m_at))
             m_fixes.push_back(
                 {formatted("commented out {}, which is not defined", m_name), m_scan.commentOut(m_at, m_at + 1)});
-        if (!m_scan.is(m_at - 1, "; { } ) else"))
+        if (!m_scan.is(m_at - 1, {";", "{", "}", ")", "else"}))
             return;
         for (const std::string_view keyword :
              {"if", "for", "while", "int", "float", "double", "return", "else", "const"}) {
@@ -198,49 +204,48 @@ private:
         }
     }
 
+    /// An operator with a space in it, a lost * and a lost semicolon.
     void mendPunctuation() {
         const Scan& scan = m_scan;
         for (std::size_t at = std::max<std::size_t>(m_at, 1) - 1; at <= m_at && m_name.empty(); ++at) {
             const std::string both = formatted("{}{}", scan[at], scan[at + 1]);
             if (!scan.touches(at + 1) &&
-                isAmong(both, "+= -= *= /= %= &= |= ^= == != <= >= && || ++ -- << >> -> >>= <<= ::"))
+                isOneOf(both, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "==",  "!=",  "<=",
+                               ">=", "&&", "||", "++", "--", "<<", ">>", "->", ">>=", "<<=", "::"}))
                 add(formatted("joined {} {} to {}", scan[at], scan[at + 1], both), scan.replace(at, at + 1, both));
         }
         if (!m_fixes.empty())
             return;
         const bool startsOperand = scan.isPlain(m_at) || scan.is(m_at, Token::Kind::Number) || scan[m_at] == "sizeof";
-        if (says("expected a") && scan.touches(m_at) && startsOperand && scan.is(m_at - 1, ") ]"))
+        const bool touchesOperand = startsOperand && scan.touches(m_at) && scan.is(m_at - 1, {")", "]"}); // (a + b)c
+        const bool lacksSemicolon = m_kind == ErrorKind::ExpectedSemicolon;
+        if ((lacksSemicolon || m_kind == ErrorKind::ExpectedOtherToken) && touchesOperand)
             add(restoredAsterisk, scan.insertBefore(m_at, "*"));
-        else if (says("expected a \";\"") && (scan.startsLine(m_at) || scan[m_at] == "}"))
+        else if (lacksSemicolon && (scan.startsLine(m_at) || scan[m_at] == "}"))
             add("added a missing ;", scan.insertAfter(m_at - 1, ";"));
-        else if (says("expected a \";\"") && scan.startsLine(m_at + 1))
+        else if (lacksSemicolon && scan.startsLine(m_at + 1))
             add("added a missing ;", scan.insertAfter(m_at, ";"));
-        else if (scan[m_first - 1] == "}" && says("invalid combination of type"))
+        else if (scan[m_first - 1] == "}" && m_kind == ErrorKind::TypesRunTogether)
             add("added a missing ;", scan.insertAfter(m_first - 1, ";"));
-        for (std::size_t at = m_at; says("apparent call") && at < m_end && m_fixes.empty(); ++at) {
+        // `n(i + 1)` was n*(i + 1).
+        for (std::size_t at = m_at; m_kind == ErrorKind::NotCallable && at < m_end && m_fixes.empty(); ++at) {
             if (scan[at + 1] == "(" && scan.touches(at + 1) && scan.endsOperand(at))
                 add(restoredAsterisk, scan.insertAfter(at, "*"));
-            at = scan.is(at, "( [") ? scan.closing(at) - 1 : at;
+            at = scan.is(at, {"(", "["}) ? scan.closing(at) - 1 : at;
         }
     }
 
     const Finding& m_error;
     const Scan& m_scan;
-    std::string_view m_name;
+    ErrorKind m_kind;
+    std::string_view m_name; ///< The undefined one, if any.
     std::size_t m_first = 0; ///< Of the error's line.
     std::size_t m_end = 0;
-    std::size_t m_at = 0;
+    std::size_t m_at = 0; ///< The error's token.
     std::vector<Change> m_fixes;
 };
 
 } // namespace
-
-std::string_view undefinedName(const Finding& error) {
-    constexpr std::string_view lead = "identifier \"";
-    const std::string_view message = error.message;
-    const std::size_t end = message.find("\" is undefined");
-    return message.starts_with(lead) && end != npos ? message.substr(lead.size(), end - lead.size()) : "";
-}
 
 std::vector<Change> fixesFor(const Finding& error, const Scan& scan) {
     return error.line > 0 && scan.size() > 0 ? Fixes(error, scan).find() : std::vector<Change>();

@@ -7,6 +7,7 @@
 #include "syntax/device_code.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
+#include "syntax/text_edits.h"
 
 #include <algorithm>
 #include <set>
@@ -62,30 +63,21 @@ std::string markedForDevice(const std::string& source) {
     std::set<std::string_view> marks{"__global__", "__device__",  "__host__", "__constant__",
                                      "__shared__", "__managed__", "constexpr"};
     const auto isMark = [&](const Token& token) { return marks.contains(token.text); };
-    std::string text;
-    const char* copied = source.data();
-    const auto copyUpTo = [&](const Token& token) {
-        text.append(copied, token.text.begin());
-        copied = token.text.begin();
-    };
+    TextEdits edits(source);
     for (const Declaration& declaration : outlineOf(tokens)) {
         const bool isMarked =
             std::ranges::any_of(declaration.tokens.first(declaration.tokens.size() - declaration.body.size()), isMark);
         if (declaration.kind == Kind::Directive) {
             if (isMarked && !declaration.names.empty())
                 marks.insert(declaration.names[0]);
-            if (const std::optional<std::string> replacement = replacementFor(declaration.tokens)) {
-                copyUpTo(declaration.tokens[0]);
-                text += *replacement;
-                copied += textOf(declaration.tokens).size();
-            }
+            if (const std::optional<std::string> replacement = replacementFor(declaration.tokens))
+                edits.replace(textOf(declaration.tokens), *replacement);
         } else if (!isMarked && ((declaration.kind == Kind::Function && declaration.tokens[1].text != "(") ||
                                  isTextureReference(declaration))) {
-            copyUpTo(startOf(declaration));
-            text += "__device__ ";
+            edits.insertBefore(startOf(declaration), "__device__ ");
         }
     }
-    return text + copied;
+    return edits.result();
 }
 
 /// Takes out the gaps that host code and the set-up leave.

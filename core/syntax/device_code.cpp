@@ -1,6 +1,7 @@
 #include "syntax/device_code.h"
 
 #include "syntax/outline.h"
+#include "syntax/tokens.h"
 
 #include <algorithm>
 #include <set>
@@ -10,21 +11,21 @@ namespace kp {
 
 namespace {
 
-using Tokens = std::span<const Token>;
 using Kind = Declaration::Kind;
 using Names = std::set<std::string_view>;
 
-bool mentions(Tokens tokens, const Names& names) {
+bool mentionsAny(Tokens tokens, const Names& names) {
     return std::ranges::any_of(tokens, [&](const Token& token) { return names.contains(token.text); });
 }
 
+/// Keeps what is marked for the device, then what that uses, and so on until nothing more is added.
 class DeviceCode {
 public:
     DeviceCode(std::string_view source, std::string_view alsoUsed)
         : m_source(source), m_text(source), m_tokens(lex(source)), m_outline(outlineOf(m_tokens)) {
         for (const Declaration& declaration : m_outline) {
             if (declaration.kind == Kind::Directive && !declaration.names.empty() &&
-                mentions(declaration.tokens, m_qualifiers))
+                mentionsAny(declaration.tokens, m_qualifiers))
                 m_qualifiers.insert(declaration.names[0]);
         }
         noteUses(lex(alsoUsed));
@@ -50,7 +51,7 @@ public:
 private:
     bool isMarked(const Declaration& declaration) const {
         const Tokens head = declaration.tokens.first(declaration.tokens.size() - declaration.body.size());
-        return mentions(head, m_qualifiers) || (declaration.kind == Kind::Other && declaration.says("texture"));
+        return mentionsAny(head, m_qualifiers) || (declaration.kind == Kind::Other && declaration.says("texture"));
     }
 
     bool isNeeded(const Declaration& declaration) const {
@@ -79,7 +80,7 @@ private:
     /// A class is kept without its host functions.
     void keep(const Declaration& declaration) {
         const Tokens tokens = declaration.tokens;
-        const std::size_t open = std::ranges::find(tokens, "{", &Token::text) - tokens.begin();
+        const std::size_t open = placeOfWord(tokens, "{");
         if (declaration.kind != Kind::Type || open == tokens.size()) {
             noteUses(tokens);
             return;
@@ -107,7 +108,7 @@ private:
     void blank(Tokens tokens) {
         for (std::size_t at = 0; at < tokens.size(); ++at) {
             if (tokens[at].text == "#") {
-                at += outlineOf(tokens.subspan(at)).front().tokens.size() - 1;
+                at += directiveLength(tokens.subspan(at)) - 1;
                 continue;
             }
             const auto first = m_text.begin() + (tokens[at].text.begin() - m_source.begin());
@@ -142,8 +143,7 @@ bool hasHostCode(std::string_view source) {
     const std::vector<Token> tokens = lex(source);
     return std::ranges::any_of(outlineOf(tokens), [](const Declaration& declaration) {
         return declaration.kind == Kind::Function && !declaration.says("__global__") &&
-               !declaration.says("__device__") &&
-               (declaration.names[0] == "main" || mentions(declaration.body, {"<<<"}));
+               !declaration.says("__device__") && (declaration.names[0] == "main" || mentions(declaration.body, "<<<"));
     });
 }
 

@@ -1,13 +1,14 @@
 #include "syntax/lexer.h"
 
+#include "syntax/characters.h"
+
 #include <algorithm>
 
 namespace kp {
 
 namespace {
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
-bool isNameStart(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || (c & 0x80); }
+bool isNameStart(char c) { return isLetter(c) || c == '_' || c == '$' || (c & 0x80); }
 bool isNamePart(char c) { return isNameStart(c) || isDigit(c); }
 
 std::size_t through(std::string_view text, std::string_view end, std::size_t from) {

@@ -1,14 +1,13 @@
 #include "syntax/outline.h"
 
 #include "syntax/text.h"
+#include "syntax/tokens.h"
 
 #include <algorithm>
 
 namespace kp {
 
 namespace {
-
-using Tokens = std::span<const Token>;
 
 bool opens(const Token& token) { return isOneOf(token.text, {"(", "[", "{"}); }
 
@@ -18,25 +17,7 @@ bool isAttribute(std::string_view word) {
                           "__cluster_dims__", "__maxnreg__", "noexcept", "throw", "sizeof"});
 }
 
-int angleStep(std::string_view text) {
-    if (text == "<")
-        return 1;
-    return isOneOf(text, {">", ">>", ">>>"}) ? -static_cast<int>(text.size()) : 0;
-}
-
-std::size_t directiveLength(Tokens tokens) {
-    std::size_t length = 1;
-    for (; length < tokens.size(); ++length) {
-        const std::string_view gap(tokens[length - 1].text.end(), tokens[length].text.begin());
-        for (std::size_t at = gap.find('\n'); at != std::string_view::npos; at = gap.find('\n', at + 1)) {
-            if (at == 0 || gap[at - 1] != '\\')
-                return length;
-        }
-    }
-    return length;
-}
-
-/// 0 where the tokens start with no such thing.
+/// The length of what opens or closes a scope, as `namespace a {`, `}` and `public:` do; 0 for anything else.
 std::size_t scopeLength(Tokens tokens) {
     const auto is = [&](std::size_t at, std::string_view text) {
         return at < tokens.size() && tokens[at].text == text;
@@ -105,6 +86,11 @@ std::string_view nameBefore(Tokens tokens, std::size_t open) {
     return {};
 }
 
+/// `dim3 block(16, 16)` and `int (*f)(int)` have brackets too.
+bool mayBeParameters(Tokens inside) {
+    return inside.empty() || inside[0].kind == Token::Kind::Name || isOneOf(inside[0].text, {"...", "::", "["});
+}
+
 /// Reads up to a semicolon or the end of a function's body.
 Declaration declarationAt(Tokens tokens) {
     Declaration found;
@@ -130,15 +116,14 @@ Declaration declarationAt(Tokens tokens) {
             continue;
         const std::size_t close = closingBracket(tokens, at);
         const Tokens inside = tokens.subspan(at + 1, close - at - 1);
-        const bool listsParameters =
-            word == "(" && !isFunction && !hasValue && angles == 0 && !isAttribute(before) &&
-            tokens[0].text != "typedef" &&
-            (inside.empty() || inside[0].kind == Token::Kind::Name || isOneOf(inside[0].text, {"...", "::", "["}));
-        if (listsParameters) {
+        const bool followsDeclaredName = !isFunction && !hasValue && angles == 0 && !isAttribute(before);
+        // In `S(int n) : a{n} {}`, the first brace belongs to a member.
+        const bool opensBody = word == "{" && isFunction && (!initialisesMembers || before == ")" || before == "}");
+        if (word == "(" && followsDeclaredName && tokens[0].text != "typedef" && mayBeParameters(inside)) {
             found.kind = Declaration::Kind::Function;
             found.parameters = inside;
             found.names = {isOperator ? "operator" : nameBefore(tokens, at)};
-        } else if (word == "{" && isFunction && (!initialisesMembers || before == ")" || before == "}")) {
+        } else if (opensBody) {
             found.body = tokens.subspan(at, std::min(close + 1, tokens.size()) - at);
             at = close;
             break;
@@ -156,10 +141,7 @@ Declaration declarationAt(Tokens tokens) {
 
 } // namespace
 
-bool Declaration::says(std::string_view word) const {
-    const auto end = std::ranges::find(tokens, "{", &Token::text);
-    return std::ranges::find(tokens.begin(), end, word, &Token::text) != end;
-}
+bool Declaration::says(std::string_view word) const { return mentions(tokens.first(placeOfWord(tokens, "{")), word); }
 
 std::vector<Declaration> outlineOf(Tokens tokens) {
     std::vector<Declaration> outline;

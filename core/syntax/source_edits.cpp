@@ -3,6 +3,7 @@
 #include "model/finding.h"
 #include "platform/format.h"
 #include "syntax/text.h"
+#include "syntax/text_edits.h"
 
 namespace kp {
 
@@ -18,7 +19,8 @@ std::string textAfter(std::span<const SourceEdit> edits, SourceFile file) {
             throw InputError(formatted("line {} of {} has no {} at column {} to replace by {}", edit.line,
                                        file.name.empty() ? "the source" : file.name, edit.before, edit.column,
                                        edit.after));
-        file.text.replace(rest.data() - file.text.data(), edit.before.size(), edit.after);
+        const TextEdit replacement{offsetIn(file.text, rest), edit.before.size(), edit.after};
+        file.text = edited(file.text, {&replacement, 1});
     }
     return std::move(file.text);
 }

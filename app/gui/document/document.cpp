@@ -1,11 +1,10 @@
 #include "document/document.h"
 
 #include "formats/setup_comments.h"
-#include "infer/typed_kernel.h"
+#include "infer/follow_edits.h"
+#include "infer/guess_launch.h"
 #include "model/apply_fix.h"
 #include "model/guesses.h"
-#include "suggest/defaults.h"
-#include "suggest/follow_edits.h"
 #include "syntax/device_code.h"
 #include "syntax/source_edits.h"
 #include "syntax/text.h"
@@ -125,13 +124,13 @@ void Document::follow(const Program& program) {
     State next = m_state;
     Setup followed = setup();
     if (isOpenToSuggestion) {
-        followed = hasMain(source()) ? Setup{.program = true} : setupForTypedKernel(program);
+        followed = hasMain(source()) ? Setup{.program = true} : withGuessedLaunch({}, program);
         next.signatures = program.kernels;
         next.setupIsSuggested = true;
     } else {
         next.signatures = followSignatures(followed, m_state.signatures, program);
         if (followed.launches.empty() && !program.kernels.empty() && m_state.signatures.empty())
-            followed.launches.push_back(ArgumentSuggester(followed, program, program.kernels.front()).launch());
+            followed = withGuessedLaunch(std::move(followed), program);
     }
     if (followed == setup()) {
         m_state = std::move(next);

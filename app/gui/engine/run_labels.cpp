@@ -1,8 +1,8 @@
 #include "engine/run_labels.h"
 
 #include "document/document.h"
+#include "infer/draft/setup_names.h"
 #include "platform/format.h"
-#include "suggest/names.h"
 #include "syntax/text.h"
 
 namespace kp::gui {

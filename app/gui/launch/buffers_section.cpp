@@ -1,11 +1,11 @@
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
+#include "infer/draft/setup_names.h"
 #include "launch/load_data_file.h"
 #include "launch/rows.h"
 #include "launch/section.h"
 #include "launch/sections.h"
 #include "model/wording.h"
-#include "suggest/names.h"
 
 #include <QGridLayout>
 #include <QToolButton>

@@ -1,10 +1,10 @@
 // The sections that are a plain form over their keys: the loop, textures, and the playground's own settings.
 #include "appearance/widgets.h"
 #include "device/profiles.h"
+#include "infer/draft/setup_names.h"
 #include "launch/rows.h"
 #include "launch/section.h"
 #include "launch/sections.h"
-#include "suggest/names.h"
 
 #include <QGridLayout>
 #include <QLabel>

@@ -1,14 +1,15 @@
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
+#include "infer/draft/default_arguments.h"
+#include "infer/draft/fit_grid.h"
+#include "infer/draft/setup_names.h"
+#include "infer/follow_edits.h"
+#include "infer/guess_launch.h"
 #include "launch/occupancy_view.h"
 #include "launch/rows.h"
 #include "launch/section.h"
 #include "launch/sections.h"
 #include "model/wording.h"
-#include "suggest/defaults.h"
-#include "suggest/fit_grid.h"
-#include "suggest/follow_edits.h"
-#include "suggest/names.h"
 
 #include <QGridLayout>
 #include <QLabel>
@@ -68,8 +69,10 @@ class LaunchesSection final : public Section {
 public:
     explicit LaunchesSection(Workbench& bench) : Section(bench, "Launches", {"launch"}) {
         setAddAction("new launch", [this](Setup& next) {
-            LaunchSpec launch = suggestLaunch(next);
-            next.launches.push_back(std::move(launch));
+            if (program().kernels.empty() && program().kernelTemplates.empty())
+                next.launches.push_back(placeholderLaunch("kernel"));
+            else
+                next = withGuessedLaunch(std::move(next), program());
         });
     }
 
@@ -103,18 +106,6 @@ private:
             text += outlineOfAll(launch.nested) + "]";
         }
         return text;
-    }
-
-    /// Of the first kernel that nothing launches yet, else of the first.
-    LaunchSpec suggestLaunch(Setup& next) const {
-        if (program().kernels.empty())
-            return placeholderLaunch(program().kernelTemplates.empty() ? "kernel" : program().kernelTemplates.front());
-        const auto unlaunched = std::ranges::find_if(program().kernels, [&](const Kernel& kernel) {
-            return std::ranges::none_of(kernelLaunches(next),
-                                        [&](auto* launch) { return kernelOf(*launch) == &kernel; });
-        });
-        const Kernel& kernel = unlaunched != program().kernels.end() ? *unlaunched : program().kernels.front();
-        return ArgumentSuggester(next, program(), kernel).launch();
     }
 
     void build(QVBoxLayout& rows) override {

@@ -2,8 +2,8 @@
 
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
+#include "infer/draft/fit_to_file.h"
 #include "platform/files.h"
-#include "suggest/fit_to_file.h"
 #include "window/saving.h"
 
 #include <QFileDialog>

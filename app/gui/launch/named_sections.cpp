@@ -1,11 +1,11 @@
 // The sections that are a list of names, each with one text: values, defines and symbols.
 #include "appearance/widgets.h"
 #include "engine/workbench.h"
+#include "infer/draft/default_arguments.h"
+#include "infer/draft/setup_names.h"
 #include "launch/rows.h"
 #include "launch/section.h"
 #include "launch/sections.h"
-#include "suggest/defaults.h"
-#include "suggest/names.h"
 
 #include <QGridLayout>
 #include <QLabel>

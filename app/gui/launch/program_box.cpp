@@ -4,7 +4,7 @@
 #include "compile/headers.h"
 #include "device/launch_limits.h"
 #include "engine/workbench.h"
-#include "infer/typed_kernel.h"
+#include "infer/guess_launch.h"
 #include "launch/fields.h"
 #include "launch/occupancy_view.h"
 #include "model/kernel_name.h"
@@ -151,7 +151,7 @@ void ProgramBox::extract(std::size_t number) {
 
 void ProgramBox::switchOver() {
     const Setup other =
-        m_bench.document.setup().program ? setupForTypedKernel(m_bench.liveCheck.program()) : Setup{.program = true};
+        m_bench.document.setup().program ? withGuessedLaunch({}, m_bench.liveCheck.program()) : Setup{.program = true};
     m_bench.document.editSetup(m_switch->text(), [&](Setup& setup) { keepSurroundings(setup, other); });
 }
 

@@ -1,11 +1,11 @@
 #include "compile/program/child_launches.h"
 
-#include "compile/text_edits.h"
 #include "model/geometry.h"
 #include "platform/format.h"
 #include "ptx/module.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
+#include "syntax/text_edits.h"
 
 #include <algorithm>
 

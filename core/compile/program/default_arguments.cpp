@@ -1,7 +1,7 @@
 #include "compile/program/default_arguments.h"
 
-#include "compile/text_edits.h"
 #include "syntax/outline.h"
+#include "syntax/text_edits.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 #include "compile/program/device_variables.h"
 
-#include "compile/text_edits.h"
 #include "ptx/module.h"
 #include "syntax/lexer.h"
+#include "syntax/text_edits.h"
 
 #include <algorithm>
 #include <set>

@@ -8,11 +8,11 @@
 #include "compile/program/unset_variables.h"
 #include "compile/shared_types.h"
 #include "compile/subscripts.h"
-#include "compile/text_edits.h"
 #include "platform/format.h"
 #include "platform/resources.h"
 #include "ptx/module.h"
 #include "syntax/outline.h"
+#include "syntax/text_edits.h"
 
 #include <algorithm>
 #include <set>

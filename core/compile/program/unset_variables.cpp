@@ -1,9 +1,9 @@
 #include "compile/program/unset_variables.h"
 
-#include "compile/text_edits.h"
 #include "platform/format.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
+#include "syntax/text_edits.h"
 
 namespace kp {
 

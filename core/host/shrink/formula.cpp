@@ -2,6 +2,7 @@
 
 #include "syntax/outline.h"
 #include "syntax/text.h"
+#include "syntax/token_cursor.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,15 +15,6 @@ using Kind = Formula::Kind;
 
 /// It bounds the depth of a formula too.
 constexpr std::size_t mostTokens = 160;
-
-/// 0 for what is no binary operator.
-int precedenceOf(std::string_view mark) {
-    static constexpr std::pair<std::string_view, int> table[] = {
-        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
-        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
-    const auto* found = std::ranges::find(table, mark, &std::pair<std::string_view, int>::first);
-    return found == std::end(table) ? 0 : found->second;
-}
 
 bool mentions(Tokens tokens, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(tokens, [&](const Token& token) { return isOneOf(token.text, words); });
@@ -39,9 +31,9 @@ Formula sizeOf(Tokens type) {
                                                                     : Formula{};
 }
 
-class Parser {
+class Parser : TokenCursor {
 public:
-    explicit Parser(Tokens tokens) : m_tokens(tokens) {}
+    explicit Parser(Tokens tokens) : TokenCursor(tokens) {}
 
     Formula whole() {
         Formula formula = choice();
@@ -49,12 +41,6 @@ public:
     }
 
 private:
-    std::string_view peek(std::size_t ahead = 0) const {
-        return m_at + ahead < m_tokens.size() ? m_tokens[m_at + ahead].text : "";
-    }
-    bool nextIs(Token::Kind kind) const { return m_at < m_tokens.size() && m_tokens[m_at].kind == kind; }
-    bool accept(std::string_view text) { return peek() == text && (++m_at, true); }
-
     /// Passes the brackets that start here.
     Tokens inside() {
         const std::size_t close = closingBracket(m_tokens, m_at);
@@ -166,9 +152,6 @@ private:
             return operand;
         return {.kind = Kind::Call, .text = "double", .operands = {std::move(operand)}};
     }
-
-    Tokens m_tokens;
-    std::size_t m_at = 0;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "host/shrink/sketch.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
+#include "syntax/tokens.h"
 
 namespace kp::shrink {
 
@@ -22,18 +23,6 @@ Formula givenTo(std::string_view name, Formula formula) {
     if (formula.kind == Kind::Literal)
         formula.text = name;
     return formula;
-}
-
-/// How many tokens the directive has that starts with the first.
-std::size_t directiveLength(Tokens tokens) {
-    std::size_t length = 1;
-    for (; length < tokens.size(); ++length) {
-        const std::string_view gap(tokens[length - 1].text.end(), tokens[length].text.begin());
-        if (const std::size_t end = gap.find('\n');
-            end != std::string_view::npos && !gap.substr(0, end).ends_with('\\'))
-            break;
-    }
-    return length;
 }
 
 std::vector<Function::Parameter> parametersOf(Tokens list) {

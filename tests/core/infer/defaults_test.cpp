@@ -1,9 +1,9 @@
 #include "device/profiles.h"
+#include "infer/draft/fit_grid.h"
+#include "infer/draft/setup_names.h"
+#include "infer/follow_edits.h"
+#include "infer/guess_launch.h"
 #include "plan/plan_check.h"
-#include "suggest/defaults.h"
-#include "suggest/fit_grid.h"
-#include "suggest/follow_edits.h"
-#include "suggest/names.h"
 
 #include <gtest/gtest.h>
 #include <utility>
@@ -21,7 +21,8 @@ Parameter pointer(const std::string& type, const std::string& name, bool isConst
     return {name, {.kind = Type::Kind::Pointer, .name = type + "*", .size = 8, .inner = {target}}};
 }
 
-/// `registers` are the special registers that the kernel reads.
+/// It has no source, so only the names tell what the parameters are for. `registers` are the special registers that the
+/// kernel reads.
 Program programOf(std::vector<Parameter> parameters, const std::string& registers = "%tid.x",
                   const std::string& name = "k") {
     std::size_t offset = 0;
@@ -67,7 +68,7 @@ TEST(FitGrid, KeepsTheRankOfTheLaunch) {
 
 TEST(Defaults, TieAThousandElementsToTheSizeParameter) {
     const Program program = scaling();
-    const kp::Setup setup = suggestSetup(program);
+    const kp::Setup setup = withGuessedLaunch({}, program);
     EXPECT_EQ(argumentsOf(setup), (Exprs{"in", "out", "n"}));
     const SetupCheck check = checked(setup, program);
     EXPECT_EQ(check.buffers.at(1).elements(), 1000);
@@ -79,37 +80,37 @@ TEST(Defaults, TieAThousandElementsToTheSizeParameter) {
 TEST(Defaults, GiveUnequalExtentsWhereTheKernelNamesBoth) {
     const Program program =
         programOf({pointer("int", "image"), scalar("int", "width"), scalar("int", "height")}, "%tid.x %ctaid.y");
-    const SetupCheck check = checked(suggestSetup(program), program);
+    const SetupCheck check = checked(withGuessedLaunch({}, program), program);
     EXPECT_EQ(check.buffers.at(0).shape, (std::vector<std::int64_t>{60, 100}));
     EXPECT_EQ(check.launches.at(0).grid, (Dim3{7, 4, 1}));
 }
 
-TEST(Defaults, GiveUnequalSizesAndRoomForThemAllWhereTheirRolesAreUnknown) {
+TEST(Defaults, GiveUnequalSizesWhereTheirRolesAreUnknown) {
     const Program program =
         programOf({pointer("float", "c"), scalar("int", "M"), scalar("int", "N"), scalar("int", "K")}, "%tid.y");
-    const kp::Setup setup = suggestSetup(program);
+    const kp::Setup setup = withGuessedLaunch({}, program);
     EXPECT_EQ(argumentsOf(setup), (Exprs{"c", "M", "N", "K"}));
     EXPECT_EQ(setup.values, (std::vector<NamedExpr>{{"M", "100"}, {"N", "60"}, {"K", "80"}}));
-    EXPECT_EQ(checked(setup, program).buffers.at(0).shape, (std::vector<std::int64_t>{100, 100}));
+    EXPECT_EQ(checked(setup, program).buffers.at(0).shape, (std::vector<std::int64_t>{60, 100}));
 }
 
 TEST(Defaults, FitExactlyWhereTheKernelCannotGuard) {
     const Program program = programOf({pointer("float", "data")});
-    const SetupCheck check = checked(suggestSetup(program), program);
+    const SetupCheck check = checked(withGuessedLaunch({}, program), program);
     EXPECT_EQ(volume(check.launches.at(0).grid) * volume(check.launches.at(0).block), check.buffers.at(0).elements());
 }
 
 TEST(Defaults, KeepWithinLaunchBounds) {
     Program program = scaling();
     program.kernels.front().launchBound = 64;
-    EXPECT_EQ(checked(suggestSetup(program), program).launches.at(0).block, (Dim3{64, 1, 1}));
+    EXPECT_EQ(checked(withGuessedLaunch({}, program), program).launches.at(0).block, (Dim3{64, 1, 1}));
 }
 
 class FollowEdits : public testing::Test {
 protected:
     void editTo(const Program& program) { known = followSignatures(playground, known, program); }
 
-    kp::Setup playground = suggestSetup(scaling());
+    kp::Setup playground = withGuessedLaunch({}, scaling());
     std::vector<Kernel> known = scaling().kernels;
 };
 
@@ -118,6 +119,12 @@ TEST_F(FollowEdits, ArgumentsMoveWithTheirParameters) {
     editTo(programOf(
         {scalar("int", "n"), scalar("float", "gain"), pointer("float", "out"), pointer("float", "in", true)}));
     EXPECT_EQ(argumentsOf(playground), (Exprs{"n / 2", "2.0", "out", "in"}));
+}
+
+TEST_F(FollowEdits, AFurtherSizeIsUnequal) {
+    editTo(programOf({pointer("float", "in", true), pointer("float", "out"), scalar("int", "n"), scalar("int", "m"),
+                      scalar("int", "count")}));
+    EXPECT_EQ(playground.values, (std::vector<NamedExpr>{{"n", "1000"}, {"m", "800"}, {"count", "799"}}));
 }
 
 TEST_F(FollowEdits, ABufferFollowsItsParametersNameAndType) {
@@ -139,7 +146,7 @@ TEST_F(FollowEdits, OnlyAnUntouchedBufferGoesWithItsParameter) {
 
 TEST_F(FollowEdits, ALaunchFollowsItsKernelThroughAbsenceAndRenaming) {
     editTo({.compiled = true});
-    EXPECT_EQ(playground, suggestSetup(scaling()));
+    EXPECT_EQ(playground, withGuessedLaunch({}, scaling()));
     editTo(programOf(scaling().kernels[0].parameters, "%tid.x", "scale"));
     EXPECT_EQ(playground.launches[0].kernel, "scale");
 }

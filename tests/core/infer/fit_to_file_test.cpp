@@ -1,6 +1,6 @@
 #include "formats/playground_file.h"
+#include "infer/draft/fit_to_file.h"
 #include "model/wording.h"
-#include "suggest/fit_to_file.h"
 #include "support/input_error.h"
 
 namespace kp {

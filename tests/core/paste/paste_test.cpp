@@ -24,10 +24,10 @@ Paste read(std::string text, PasteRequest request = {}) {
 /// Without the compiler, which would otherwise take back a wrong repair of clean code.
 std::string repairedByText(const std::string& text) {
     const PasteRequest request;
-    paste::Draft draft(text, request);
-    paste::repairDamage(draft);
-    paste::selectCode(draft, 0);
-    return draft.text();
+    paste::RepairedText repaired(text, request);
+    paste::repairDamage(repaired);
+    paste::selectCode(repaired, 0);
+    return repaired.text();
 }
 
 std::string kernel(const std::string& body) { return "__global__ void k(float* a, int n, int i) {\n" + body + "\n}\n"; }
@@ -251,11 +251,11 @@ TEST(Paste, AnyTextIsReadAndKeepsItsLineMap) {
             for (const std::string& bit : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(bits)))
                 text += bit;
             const PasteRequest request{.takesOffers = true};
-            paste::Draft draft(text + '\n', request);
-            paste::repairDamage(draft);
-            paste::selectCode(draft, 0);
-            RC_ASSERT(std::ssize(draft.pastedLines()) == std::ranges::count(draft.text(), '\n') + 1);
-            RC_ASSERT(std::ranges::is_sorted(draft.pastedLines()));
+            paste::RepairedText repaired(text + '\n', request);
+            paste::repairDamage(repaired);
+            paste::selectCode(repaired, 0);
+            RC_ASSERT(std::ssize(repaired.pastedLines()) == std::ranges::count(repaired.text(), '\n') + 1);
+            RC_ASSERT(std::ranges::is_sorted(repaired.pastedLines()));
         }
     });
 }

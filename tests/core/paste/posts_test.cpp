@@ -1,5 +1,6 @@
 // What a post says around its kernel, and the hints for the mistakes that posts are about.
 #include "platform/format.h"
+#include "support/kpad_process.h"
 #include "support/posted_run.h"
 
 #include <gmock/gmock.h>
@@ -132,6 +133,42 @@ TEST(Posts, AKernelThatLaunchesAKernelGetsAMain) {
     EXPECT_TRUE(paste.compiles);
     EXPECT_TRUE(parseSetup(paste.setupText).setup.program);
     EXPECT_THAT(paste.source, AllOf(HasSubstr("child<<<1, 8>>>(v);"), HasSubstr("int main() {")));
+}
+
+TEST(Posts, AKernelIsFoundInPythonsComments) {
+    const PostedRun post(
+        "import cupy as cp\n# k = cp.RawKernel(r'''\n# #define STEP 2\n# extern \"C\" __global__ void k(int* a) {\n"
+        "#     if (threadIdx.x < 64)\n#         a[threadIdx.x * STEP] = 1;\n# }\n# ''', 'k')\n#\n"
+        "# a = cp.zeros(8, cp.int32)\n# k((1,), (8,), (a,))\n");
+    EXPECT_THAT(post.findings(), AllOf(HasSubstr("out-of-bounds"), HasSubstr("a has 8 elements")));
+    EXPECT_THAT(
+        PostedRun("#__global__ void k(int* a) {\n#if (threadIdx.x < 4) a[threadIdx.x] = 1;\n#}\n").paste.setupText,
+        HasSubstr("kernel = \"k\""));
+}
+
+TEST(Posts, AKernelThatPythonCommentsOutGivesWayToALiveOne) {
+    const PostedRun post("# __global__ void old(int* a) {\n#     a[-1] = 1;\n# }\n#define ONE 1\n"
+                         "# define KERNEL(name) __global__ void name(int* a) { a[threadIdx.x] = ONE; }\n__global__ "
+                         "void now(int* a) { a[threadIdx.x] = ONE; }\n");
+    EXPECT_EQ(post.findings(), "");
+    EXPECT_TRUE(post.paste.choices.empty());
+    EXPECT_EQ(post.setup().launches.at(0).kernel, "now");
+}
+
+TEST(Posts, TheVerdictOnAnAddedMainSaysThatItsDataWereGuessed) {
+    const std::string kernels = "__global__ void child(int* v) { v[threadIdx.x] = 1; }\n"
+                                "__global__ void parent(int* v) { if (threadIdx.x == 0) child<<<1, 8>>>(v); }\n";
+    const ScratchFolder folder;
+    folder.write("post.txt", kernels);
+    folder.write(
+        "whole.cu",
+        kernels +
+            "int main() { int* v; cudaMalloc(&v, 32); parent<<<1, 1>>>(v); cudaDeviceSynchronize(); cudaFree(v); }\n");
+    const KpadResult guessed = runKpad(folder, "run --device sim post.txt");
+    EXPECT_THAT(guessed.output + guessed.diagnostics, HasSubstr("No problems found with guessed data"));
+    const KpadResult whole = runKpad(folder, "run --device sim whole.cu");
+    EXPECT_THAT(whole.output + whole.diagnostics,
+                AllOf(HasSubstr("No problems found"), testing::Not(HasSubstr("guessed"))));
 }
 
 TEST(Posts, OtherLanguagesAreNamed) {

@@ -1,3 +1,4 @@
+#include "support/kpad_process.h"
 #include "support/posted_run.h"
 
 #include <gmock/gmock.h>
@@ -27,6 +28,22 @@ PostedRun pycuda(const std::string& kernel, const std::string& script) {
 /// The script leaves an array `a`.
 PostedRun copied(const std::string& script) {
     return cupy(flatCopy, script + "\nout = cp.empty(a.shape, 'f4')\nk((1,), (64,), (a, out, a.size))");
+}
+
+TEST(PythonPaste, ThePrintedPlaygroundKeepsTheScriptsMistakes) {
+    const ScratchFolder folder;
+    const auto runOfPrinted = [&](const std::string& count) {
+        folder.write("post.txt",
+                     "k = cp.RawKernel(r'''extern \"C\" __global__ void step" + flatCopy +
+                         "''', 'step')\na = cp.ones(8, 'f4')\nout = cp.ones(8, 'f4')\nk((1,), (8,), (a, out, " + count +
+                         "))\n");
+        folder.write("printed.cu", runKpad(folder, "paste post.txt").output);
+        const KpadResult run = runKpad(folder, "run --device sim printed.cu");
+        return run.output + run.diagnostics;
+    };
+    EXPECT_THAT(runOfPrinted("8.0"), AllOf(HasSubstr("line 4 of the post: argument 3 is a Python float"),
+                                           testing::Not(HasSubstr("No problems found"))));
+    EXPECT_THAT(runOfPrinted("cp.int32(8)"), HasSubstr("No problems found"));
 }
 
 TEST(PythonPaste, ArraysHaveTheDataThatTheScriptGivesThem) {
