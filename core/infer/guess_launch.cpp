@@ -3,7 +3,6 @@
 #include "infer/draft/default_arguments.h"
 #include "infer/draft/instances.h"
 #include "infer/draft/launch_guesser.h"
-#include "infer/formulas.h"
 #include "infer/name_meanings.h"
 
 #include <algorithm>

@@ -23,11 +23,10 @@
 
 #include <algorithm>
 
-namespace kp {
+namespace kp::paste {
 
 namespace {
 
-using namespace paste;
 using Scope = Mender::Scope;
 
 constexpr std::size_t maxPasteBytes = 1 << 20;
@@ -252,6 +251,10 @@ private:
 
 } // namespace
 
+} // namespace kp::paste
+
+namespace kp {
+
 int Paste::pastedLine(int sourceLine) const {
     if (sourceLine <= 0 || pastedLines.empty())
         return sourceLine;
@@ -270,19 +273,19 @@ std::string Paste::standaloneSource() const {
     return text;
 }
 
-bool isPaste(std::string_view text) { return !splitPlayground(text).setup || postedPlayground(text); }
+bool isPaste(std::string_view text) { return !splitPlayground(text).setup || paste::postedPlayground(text); }
 
 Paste readPaste(const PasteRequest& request, const Compiler& compile) {
     PlaygroundText text = splitPlayground(request.text);
     if (!text.setup) {
-        if (text.source.size() > maxPasteBytes)
+        if (text.source.size() > paste::maxPasteBytes)
             throw InputError(formatted("a text without a set-up can hold {}; paste less of it, or end it with a set-up "
                                        "that begins with //| format = 1",
-                                       formatBytes(maxPasteBytes)));
-        const ProcessGuard guard = guardReading();
-        return PasteReader(request, text.source, compile).read();
+                                       formatBytes(paste::maxPasteBytes)));
+        const ProcessGuard guard = paste::guardReading();
+        return paste::PasteReader(request, text.source, compile).read();
     }
-    if (std::optional<Paste> posted = postedPlayground(decodeText(request.text)))
+    if (std::optional<Paste> posted = paste::postedPlayground(decodeText(request.text)))
         return std::move(*posted);
     return {.source = std::move(text.source), .setupText = std::move(*text.setup)};
 }

@@ -3,7 +3,6 @@
 #include "infer/draft/setup_names.h"
 #include "infer/formulas.h"
 #include "infer/name_meanings.h"
-#include "platform/format.h"
 
 #include <algorithm>
 #include <functional>

@@ -4,8 +4,6 @@
 #include "platform/format.h"
 #include "syntax/characters.h"
 
-#include <algorithm>
-
 namespace kp::infer {
 
 SetupSoFar withLaunch(const SetupSoFar& before, const WantedLaunch& wanted, Trials& trials) {

@@ -90,8 +90,10 @@ KernelFacts studyKernel(const std::vector<Node>& statements, const Program& prog
     facts.readsThread[0] |= contains(code, "%tid.x") || contains(code, "%laneid");
     facts.readsBlock[0] |= contains(code, "%ctaid.x");
     facts.usesWarps = contains(code, "shfl.") || contains(code, "mma.");
+    // A kernel that prints, or that writes from a single block, does not have a thread for each cell of a grid.
+    const bool isOfOtherKind = contains(code, "vprintf") || (contains(code, "st.global") && !facts.readsBlock[0]);
     // The optimised code has the kernel's callees inlined; the other keeps indices that are not used yet.
-    if (facts.accesses.empty() && std::ranges::any_of(facts.arrays, &Array::isPassed) && !contains(code, "vprintf"))
+    if (facts.accesses.empty() && std::ranges::any_of(facts.arrays, &Array::isPassed) && !isOfOtherKind)
         assumeUsualIndexing(facts, std::string(code).append(entryIn(program.debugPtx, kernel)));
     return facts;
 }

@@ -2,8 +2,6 @@
 #include "infer/kernel/kernel_walk.h"
 #include "syntax/text.h"
 
-#include <algorithm>
-
 namespace kp::infer {
 
 /// An induction variable: one from outside the loop that the loop changes.

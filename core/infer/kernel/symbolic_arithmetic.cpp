@@ -5,7 +5,6 @@
 #include "platform/format.h"
 #include "syntax/text.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace kp::infer {

@@ -67,7 +67,9 @@ TEST(TypedKernel, GetsWhatItGetsWhenPasted) {
                    "extern __shared__ float s[]; s[threadIdx.x] = v[threadIdx.x]; v[threadIdx.x] += s[threadIdx.x];"),
           // Only a trial run finds this block.
           kernelOf("float* v", "assert(blockDim.x == 128); v[threadIdx.x] = 1;"),
-          kernelOf("float* v, int width, int height", ""), kernelOf("", "printf(\"%d\", threadIdx.x);")}) {
+          kernelOf("float* v, int width, int height", ""),
+          // The statement reader does not know this expression, and more than one block would race.
+          kernelOf("float2* v", "v[threadIdx.x] = float2{1, 2};"), kernelOf("", "printf(\"%d\", threadIdx.x);")}) {
         kp::Setup pasted = parseSetup(readPaste({.text = source}, compile).setupText).setup;
         pasted.guesses.clear();
         EXPECT_EQ(writeSetup(typed(source)), writeSetup(pasted)) << source;
@@ -100,7 +102,7 @@ TEST(TypedKernel, AnyNumberOfSizesAreUnequal) {
 
 TEST(TypedKernel, SizesThatItComparesAreEqual) {
     const kp::Setup setup = typed(kernelOf("float* a, int sizeA, int sizeB",
-                                       threadsCell + "if (sizeA != sizeB) return; if (i < sizeA) a[i] = 1;"));
+                                           threadsCell + "if (sizeA != sizeB) return; if (i < sizeA) a[i] = 1;"));
     EXPECT_EQ(setup.launches.at(0).args.at(1), setup.launches.at(0).args.at(2));
 }
 

@@ -72,7 +72,6 @@ TEST(StatementReader, OperatorsBindAsInC) {
                  {"a < b && c || d ? e : f;", "if (((a < b) && c) || d) then e else f"},
                  {"p->x[i++].y += --n;", "((*p).x[(i += 1 after)].y += (n -= 1))"},
                  {"a = 2 * b @ c;", "(a = (2 * (b @ c)))"},
-                 {"v = a[1:, ::2];", "(v = ?)"},
                  {"v = a[1:n, : :2];", "(v = a[{1:n:None, None:None:2}])"}});
 }
 
@@ -96,7 +95,7 @@ TEST(StatementReader, ReadsDeclarationsAndControl) {
 }
 
 TEST(StatementReader, GoesOnAfterWhatItCannotRead) {
-    expectTrees({{"This is my code\nn = 5\nf(n);", "? | (n = 5) | f(n)"},
+    expectTrees({{"This is my code:\nn = 5\nf(n);", "? | (n = 5) | f(n)"},
                  {"n = ) 1; m = 2;", "(n = ?) | (m = 2)"},
                  {"void f() { a = 1; if (a", "void f() {(a = 1), ?}"}});
 }

@@ -4,7 +4,6 @@
 #include "infer/stated/host_arithmetic.h"
 #include "infer/stated/python/dtypes.h"
 #include "infer/stated/python/translation.h"
-#include "model/wording.h"
 #include "platform/format.h"
 #include "syntax/text.h"
 
