@@ -67,6 +67,7 @@ TEST_F(Comparing, AnotherOrderShowsTheCellsThatARaceChanges) {
 
 TEST_F(Comparing, StopsOnTheSecondDevice) {
     load("__global__ void spin(volatile int* out) { while (__CUDA_ARCH__ == 750 && out[0] == 0) {} }");
+    type("buffers.out.init", "0");
     bench->runner.setTimeLimit(0);
     compareWithT4();
     waitForText("status", "Running · ");

@@ -106,6 +106,7 @@ TEST_P(OnDevice, AKilledWorkerIsReportedAndTheNextRunWorks) {
 
 TEST_P(OnDevice, AFaultIsReportedAndTheNextRunWorks) {
     load("__global__ void wild(int* out) { out[1LL << 38] = 1; }");
+    type("buffers.out.shape", "1000");
     run();
     EXPECT_EQ(textOf("status"), "Ended with errors");
     EXPECT_EQ(problems().size(), 1);

@@ -234,10 +234,8 @@ TEST_F(Panel, DefinesSymbolsLaunchesAndTheLoopNeedNoToml) {
     launchOf("launch.1", "scale");
     choose("after the loop", "menu:launch.1");
     choose("Repeat with an index", "menu:launch.1");
-    type("values.n", "256");
     type("buffers.from.init", "i");
 
-    click("addSymbols");
     type("buffers.stepData.data", "3");
     EXPECT_EQ(textOf("buffers.stepData.init"), "");
     dynamic_cast<LaunchPanel&>(*widget("LaunchDock").findChild<QScrollArea*>()).setOpenSections({"Loop"});
@@ -256,6 +254,7 @@ TEST_F(Panel, StructsTemplatesAndGroupsNeedNoToml) {
     enter("launch.0.kernel", "plot<3>");
     waitForCompile();
     type("launch.0.grid.0", "1");
+    type("buffers.out.init", "0");
     type("launch.0.args.0.slope", "0.5");
     type("launch.0.args.0.start.y", "100");
     choose("Put in a repeated group", "menu:launch.0");

@@ -84,6 +84,7 @@ TEST_F(Running, ALoopShowsItsProgressAndTheTimeLeft) {
 
 TEST_F(Running, TurningChecksOffRunsTheOptimisedCode) {
     load("__global__ void k(int* out) { [[maybe_unused]] int unused = out[5000]; }");
+    type("buffers.out.shape", "1000");
     run();
     EXPECT_EQ(textOf("status"), "Ended with errors");
     choose("Checks");
