@@ -199,7 +199,7 @@ void ArgumentMaker::takeShape(const Array& array, bool isSure, BufferSpec& buffe
     const StatedMemory* memory = isDeclared ? nullptr : m_known.statedMemory(array.name);
     const std::vector<Expr> stated = memory ? m_sizer.statedShape(*memory, array.element) : std::vector<Expr>{};
     // The allocation that a table of rows is passed by holds the rows' addresses.
-    if (stated.empty() || (array.hasRowPointers() && stated.size() != 2)) {
+    if (!memory || stated.empty() || (array.hasRowPointers() && stated.size() != 2)) {
         if (!isDeclared)
             markAsGuess(m_setup, "buffers." + buffer.name + ".shape",
                         isSure ? "as far as the kernel's guards and loops reach"

@@ -13,7 +13,7 @@ bool followLaunchCall(HostState& host, const HostCall& call);
 /// A launch of no known kernel, whose `kernel` is empty, only makes the contents of its arrays unknown.
 void addLaunch(HostState& host, StatedLaunch launch);
 /// JCuda wraps each argument in an array and a pointer.
-const StatedValue& unwrapped(const StatedValue& value);
+StatedValue unwrapped(const StatedValue& value);
 
 // memory_calls.cpp
 

@@ -102,9 +102,7 @@ void handOver(HostState& host, StatedValue& argument) {
 
 } // namespace
 
-const StatedValue& unwrapped(const StatedValue& value) {
-    return value.items.size() == 1 ? unwrapped(value.items[0]) : value;
-}
+StatedValue unwrapped(const StatedValue& value) { return value.items.size() == 1 ? unwrapped(value.items[0]) : value; }
 
 bool followLaunchCall(HostState& host, const HostCall& call) {
     if (call.name == "setGridSize" || call.name == "setBlockSize") {

@@ -37,7 +37,7 @@ void bindVariable(HostState& host, const HostCall& call) {
 
 void followCopy(HostState& host, const StatedValue& target, const StatedValue& source) {
     host.showsCopies = true;
-    const StatedValue& given = unwrapped(source);
+    const StatedValue given = unwrapped(source);
     StatedMemory* to = host.memoryOf(unwrapped(target));
     StatedMemory* from = host.memoryOf(given);
     // What is copied back shows as which type the script takes it.

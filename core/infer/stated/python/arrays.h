@@ -2,6 +2,8 @@
 
 #include "infer/stated/stated_facts.h"
 
+#include <functional>
+
 namespace kp::infer {
 
 /// More numbers than these are not written out one by one.
