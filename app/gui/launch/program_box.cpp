@@ -4,7 +4,7 @@
 #include "compile/headers.h"
 #include "device/launch_limits.h"
 #include "engine/tab.h"
-#include "infer/typed_kernel.h"
+#include "infer/guess_launch.h"
 #include "launch/fields.h"
 #include "launch/occupancy_view.h"
 #include "model/kernel_name.h"
@@ -152,7 +152,7 @@ void ProgramBox::extract(std::size_t number) {
 
 void ProgramBox::switchOver() {
     const Setup other =
-        m_tab.document.setup().program ? setupForTypedKernel(m_tab.liveCheck.program()) : Setup{.program = true};
+        m_tab.document.setup().program ? withGuessedLaunch({}, m_tab.liveCheck.program()) : Setup{.program = true};
     m_tab.document.editSetup(m_switch->text(), [&](Setup& setup) { keepSurroundings(setup, other); });
 }
 

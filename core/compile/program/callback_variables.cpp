@@ -1,9 +1,9 @@
 #include "compile/program/callback_variables.h"
 
-#include "compile/text_edits.h"
 #include "ptx/module.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
+#include "syntax/text_edits.h"
 
 #include <set>
 
