@@ -1,5 +1,6 @@
 #include "compile/diagnostics.h"
 
+#include "compile/complaints.h"
 #include "compile/intrinsic_hints.h"
 #include "model/wording.h"
 #include "platform/format.h"
@@ -120,23 +121,16 @@ int columnOf(std::string_view caretLine, std::string_view shown, std::string_vie
     return static_cast<int>(caret - 1 - std::ranges::count_if(sourceLine.substr(0, caret - 2), continuesCharacter));
 }
 
-std::string quotedName(std::string_view message) {
-    const std::size_t open = message.find('"');
-    return open == std::string_view::npos
-               ? ""
-               : std::string(message.substr(open + 1, message.find('"', open + 1) - open - 1));
-}
-
 /// `tokens` are those of the finding's file.
 std::string hintFor(const Finding& finding, std::span<const Token> tokens, bool isWholeProgram) {
     const auto says = [&](std::string_view words) { return finding.message.find(words) != std::string::npos; };
-    const std::string name = quotedName(finding.message);
+    const std::string& name = finding.complaint.subject;
     const bool isHostCode = says("__host__ function is not allowed") || says("kernel launch could not be processed") ||
                             (says("is undefined") && name.starts_with("cudaM"));
     if (isHostCode && !isWholeProgram)
         return "this is host code, which a kernel cannot call; leave it to the set-up, or to a main() with program = "
                "true";
-    if (says("cannot open source file") || says("could not open source file") || says(": No such file or directory"))
+    if (finding.complaint.kind == Complaint::Kind::MissingFile || says(": No such file or directory"))
         return "CUDA's own headers, the usual C and C++ headers and files near the saved source can be included";
     if (says("unrecognized token"))
         return "this character is no C++; curly quotes, no-break spaces and terminal colour codes often come along "
@@ -319,6 +313,7 @@ std::vector<Diagnostic> parseDiagnostics(std::string_view log, std::span<const S
             finding.line = contextLine;
         }
         userFiles.renameIn(finding.message);
+        finding.complaint = classifyDiagnostic(finding.message);
         finding.hint = hintFor(finding, userFiles.tokensOf(fileNumberOf(finding.line)), isWholeProgram);
         if (diagnostic->file.empty())
             explainAssemblerError(finding, userFiles);

@@ -61,7 +61,8 @@ std::string hintAtSubscript(const Finding& finding, Tokens tokens, std::size_t a
 
 std::string hintAtMisuse(const Finding& finding, Tokens tokens) {
     const auto line = std::ranges::equal_range(tokens, ownLineOf(finding.line), {}, &Token::line);
-    const bool isAboutCall = says(finding, "no instance of") || says(finding, "too few arguments");
+    const bool isAboutCall =
+        finding.complaint.kind == Complaint::Kind::NoMatchingFunction || says(finding, "too few arguments");
     for (const Token& token : line) {
         const std::size_t at = &token - tokens.data();
         for (const std::string& hint : {hintAtComponent(finding, tokens, at), isAboutCall ? hintAtMask(tokens, at) : "",

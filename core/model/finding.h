@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/complaint.h"
 #include "model/geometry.h"
 #include "model/named.h"
 #include "model/source_file.h"
@@ -93,6 +94,7 @@ struct Finding {
     std::string file;
     std::string otherFile;
     std::optional<double> projectedSeconds; ///< Of a run that was ended because it could not finish in time.
+    Complaint complaint;                    ///< Of a compiler's diagnostic.
 };
 
 /// The name in the JSON, such as "out-of-bounds".

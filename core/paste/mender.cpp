@@ -1,7 +1,6 @@
 #include "paste/mender.h"
 
 #include "device/profiles.h"
-#include "paste/compiler_errors.h"
 #include "paste/typos.h"
 #include "plan/plan_check.h"
 #include "platform/format.h"
@@ -29,7 +28,8 @@ bool clears(const Program& program, const Finding& error, const Change& fix) {
         return next->line > error.line;
     // A line that was rewritten for the compiler has no columns.
     if (error.column == 0 || next->column == 0)
-        return next->message != error.message && (classify(*next).name.empty() || classify(*next).name != edit.text);
+        return next->message != error.message &&
+               (next->complaint.undefinedName().empty() || next->complaint.undefinedName() != edit.text);
     return next->column > error.column || (edit.text == ";" && next->message != error.message);
 }
 
@@ -41,14 +41,15 @@ const Finding* firstError(const Program& program) {
         return nullptr;
     // The compiler may report an unknown name after what follows from it: it reads a call's arguments first, and takes
     // a function whose first parameter has an unknown type for a variable.
-    const bool isMisread = classify(*found).kind == ErrorKind::MisreadFunction;
+    const bool isMisread = found->complaint.kind == Complaint::Kind::MisreadFunction;
     const Finding* first = &*found;
     for (const Finding& error : std::span(found, program.findings.end())) {
-        if (classify(error).name.empty())
+        if (error.complaint.undefinedName().empty())
             continue;
         if (isMisread && error.line <= found->line + 2)
             return &error;
-        const bool standsBefore = error.column < first->column || (error.column == 0 && classify(*first).name.empty());
+        const bool standsBefore =
+            error.column < first->column || (error.column == 0 && first->complaint.undefinedName().empty());
         if (error.line == first->line && standsBefore)
             first = &error;
     }
@@ -106,7 +107,7 @@ std::optional<Program> Mender::mendTypo(const Finding& error, Scope scope) {
 }
 
 bool Mender::declare(const Finding& error, Scope scope) {
-    const std::string_view name = classify(error).name;
+    const std::string_view name = error.complaint.undefinedName();
     // A variable that main() lacks was cut from it, and no guess can stand in for that.
     if (name.empty() || (scope == Scope::Program && !isCapitals(name)))
         return false;

@@ -1,7 +1,6 @@
 #include "paste/omissions.h"
 
 #include "model/wording.h"
-#include "paste/compiler_errors.h"
 #include "paste/pieces.h"
 #include "platform/format.h"
 
@@ -93,9 +92,9 @@ std::optional<Change> missingTable(const Scan& scan, std::size_t at) {
 } // namespace
 
 std::optional<Change> omissionBehind(const Finding& error, const Scan& scan, std::size_t at) {
-    if (classify(error).kind == ErrorKind::NoVectorOperator)
+    if (error.complaint.kind == Complaint::Kind::NoVectorOperator)
         return includeFor("operators", scan, at);
-    const bool isUndefined = classify(error).name == scan[at];
+    const bool isUndefined = error.complaint.undefinedName() == scan[at];
     if (isUndefined && scan[at + 1] == "[")
         return missingTable(scan, at);
     const bool isQualified = scan[at + 1] == "::" || scan[at - 1] == "::";

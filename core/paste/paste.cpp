@@ -261,6 +261,30 @@ int Paste::pastedLine(int sourceLine) const {
     return pastedLines[std::min<std::size_t>(sourceLine, pastedLines.size()) - 1];
 }
 
+bool Paste::canKeep(const Setup& earlier) const {
+    const std::vector<const LaunchSpec*> launches = kernelLaunches(earlier);
+    const std::vector<Token> tokens = lex(source);
+    const auto isDefined = [&](const LaunchSpec* launch) {
+        return std::ranges::count(tokens, launch->kernel.substr(0, launch->kernel.find('<')), &Token::text) > 0;
+    };
+    return !parseSetup(setupText).setup.program && !launches.empty() && std::ranges::all_of(launches, isDefined);
+}
+
+std::vector<Finding> Paste::findingsFor(std::string_view sourceNow, const Setup& setupNow) const {
+    if (findings.empty() || setupText.empty() || source != sourceNow || parseSetup(setupText).setup != setupNow)
+        return {};
+    std::vector<Finding> standing = findings;
+    for (Finding& finding : standing) {
+        // What keeps main() from being built keeps no kernel from running.
+        if (runsKernelsAlone && finding.kind != FindingKind::Setup && finding.severity == Severity::Error) {
+            finding.severity = Severity::Warning;
+            finding.message.insert(0, "main() is not run: ");
+        }
+        finding.line = static_cast<int>(std::ranges::lower_bound(pastedLines, finding.line) - pastedLines.begin()) + 1;
+    }
+    return standing;
+}
+
 std::string Paste::standaloneSource() const {
     std::string text = source;
     for (const Finding& finding : findings) {

@@ -38,6 +38,13 @@ struct Paste {
     /// The source for a playground that is kept without the post. The mistakes of a Python script, which a set-up
     /// cannot hold, are a #warning each at its end, so that every run still shows them.
     std::string standaloneSource() const;
+
+    /// Whether it can run with the set-up that was there before. Whoever pastes a new version of a kernel over the old
+    /// one wants that.
+    bool canKeep(const Setup& earlier) const;
+    /// The findings that stand against a run of this playground, with the lines of its source. They are about the
+    /// launches as they were posted, so there are none once the source or the set-up is another.
+    std::vector<Finding> findingsFor(std::string_view sourceNow, const Setup& setupNow) const;
 };
 
 /// Whether decoded text is anything but a playground file: it has no set-up, or has one within a post.

@@ -1,6 +1,5 @@
 #include "paste/typos.h"
 
-#include "paste/compiler_errors.h"
 #include "paste/omissions.h"
 #include "paste/pieces.h"
 #include "paste/template_arguments.h"
@@ -19,7 +18,7 @@ constexpr const char* restoredAsterisk = "restored a * that Markdown took for em
 class Fixes {
 public:
     Fixes(const Finding& error, const Scan& scan)
-        : m_error(error), m_scan(scan), m_kind(classify(error).kind), m_name(classify(error).name) {
+        : m_error(error), m_scan(scan), m_kind(error.complaint.kind), m_name(error.complaint.undefinedName()) {
         m_first = std::min(scan.firstOnLine(error.line), scan.size() - 1);
         m_end = scan.nextLine(m_first);
         // Columns count characters and not bytes. Without a column, the undefined name shows the place.
@@ -74,8 +73,10 @@ private:
     void mendHostHabits() {
         const Scan& scan = m_scan;
         const bool wrapsCudaCall = scan[m_at + 1] == "(" && scan[m_at + 2].starts_with("cuda") && scan[m_at + 3] == "(";
-        const bool isOfPyCuda = m_kind == ErrorKind::NoPyCudaComplexHeader;
-        if (m_kind == ErrorKind::JumpOverInitialisation) {
+        const std::string_view missingFile =
+            m_kind == Complaint::Kind::MissingFile ? std::string_view(m_error.complaint.subject) : "";
+        const bool isOfPyCuda = missingFile == "pycuda-complex.hpp";
+        if (m_kind == Complaint::Kind::JumpOverInitialisation) {
             encloseJumpedCode();
         } else if (!m_name.empty() && wrapsCudaCall) {
             Change change{
@@ -87,7 +88,7 @@ private:
             m_fixes.push_back(std::move(change));
         } else if (isOneOf(m_name, {"getch", "_getch"})) {
             add(formatted("replaced {}, which only Windows has", m_name), scan.replace(m_at, m_at, "getchar"));
-        } else if (scan[m_first] == "#" && (isOfPyCuda || m_kind == ErrorKind::NoCuPyComplexHeader)) {
+        } else if (scan[m_first] == "#" && (isOfPyCuda || missingFile == "cupy/complex.cuh")) {
             add("replaced the complex numbers of PyCUDA or CuPy by CUDA's own",
                 scan.replace(m_first, m_end - 1,
                              formatted("#include <cuda/std/complex>\n{}",
@@ -129,7 +130,7 @@ private:
 
     void restoreTemplateArguments() {
         const bool lacksThem =
-            m_kind == ErrorKind::NoMatchingFunction || m_kind == ErrorKind::ExpectedTemplateArguments;
+            m_kind == Complaint::Kind::NoMatchingFunction || m_kind == Complaint::Kind::ExpectedTemplateArguments;
         if (Change change = lacksThem ? eatenTemplateArguments(m_scan, m_first, m_end) : Change{};
             !change.edits.empty())
             m_fixes.push_back(std::move(change));
@@ -153,8 +154,8 @@ private:
 
     /// "rowwidth", "2i" and "floata" were row*width, 2*i and float*a.
     void splitProduct() {
-        const bool isNumber = m_scan.is(m_at, Token::Kind::Number) && m_kind == ErrorKind::MalformedNumber;
-        const bool isMember = m_kind == ErrorKind::NoSuchMember;
+        const bool isNumber = m_scan.is(m_at, Token::Kind::Number) && m_kind == Complaint::Kind::MalformedNumber;
+        const bool isMember = m_kind == Complaint::Kind::NoSuchMember;
         if (!isNumber && !isMember && m_name != m_scan[m_at])
             return;
         const std::string_view word = m_scan[m_at];
@@ -218,17 +219,17 @@ private:
             return;
         const bool startsOperand = scan.isPlain(m_at) || scan.is(m_at, Token::Kind::Number) || scan[m_at] == "sizeof";
         const bool touchesOperand = startsOperand && scan.touches(m_at) && scan.is(m_at - 1, {")", "]"}); // (a + b)c
-        const bool lacksSemicolon = m_kind == ErrorKind::ExpectedSemicolon;
-        if ((lacksSemicolon || m_kind == ErrorKind::ExpectedOtherToken) && touchesOperand)
+        const bool lacksSemicolon = m_kind == Complaint::Kind::ExpectedSemicolon;
+        if ((lacksSemicolon || m_kind == Complaint::Kind::ExpectedOtherToken) && touchesOperand)
             add(restoredAsterisk, scan.insertBefore(m_at, "*"));
         else if (lacksSemicolon && (scan.startsLine(m_at) || scan[m_at] == "}"))
             add("added a missing ;", scan.insertAfter(m_at - 1, ";"));
         else if (lacksSemicolon && scan.startsLine(m_at + 1))
             add("added a missing ;", scan.insertAfter(m_at, ";"));
-        else if (scan[m_first - 1] == "}" && m_kind == ErrorKind::TypesRunTogether)
+        else if (scan[m_first - 1] == "}" && m_kind == Complaint::Kind::TypesRunTogether)
             add("added a missing ;", scan.insertAfter(m_first - 1, ";"));
         // `n(i + 1)` was n*(i + 1).
-        for (std::size_t at = m_at; m_kind == ErrorKind::NotCallable && at < m_end && m_fixes.empty(); ++at) {
+        for (std::size_t at = m_at; m_kind == Complaint::Kind::NotCallable && at < m_end && m_fixes.empty(); ++at) {
             if (scan[at + 1] == "(" && scan.touches(at + 1) && scan.endsOperand(at))
                 add(restoredAsterisk, scan.insertAfter(at, "*"));
             at = scan.is(at, {"(", "["}) ? scan.closing(at) - 1 : at;
@@ -237,7 +238,7 @@ private:
 
     const Finding& m_error;
     const Scan& m_scan;
-    ErrorKind m_kind;
+    Complaint::Kind m_kind;
     std::string_view m_name; ///< The undefined one, if any.
     std::size_t m_first = 0; ///< Of the error's line.
     std::size_t m_end = 0;

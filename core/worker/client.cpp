@@ -101,6 +101,10 @@ Program WorkerClient::compile(const CompileRequest& request) {
     return m_state->local.call<Program>(request, m_state->beginCall());
 }
 
+Followed WorkerClient::follow(const FollowRequest& request) {
+    return m_state->local.call<Followed>(request, m_state->beginCall());
+}
+
 Paste WorkerClient::readPaste(const PasteRequest& request) {
     return m_state->local.call<Paste>(request, m_state->beginCall());
 }

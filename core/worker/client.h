@@ -11,6 +11,8 @@
 
 namespace kp {
 
+struct Followed;
+struct FollowRequest;
 struct Paste;
 struct PasteRequest;
 
@@ -32,6 +34,7 @@ public:
 
     DeviceList devices();
     Program compile(const CompileRequest& request);
+    Followed follow(const FollowRequest& request);
     Paste readPaste(const PasteRequest& request);
     /// `onProgress` is called on this thread, about ten times a second.
     Report run(const RunRequest& request, const std::function<void(const Progress&)>& onProgress = {});

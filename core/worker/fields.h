@@ -34,9 +34,11 @@ KERNELPAD_FIELDS(Type, kind, name, size, isConst, scalar, count, fields, inner)
 KERNELPAD_FIELDS(Field, name, offset, type, bitOffset, bitCount)
 KERNELPAD_FIELDS(SourceFile, name, text)
 KERNELPAD_FIELDS(Fix, label, grid, block, edits, values, loopCount)
+KERNELPAD_FIELDS(Complaint, kind, subject)
 KERNELPAD_FIELDS(GridMap, threadsAcross, threadsDown, rows)
 KERNELPAD_FIELDS(Finding, kind, severity, message, hint, line, column, otherLine, field, kernel, launch, iteration,
-                 block, thread, buffer, index, row, count, cudaError, fix, affected, file, otherFile, projectedSeconds)
+                 block, thread, buffer, index, row, count, cudaError, fix, affected, file, otherFile, projectedSeconds,
+                 complaint)
 
 KERNELPAD_FIELDS(DeviceInfo, id, name, kind, computeCapability, memoryBytes, maxThreadsPerBlock, maxBlock, maxGrid,
                  sharedBytesPerBlock, sharedBytesPerBlockOptIn, registersPerBlock, constantBytes, multiprocessors,
@@ -61,6 +63,9 @@ KERNELPAD_FIELDS(PasteRequest, text, folder, choice, reversed, takesOffers, sour
 KERNELPAD_FIELDS(PasteChoice, title, line)
 KERNELPAD_FIELDS(Paste, source, setupText, pastedLines, repairs, choices, findings, compiles, runsKernelsAlone,
                  leavesOutMain)
+
+KERNELPAD_FIELDS(FollowRequest, wish, setup, signatures, program, hasMain)
+KERNELPAD_FIELDS(Followed, setup, signatures)
 
 KERNELPAD_FIELDS(Breakpoint, line, condition)
 KERNELPAD_FIELDS(LaunchPlace, number, iteration)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "infer/follow_program.h"
 #include "inspect/picture.h"
 #include "model/device_info.h"
 #include "paste/paste.h"
@@ -75,13 +76,13 @@ struct Failure {
 using Message = std::variant<
     // From the client.
     DevicesRequest, CompileRequest, RunRequest, Resume, CellsRequest, PictureRequest, SaveRequest, AnimationRequest,
-    WarmUp, Stop, PasteRequest, FileRequest,
+    WarmUp, Stop, PasteRequest, FollowRequest, FileRequest,
     // In both directions.
     FilePiece,
     // Events before an answer.
     Accepted, Progress,
     // Answers.
-    DeviceList, Program, Report, Cells, Picture, Saved, Failure, Paste>;
+    DeviceList, Program, Report, Cells, Picture, Saved, Failure, Paste, Followed>;
 
 struct Envelope {
     std::uint64_t id = 0; ///< Of the request, which its events and its answer repeat.

@@ -95,6 +95,7 @@ private:
         return request.name.empty() ? listDevices() : DeviceList{{chooseDevice(request.name)}};
     }
     static Program answer(const CompileRequest& request) { return compile(request); }
+    static Followed answer(const FollowRequest& request) { return followProgram(request); }
     static Paste answer(const PasteRequest& request) { return compileAndReadPaste(request); }
 
     Report answer(const RunRequest& request) {

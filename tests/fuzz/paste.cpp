@@ -1,5 +1,6 @@
 #include "paste/paste.h"
 
+#include "compile/complaints.h"
 #include "formats/playground_file.h"
 #include "fuzzer.h"
 #include "syntax/outline.h"
@@ -50,6 +51,7 @@ std::optional<Finding> firstErrorIn(const std::vector<Token>& tokens, const Comp
             error.message = "identifier \"" + std::string(token.text) + "\" is undefined";
         else if (before.line < token.line && (before.text == "]" || token.text == "@"))
             error.message = "expected a \";\"";
+        error.complaint = classifyDiagnostic(error.message);
         if (!error.message.empty())
             return error;
     }

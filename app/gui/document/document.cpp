@@ -1,8 +1,6 @@
 #include "document/document.h"
 
 #include "formats/setup_comments.h"
-#include "infer/follow_edits.h"
-#include "infer/guess_launch.h"
 #include "model/apply_fix.h"
 #include "model/guesses.h"
 #include "syntax/device_code.h"
@@ -115,28 +113,26 @@ void Document::applyFix(const Finding& finding) {
         push(std::move(next), "fix", {});
 }
 
-void Document::follow(const Program& program) {
-    const bool isOpenToSuggestion = m_state.setupIsSuggested || isBlank(m_state.setupText);
-    // What NVRTC refuses of a source with a main(), nvcc may take.
-    const bool tellsEnough = program.compiled || (isOpenToSuggestion && hasMain(source()));
-    if (!tellsEnough || !setupParses() || setup().program)
-        return;
+bool Document::isOpenToSuggestion() const { return m_state.setupIsSuggested || isBlank(m_state.setupText); }
+
+bool Document::hasYetToFollow() const { return m_state.signatures.empty() || isBlank(m_state.setupText); }
+
+std::optional<FollowRequest> Document::requestToFollow(const Program& program) const {
+    using enum FollowRequest::Wish;
+    FollowRequest request{isOpenToSuggestion() ? Suggest : KeepInStep, setup(), m_state.signatures, program,
+                          hasMain(source())};
+    return setupParses() && isWorthFollowing(request) ? std::optional(std::move(request)) : std::nullopt;
+}
+
+void Document::follow(const Followed& followed) {
     State next = m_state;
-    Setup followed = setup();
-    if (isOpenToSuggestion) {
-        followed = hasMain(source()) ? Setup{.program = true} : withGuessedLaunch({}, program);
-        next.signatures = program.kernels;
-        next.setupIsSuggested = true;
-    } else {
-        next.signatures = followSignatures(followed, m_state.signatures, program);
-        if (followed.launches.empty() && !program.kernels.empty() && m_state.signatures.empty())
-            followed = withGuessedLaunch(std::move(followed), program);
-    }
-    if (followed == setup()) {
+    next.signatures = followed.signatures;
+    next.setupIsSuggested = isOpenToSuggestion();
+    if (followed.setup == setup()) {
         m_state = std::move(next);
         return;
     }
-    next.setupText = followed == Setup{} ? "" : rewriteSetup(setupText(), m_parsed, followed);
+    next.setupText = followed.setup == Setup{} ? "" : rewriteSetup(setupText(), m_parsed, followed.setup);
     exchange(next);
 }
 

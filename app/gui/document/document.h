@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/playground_file.h"
+#include "infer/follow_program.h"
 #include "model/apply_fix.h"
 #include "model/program.h"
 
@@ -81,9 +82,13 @@ public:
     /// Makes all the changes of a finding's fix as one step. Does nothing where the text is no longer as it expects.
     void applyFix(const Finding& finding);
 
-    /// Brings the set-up in line with `program`, which was compiled from the present source. It adds no step to the
-    /// history, because it belongs to the edit that caused it.
-    void follow(const Program& program);
+    /// What it takes to bring the set-up in line with `program`, which was compiled from the present source. Nothing
+    /// where the set-up stays as it is.
+    std::optional<FollowRequest> requestToFollow(const Program& program) const;
+    /// Takes the answer. It adds no step to the history, because it belongs to the edit that caused it.
+    void follow(const Followed& followed);
+    /// Whether the set-up is blank or new, and so has not met the kernels yet.
+    bool hasYetToFollow() const;
 
 Q_SIGNALS:
     /// Another playground was loaded; changed() follows.
@@ -104,6 +109,7 @@ private:
     };
     class Edit;
 
+    bool isOpenToSuggestion() const;
     static State stateOf(std::string_view bytes);
     std::string bytesToSave(bool withSetup) const;
     void setSaved(std::string bytes, State state);

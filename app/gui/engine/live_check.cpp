@@ -50,8 +50,12 @@ bool LiveCheck::hasErrors() const {
 void LiveCheck::compileNow() {
     if (m_compilerFailed)
         m_answered.reset();
-    if (isCurrent() && !kp::hasErrors(m_compileFindings))
-        m_document.follow(m_program);
+    const bool hasKernels = !kp::hasErrors(m_compileFindings) && !m_program.kernels.empty() && !m_wanted.withHost;
+    if (isCurrent() && hasKernels && m_document.hasYetToFollow() && m_document.setupParses()) {
+        m_underWay = std::exchange(m_answered, {});
+        m_patience.start();
+        follow(m_program);
+    }
     m_pause.stop();
     startCompile();
 }
@@ -144,14 +148,14 @@ void LiveCheck::recheck() {
 }
 
 void LiveCheck::startCompile() {
-    if (m_isHeld || m_underWay || isCurrent())
+    if (m_isHeld || m_underWay || m_answered == m_wanted)
         return;
     m_underWay = m_wanted;
     m_folderWatch.noteFolder();
     m_patience.start();
     m_worker.ask(
         this, [request = m_wanted](WorkerClient& client) { return client.compile(request); },
-        [this](Program program) { finishCompile(std::move(program), false); },
+        [this](const Program& program) { follow(program); },
         [this](const WorkerFailure& failure) {
             if (failure.wasStopped)
                 m_underWay.reset();
@@ -159,7 +163,44 @@ void LiveCheck::startCompile() {
         });
 }
 
-void LiveCheck::finishCompile(Program program, bool compilerFailed) {
+/// The program is shown together with the set-up that goes with it, so that the two never seem to disagree.
+void LiveCheck::follow(const Program& program) {
+    std::optional<FollowRequest> request = m_underWay == m_wanted ? m_document.requestToFollow(program) : std::nullopt;
+    if (!request)
+        return finishCompile(program, false);
+    m_worker.ask(
+        this, [request = std::move(*request)](WorkerClient& client) { return client.follow(request); },
+        [this, program, asked = m_document.setupText()](const Followed& followed) {
+            if (asked == m_document.setupText())
+                finishCompile(program, false, followed);
+            else
+                follow(program);
+        },
+        [this, program](const WorkerFailure& failure) {
+            if (failure.wasStopped)
+                m_underWay.reset();
+            finishCompile(program, false);
+        });
+}
+
+void LiveCheck::guessLaunch(const Setup& setup, const std::function<void(const Setup&)>& use) {
+    const FollowRequest request{.wish = FollowRequest::Wish::AddLaunch, .setup = setup, .program = m_program};
+    const auto end = [this] {
+        --m_guessesUnderWay;
+        Q_EMIT checked();
+    };
+    ++m_guessesUnderWay;
+    m_worker.ask(
+        this, [request](WorkerClient& client) { return client.follow(request); },
+        [this, use, end, asked = m_document.setupText()](const Followed& followed) {
+            if (asked == m_document.setupText())
+                use(followed.setup);
+            end();
+        },
+        [end](const WorkerFailure&) { end(); });
+}
+
+void LiveCheck::finishCompile(Program program, bool compilerFailed, const std::optional<Followed>& followed) {
     m_patience.stop();
     const bool isOutdated = m_underWay != m_wanted;
     m_underWay.reset();
@@ -177,10 +218,9 @@ void LiveCheck::finishCompile(Program program, bool compilerFailed) {
     if (program.compiled) {
         m_program = std::move(program);
         m_checked.reset();
-        m_document.follow(m_program);
-    } else if (!compilerFailed) {
-        m_document.follow(program);
     }
+    if (followed)
+        m_document.follow(*followed);
     recheck();
     Q_EMIT compiled();
 }

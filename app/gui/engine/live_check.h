@@ -2,6 +2,7 @@
 
 #include "engine/folder_watch.h"
 #include "engine/services.h"
+#include "infer/follow_program.h"
 #include "plan/plan_check.h"
 
 #include <QTimer>
@@ -30,7 +31,7 @@ public:
     const std::vector<Finding>& pasteFindings() const { return m_pasteFindings; }
 
     /// Whether the last compile was that of the document as it is now.
-    bool isCurrent() const { return !m_isHeld && m_answered == m_wanted; }
+    bool isCurrent() const { return !m_isHeld && m_guessesUnderWay == 0 && m_answered == m_wanted; }
     bool hasErrors() const;
     /// Whether the last compile failed for a reason other than the source, such as a missing NVRTC.
     bool compilerFailed() const { return m_compilerFailed; }
@@ -39,6 +40,8 @@ public:
     void compileNow();
     /// The same, after a look at the files on disk. It is for a run, which must not rest on a watch's word.
     void compileForRun();
+    /// Has the worker add a launch of program() to `setup`. `use` gets the result, unless the set-up is edited first.
+    void guessLaunch(const Setup& setup, const std::function<void(const Setup&)>& use);
     /// Does without the pause from now on, unless the source is a whole program.
     void setEager(bool eager) { m_isEager = eager; }
     /// While the source is about to be replaced, nothing is compiled and a run waits.
@@ -61,7 +64,8 @@ private:
     void outdateCompile();
     void setFiles(std::vector<SourceFile> files);
     void startCompile();
-    void finishCompile(Program program, bool compilerFailed);
+    void follow(const Program& program);
+    void finishCompile(Program program, bool compilerFailed, const std::optional<Followed>& followed = {});
 
     Document& m_document;
     const DeviceChoice& m_devices;
@@ -75,6 +79,7 @@ private:
     CompileRequest m_wanted;
     std::optional<CompileRequest> m_underWay;
     std::optional<CompileRequest> m_answered;
+    int m_guessesUnderWay = 0;
     bool m_compilerFailed = false;
     bool m_isHeld = false;
     bool m_isEager = false;

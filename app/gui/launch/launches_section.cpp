@@ -4,7 +4,6 @@
 #include "infer/draft/fit_grid.h"
 #include "infer/draft/setup_names.h"
 #include "infer/follow_edits.h"
-#include "infer/guess_launch.h"
 #include "launch/occupancy_view.h"
 #include "launch/rows.h"
 #include "launch/section.h"
@@ -68,11 +67,14 @@ std::string unusedIndex(const Setup& setup, const LaunchSpec& launch) {
 class LaunchesSection final : public Section {
 public:
     explicit LaunchesSection(Tab& tab) : Section(tab, "Launches", {"launch"}) {
-        setAddAction("new launch", [this](Setup& next) {
+        offerToAdd("new launch", [this, &tab] {
             if (program().kernels.empty() && program().kernelTemplates.empty())
-                next.launches.push_back(placeholderLaunch("kernel"));
-            else
-                next = withGuessedLaunch(std::move(next), program());
+                return addWith("new launch",
+                                [](Setup& next) { next.launches.push_back(placeholderLaunch("kernel")); });
+            tab.liveCheck.guessLaunch(tab.document.setup(), [section = QPointer(this)](const Setup& guessed) {
+                if (section)
+                    section->addWith("new launch", [&](Setup& next) { next = guessed; });
+            });
         });
     }
 

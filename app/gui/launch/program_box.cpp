@@ -4,7 +4,6 @@
 #include "compile/headers.h"
 #include "device/launch_limits.h"
 #include "engine/tab.h"
-#include "infer/guess_launch.h"
 #include "launch/fields.h"
 #include "launch/occupancy_view.h"
 #include "model/kernel_name.h"
@@ -151,9 +150,13 @@ void ProgramBox::extract(std::size_t number) {
 }
 
 void ProgramBox::switchOver() {
-    const Setup other =
-        m_tab.document.setup().program ? withGuessedLaunch({}, m_tab.liveCheck.program()) : Setup{.program = true};
-    m_tab.document.editSetup(m_switch->text(), [&](Setup& setup) { keepSurroundings(setup, other); });
+    const auto switchTo = [&document = m_tab.document, label = m_switch->text()](const Setup& other) {
+        document.editSetup(label, [&](Setup& setup) { keepSurroundings(setup, other); });
+    };
+    if (m_tab.document.setup().program)
+        m_tab.liveCheck.guessLaunch({}, switchTo);
+    else
+        switchTo({.program = true});
 }
 
 } // namespace kp::gui

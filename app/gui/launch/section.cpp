@@ -200,15 +200,21 @@ const Setup& Section::setup() const { return m_tab.document.setup(); }
 void Section::edit(const QString& label, const Change& change) { m_tab.document.editSetup(label, change); }
 
 void Section::setAddAction(const QString& label, const Change& change) {
+    offerToAdd(label, [this, label, change] { addEntry(label, change); });
+}
+
+void Section::offerToAdd(const QString& label, const std::function<void()>& onClick) {
     m_add->show();
     m_add->setAccessibleName(label);
-    connect(m_add, &QToolButton::clicked, this, [this, label, change] {
-        setOpen(true);
-        const std::size_t firstNew = m_controls.size();
-        edit(label, change);
-        if (firstNew < m_controls.size())
-            focusAndScrollTo(m_controls[firstNew].widget);
-    });
+    connect(m_add, &QToolButton::clicked, this, onClick);
+}
+
+void Section::addWith(const QString& label, const Change& change) {
+    setOpen(true);
+    const std::size_t firstNew = m_controls.size();
+    edit(label, change);
+    if (firstNew < m_controls.size())
+        focusAndScrollTo(m_controls[firstNew].widget);
 }
 
 void Section::commit(std::size_t control, const QString& text, const QString& gesture) {

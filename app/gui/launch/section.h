@@ -45,6 +45,9 @@ protected:
     void edit(const QString& label, const Change& change);
     /// Shows an "Add" button beside the title.
     void setAddAction(const QString& label, const Change& change);
+    // Its two halves, for an entry that takes time to make.
+    void offerToAdd(const QString& label, const std::function<void()>& onClick);
+    void addWith(const QString& label, const Change& change);
 
     /// Edits the set-up at every keystroke.
     ExpressionEdit* expression(const Binding& binding, const QString& placeholder = {});

@@ -2,7 +2,6 @@
 
 #include "document/document.h"
 #include "engine/live_check.h"
-#include "syntax/lexer.h"
 #include "syntax/text.h"
 
 #include <algorithm>
@@ -77,7 +76,8 @@ void Paster::take(Reading reading) {
     const bool isUnchanged = paste.source == m_document.source();
     if (isFirst && m_isOpenedFile && isUnchanged)
         m_document.adoptSetup(paste.setupText);
-    else if (isFirst && setupStillFits(paste))
+    else if (isFirst && m_document.hasOwnSetup() && !splitPlayground(m_document.source()).setup &&
+             paste.canKeep(m_document.setup()))
         m_document.editSource(paste.source);
     else
         m_document.editBoth(paste.source, paste.setupText, isFirst ? "the repairs" : "the change of the repairs");
@@ -85,17 +85,6 @@ void Paster::take(Reading reading) {
     endWait();
     if (isNew)
         Q_EMIT arrived();
-}
-
-/// Whoever pastes a new version of a kernel over the old one wants to run it as before.
-bool Paster::setupStillFits(const Paste& paste) const {
-    const std::vector<const LaunchSpec*> launches = kernelLaunches(m_document.setup());
-    const std::vector<Token> tokens = lex(paste.source);
-    const auto isDefined = [&](const LaunchSpec* launch) {
-        return std::ranges::count(tokens, launch->kernel.substr(0, launch->kernel.find('<')), &Token::text) > 0;
-    };
-    const bool bringsItsOwn = splitPlayground(m_document.source()).setup || parseSetup(paste.setupText).setup.program;
-    return m_document.hasOwnSetup() && !bringsItsOwn && !launches.empty() && std::ranges::all_of(launches, isDefined);
 }
 
 void Paster::followDocument() {
@@ -114,22 +103,9 @@ void Paster::followDocument() {
         Q_EMIT changed();
 }
 
-/// They are about the launches as they were posted, so they end with any change of the source or the set-up.
 void Paster::passOnFindings() {
-    const Paste* shown = paste();
-    std::vector<Finding> findings;
-    if (shown && !shown->findings.empty() && !shown->setupText.empty() && shown->source == m_document.source() &&
-        parseSetup(shown->setupText).setup == m_document.setup())
-        findings = shown->findings;
-    // The bar tells of a main() that is left out, which keeps no kernel from running.
-    std::erase_if(findings, [](const Finding& finding) {
-        return finding.kind != FindingKind::Setup && finding.severity == Severity::Error;
-    });
-    for (Finding& finding : findings) {
-        const auto line = std::ranges::lower_bound(shown->pastedLines, finding.line);
-        finding.line = static_cast<int>(line - shown->pastedLines.begin()) + 1;
-    }
-    m_liveCheck.setPasteFindings(std::move(findings));
+    m_liveCheck.setPasteFindings(paste() ? paste()->findingsFor(m_document.source(), m_document.setup())
+                                         : std::vector<Finding>());
 }
 
 void Paster::endWait() {

@@ -45,7 +45,6 @@ private:
     void tryNewCompiler();
     void ask(const PasteRequest& request);
     void take(Reading reading);
-    bool setupStillFits(const Paste& paste) const;
     void followDocument();
     void passOnFindings();
     void endWait();

@@ -17,13 +17,9 @@ Finding clash(const NamedExpr& define, int line, std::string_view deed, std::str
             .field = "defines." + define.name};
 }
 
-bool quotes(const Finding& finding, std::string_view name) {
-    return finding.message.find(formatted("\"{}\"", name)) != std::string::npos;
-}
-
 /// The compiler sees a number where the name stood, and its words help nobody.
 bool declares(std::span<const Token> tokens, const Finding& finding, std::string_view name) {
-    if (finding.severity != Severity::Error || !finding.message.starts_with("expected a"))
+    if (finding.severity != Severity::Error || !finding.complaint.expectsToken())
         return false;
     const auto isDeclared = [&](const Token& before, const Token& token) {
         const bool followsType = before.kind == Token::Kind::Name && before.text != "return" && before.text != "case";
@@ -44,7 +40,7 @@ void reportDefineClashes(const CompileRequest& request, std::span<const NamedExp
     for (const NamedExpr& define : request.defines) {
         // Only the compiler knows which branches of an #if count, and that the same text is no clash.
         for (Finding& finding : program.findings) {
-            if (finding.message.find("redefinition of macro") != std::string::npos && quotes(finding, define.name))
+            if (finding.complaint.kind == Complaint::Kind::RedefinedMacro && finding.complaint.subject == define.name)
                 finding = clash(define, finding.line, "defines it otherwise",
                                 formatted("remove that line, or put it under #ifndef {}", define.name));
             else if (declares(tokens, finding, define.name))
@@ -58,7 +54,7 @@ void reportDefineClashes(const CompileRequest& request, std::span<const NamedExp
     }
     for (const NamedExpr& own : ownDefines) {
         for (Finding& finding : program.findings) {
-            if (quotes(finding, own.name) && !findNamed(request.defines, own.name))
+            if (finding.complaint.subject == own.name && !findNamed(request.defines, own.name))
                 finding.hint = formatted("only the submission's own set-up defines {}, and the task's replaces that: "
                                          "#define it in the source",
                                          own.name);

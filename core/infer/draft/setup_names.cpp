@@ -147,4 +147,20 @@ void renameIndex(LaunchSpec& launch, const std::string& from, const std::string&
     rename.within(launch, Use::Bare);
 }
 
+std::string mainBufferOf(const Setup& setup, const Program& program) {
+    if (!setup.loop.watch.empty())
+        return setup.loop.watch;
+    std::string last;
+    for (const LaunchSpec* launch : kernelLaunches(setup)) {
+        const Kernel* kernel = findKernel(program, launch->kernel, launch->args.size());
+        for (std::size_t i = 0; kernel && i < std::min(launch->args.size(), kernel->parameters.size()); ++i) {
+            const Type& type = kernel->parameters[i].type;
+            const BufferSpec* buffer = bufferOfArgument(setup, launch->args[i]);
+            if (buffer && type.kind == Type::Kind::Pointer && !type.target().isConst)
+                last = buffer->name;
+        }
+    }
+    return last;
+}
+
 } // namespace kp

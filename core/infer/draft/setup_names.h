@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/program.h"
 #include "model/setup.h"
 
 // The names of a set-up: finding a free one, and changing one together with its uses.
@@ -23,5 +24,8 @@ void renameValue(Setup& setup, const std::string& from, const std::string& to);
 void renameBuffer(Setup& setup, const std::string& from, const std::string& to);
 void renameTexture(Setup& setup, const std::string& from, const std::string& to);
 void renameIndex(LaunchSpec& launch, const std::string& from, const std::string& to);
+
+/// The buffer to show first: the watched one, else the last that a kernel can write. Empty where there is none.
+std::string mainBufferOf(const Setup& setup, const Program& program);
 
 } // namespace kp

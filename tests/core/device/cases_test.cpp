@@ -66,9 +66,10 @@ bool fits(std::string_view key, const toml::node& wanted, const Finding& finding
         {"index", finding.index},        {"row", finding.row},
         {"count", finding.count},        {"launch", finding.launch},
         {"iteration", finding.iteration}};
-    // A race may name its lines in either order.
+    // Only a finding about two threads may name its lines in either order.
+    const bool hasTwoSides = finding.kind == FindingKind::Race || finding.kind == FindingKind::BarrierDivergence;
     return (numbers.at(key) && allows(wanted, *numbers.at(key))) ||
-           (key == "line" && allows<std::int64_t>(wanted, finding.otherLine));
+           (key == "line" && hasTwoSides && allows<std::int64_t>(wanted, finding.otherLine));
 }
 
 void expectFindings(const Case& example, const PlaygroundRun& run) {
