@@ -5,10 +5,9 @@
 #include "compile/nvrtc.h"
 #include "compile/options.h"
 #include "compile/prelude.h"
+#include "compile/probes.h"
 #include "compile/program/build_program.h"
 #include "compile/reflection.h"
-#include "compile/shared_types.h"
-#include "compile/subscripts.h"
 #include "model/finding_limit.h"
 #include "model/wording.h"
 #include "platform/format.h"
@@ -110,18 +109,13 @@ void dropWarningsOfUnusedKernels(Program& program) {
     });
 }
 
-/// Edits all the user's files.
-NvrtcInput edited(NvrtcInput input, std::string (*edit)(std::string_view)) {
-    input.source = edit(input.source);
+NvrtcInput withProbes(NvrtcInput input, Probes& probes) {
+    input.source = probes.addTo(input.source, 0);
     for (NamedExpr& header : input.headers) {
-        if (ptx::numberOfUserFile(header.name))
-            header.value = edit(header.value);
+        if (const std::optional<int> file = ptx::numberOfUserFile(header.name))
+            header.value = probes.addTo(header.value, *file);
     }
     return input;
-}
-
-std::string withAllProbes(std::string_view source) {
-    return withSharedTypes(withCheckedSubscripts(source, DeviceFunctions::All));
 }
 
 void build(CompileRequest request, const NvrtcSources& sources, const Nvrtc& nvrtc, Program& program) {
@@ -130,15 +124,13 @@ void build(CompileRequest request, const NvrtcSources& sources, const Nvrtc& nvr
     const auto compileForDebugging = [&](NvrtcInput own) {
         return compileWith(nvrtc, std::move(own), {"-G", formatted("-arch=compute_{}", program.architecture)});
     };
-    auto pendingDebug = std::async(std::launch::async, compileForDebugging, edited(input, withAllProbes));
+    Probes probes(sources.files, false);
+    auto pendingDebug = std::async(std::launch::async, compileForDebugging, withProbes(input, probes));
     NvrtcOutput optimised =
         compileWith(nvrtc, input, {"-lineinfo", formatted("-arch=sm_{}", program.architecture), "--ptxas-options=-v"});
     NvrtcOutput debug = pendingDebug.get();
-    // Probes are placed by the looks of the text, which macros can deceive.
-    if (optimised.succeeded && !debug.succeeded)
-        debug = compileForDebugging(edited(input, withSharedTypes));
-    if (optimised.succeeded && !debug.succeeded)
-        debug = compileForDebugging(input);
+    while (optimised.succeeded && !debug.succeeded && probes.dropSome(debug.log))
+        debug = compileForDebugging(withProbes(input, probes));
     // The assembler's statistics take the place of its errors in the log.
     if (!optimised.succeeded && optimised.log.find("ptxas info") != std::string::npos)
         optimised.log = compileWith(nvrtc, input, {formatted("-arch=sm_{}", program.architecture)}).log;
@@ -163,6 +155,7 @@ void build(CompileRequest request, const NvrtcSources& sources, const Nvrtc& nvr
         return;
     }
 
+    program.gaps = probes.gaps();
     program.debugPtx = std::move(debug.ptx);
     program.optimisedPtx = std::move(optimised.ptx);
     program.cubin = std::move(optimised.cubin);
@@ -213,6 +206,8 @@ Program compile(const CompileRequest& request) {
     const std::string_view compiler = request.withHost ? "nvcc" : "NVRTC";
     const NvrtcReach reach = request.withHost ? Nvcc::instance().reach : Nvrtc::instance().reach();
     Program program{.architecture = chooseArchitecture(request, compiler, reach)};
+    program.restrictsKernelPointers = std::ranges::any_of(
+        request.options, [](const std::string& option) { return option == "--restrict" || option == "-restrict"; });
     if (!request.forGpu && program.architecture != request.computeCapability) {
         program.note = formatted(
             "{} {} cannot target compute capability {}, so register counts are those of {}, its nearest target.",

@@ -15,7 +15,7 @@ using ptx::DwarfAttribute;
 using ptx::DwarfEntry;
 using ptx::DwarfTag;
 
-constexpr std::string_view probePrefix = "__kernelpad_type_";
+constexpr std::string_view typeProbePrefix = "__kernelpad_type_";
 
 Kernel kernelOf(const ptx::Function& function, const ptx::Module& module, const ptx::Dwarf& dwarf,
                 const DwarfEntry* entry) {
@@ -59,7 +59,7 @@ std::string probeFile(std::size_t number) { return formatted("<type {}>", number
 std::string typeProbe(std::size_t number, std::string_view typeName) {
     return formatted("\n\n#line 1 \"{0}\"\nusing {1}{2}_t = {3}; __device__ {1}{2}_t* {1}{2}; __device__ char "
                      "{1}{2}_size[sizeof({1}{2}_t) > 0];\n",
-                     probeFile(number), probePrefix, number, typeName);
+                     probeFile(number), typeProbePrefix, number, typeName);
 }
 
 void reflect(Program& program, const std::vector<std::string>& typeNames, const std::vector<NamedExpr>& instances) {
@@ -93,8 +93,8 @@ void reflect(Program& program, const std::vector<std::string>& typeNames, const 
         const DwarfEntry* entry = bySymbol[variable.name];
         if (!entry || variable.space == ptx::Space::Shared)
             continue;
-        if (variable.name.starts_with(probePrefix)) {
-            const auto number = parseInteger(std::string_view(variable.name).substr(probePrefix.size()));
+        if (variable.name.starts_with(typeProbePrefix)) {
+            const auto number = parseInteger(std::string_view(variable.name).substr(typeProbePrefix.size()));
             if (Type pointer = ptx::typeOf(dwarf, *entry);
                 number && *number < std::ssize(typeNames) && !pointer.inner.empty()) {
                 pointer.inner[0].name = typeNames[*number];

@@ -5,7 +5,8 @@
 #include "syntax/outline.h"
 #include "syntax/text.h"
 
-#include <set>
+#include <functional>
+#include <utility>
 
 namespace kp {
 
@@ -26,13 +27,25 @@ bool endsOperand(const Token& token) {
                                                   : !isOneOf(token.text, {"return", "else", "do", "case"});
 }
 
+/// With one space wherever the source has anything between two tokens, as the preprocessor would quote them.
+std::string onOneLine(Tokens tokens) {
+    std::string text;
+    for (std::size_t place = 0; place < tokens.size(); ++place) {
+        const bool followsSpace = place > 0 && tokens[place - 1].text.end() != tokens[place].text.begin();
+        text.append(followsSpace ? " " : "").append(tokens[place].text);
+    }
+    return text;
+}
+
 /// Marks the subscripts in the body of one function or macro. All that it must know of C++ is where a name stands in an
 /// expression, since `tile[9][8]` can also be a declarator.
 class BodyMarker {
 public:
-    /// The arguments of `quotingMacros` are left alone, since they are printed.
-    BodyMarker(Tokens body, const Names& quotingMacros, TextEdits& edits)
-        : m_tokens(body), m_quotingMacros(quotingMacros), m_edits(edits) {}
+    /// Is asked before each mark, with the first token of the operand. False leaves that mark out.
+    using MayMark = std::function<bool(const Token&)>;
+
+    BodyMarker(Tokens body, const Names& quotingMacros, MayMark mayMark, TextEdits& edits)
+        : m_tokens(body), m_quotingMacros(quotingMacros), m_mayMark(std::move(mayMark)), m_edits(edits) {}
 
     void mark() {
         for (m_scopes = {{}}; m_at < m_tokens.size(); ++m_at) {
@@ -141,14 +154,35 @@ private:
         } else if (isOneOf(name.text, {"using", "typedef"})) {
             while (tokenAt(m_at + 1).text != ";")
                 ++m_at;
-        } else if (isOneOf(name.text, {"sizeof", "decltype", "alignof", "static_assert"}) ||
-                   m_quotingMacros.contains(name.text)) {
+        } else if (isOneOf(name.text, {"sizeof", "decltype", "alignof", "static_assert"})) {
             skipBrackets();
+        } else if (m_quotingMacros.contains(name.text) && tokenAt(m_at + 1).text == "(") {
+            keepPlainCallForHost();
         } else if (startsOperand()) {
             markOperand();
         } else if (!m_scopes.back().isInExpression && tokenAt(m_at + 1).text == "[") {
             noteDeclarator();
         }
+    }
+
+    /// The simulator takes the marks out of the device's strings. Nothing does that for the host, so a macro that
+    /// quotes its argument is written twice: with marks for the device, and without for the host.
+    void keepPlainCallForHost() {
+        const std::size_t close = closingBracket(m_tokens, m_at + 1);
+        const bool isInsideAnother = m_at < m_endOfQuotingCall;
+        if (close == m_tokens.size() || isInsideAnother)
+            return;
+        m_endOfQuotingCall = close;
+        const Tokens call = m_tokens.subspan(m_at, close + 1 - m_at);
+        const auto mayGetMark = [this](const Token& token) { return token.text == "[" || isLocalArray(token); };
+        if (std::ranges::any_of(call, mayGetMark) && m_mayMark(call.front())) {
+            m_edits.insertBefore(call.front(), "__kpad_either(");
+            m_edits.replace(call.back().text, formatted("), {})", onOneLine(call)));
+        }
+    }
+
+    bool isLocalArray(const Token& name) const {
+        return std::ranges::any_of(m_scopes, [&](const Scope& scope) { return scope.localArrays.contains(name.text); });
     }
 
     void noteDeclarator() {
@@ -162,8 +196,8 @@ private:
     void markOperand() {
         const Token& name = tokenAt(m_at);
         // Once it has passed through a function, the compiler cannot fold an index into the array's place in the frame.
-        if (std::ranges::any_of(m_scopes, [&](const Scope& scope) { return scope.localArrays.contains(name.text); })) {
-            m_edits.insertBefore(name, " __kpad_whole(");
+        if (isLocalArray(name) && m_mayMark(name)) {
+            m_edits.insertBefore(name, "__kpad_whole(");
             m_edits.insertAfter(name, ")");
         }
         if (!isOneOf(name.text, {"char", "short", "int", "long", "unsigned", "float", "double", "bool"}))
@@ -204,11 +238,9 @@ private:
     }
 
     void markSubscript(Subscript subscript, SubscriptUse use) {
-        std::string array;
-        for (std::size_t place = m_at; place < subscript.open; ++place) {
-            const bool followsSpace = place > m_at && m_tokens[place - 1].text.end() != m_tokens[place].text.begin();
-            array.append(followsSpace ? " " : "").append(m_tokens[place].text);
-        }
+        if (!m_mayMark(tokenAt(m_at)))
+            return;
+        const std::string array = onOneLine(m_tokens.subspan(m_at, subscript.open - m_at));
         const bool isLast = tokenAt(subscript.close + 1).text != "[";
         m_edits.insertAfter(m_tokens[subscript.open],
                             formatted("__kpad_index({}, {}, ({}), (", static_cast<int>(use), isLast, array));
@@ -217,8 +249,10 @@ private:
 
     Tokens m_tokens;
     const Names& m_quotingMacros;
+    MayMark m_mayMark;
     TextEdits& m_edits;
     std::size_t m_at = 0;
+    std::size_t m_endOfQuotingCall = 0;
     std::vector<Scope> m_scopes;
 };
 
@@ -246,11 +280,12 @@ std::vector<std::vector<Token>> takeDirectives(std::vector<Token>& tokens) {
     return directives;
 }
 
-/// Of a macro with parameters; else nothing.
+/// Nothing for any other directive than a #define.
 Tokens bodyOfMacro(Tokens directive) {
-    const bool hasParameters = directive.size() > 3 && directive[1].text == "define" && directive[3].text == "(" &&
-                               directive[2].text.end() == directive[3].text.begin();
-    return hasParameters ? directive.subspan(std::min(closingBracket(directive, 3) + 1, directive.size())) : Tokens();
+    if (directive.size() <= 3 || directive[1].text != "define")
+        return {};
+    const bool hasParameters = directive[3].text == "(" && directive[2].text.end() == directive[3].text.begin();
+    return directive.subspan(hasParameters ? std::min(closingBracket(directive, 3) + 1, directive.size()) : 3);
 }
 
 /// `head` is what stands before a `{`.
@@ -266,32 +301,141 @@ bool startsDeviceFunction(Tokens head, DeviceFunctions functions) {
                           mayMarkDevice(head.front()));
 }
 
+/// A mark in a string, and the user's text inside it.
+struct QuotedMark {
+    std::string_view whole;
+    std::string_view kept;
+};
+
+/// `text` goes on from the name of a mark. The macro has been expanded if it passed through another before it was
+/// quoted.
+std::optional<QuotedMark> quotedMarkAt(std::string_view text) {
+    const std::vector<Token> tokens = lex(text);
+    const auto inside = [&](std::size_t open) -> std::optional<std::string_view> {
+        const std::size_t close = open < tokens.size() ? closingBracket(tokens, open) : tokens.size();
+        if (close == tokens.size() || tokens[open].text != "(")
+            return std::nullopt;
+        return std::string_view(tokens[open].text.end(), tokens[close].text.begin());
+    };
+    const auto upTo = [&](std::size_t open) {
+        return std::string_view(text.begin(), tokens[closingBracket(tokens, open)].text.end());
+    };
+    const std::string_view name = tokens[0].text;
+    // __kpad_whole(array), or expanded __kpad_same(array)
+    if (isOneOf(name, {"__kpad_whole", "__kpad_same"}) && inside(1))
+        return QuotedMark{upTo(1), *inside(1)};
+    // __kpad_index(0, true, (array), (index)), in which (array) is token 6
+    if (name == "__kpad_index" && inside(1) && inside(6) && inside(closingBracket(tokens, 6) + 2))
+        return QuotedMark{upTo(1), *inside(closingBracket(tokens, 6) + 2)};
+    // Expanded: (__kpad_bounds_of<decltype((array)), 0, true>::of((index), "(array)")), with a bracket at either end
+    if (name == "__kpad_bounds_of" && inside(3)) {
+        const std::size_t call = closingBracket(tokens, 3) + 8;
+        if (inside(call) && inside(call + 1))
+            return QuotedMark{{text.data() - 1, upTo(call).size() + 2}, *inside(call + 1)};
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
-std::string withCheckedSubscripts(std::string_view source, DeviceFunctions functions) {
-    std::vector<Token> code = lex(source);
-    const std::vector<std::vector<Token>> directives = takeDirectives(code);
-    TextEdits edits(source);
-    Names quotingMacros{"assert"};
-    for (const Tokens directive : directives) {
-        if (says(bodyOfMacro(directive), {"#", "##", "assert"}))
-            quotingMacros.insert(directive[2].text);
+SubscriptMarks::SubscriptMarks(std::span<const SourceFile> files, DeviceFunctions functions)
+    : m_files(files), m_functions(functions) {
+    for (int file = 0; file < std::ssize(files); ++file) {
+        std::vector<Token> code = lex(files[file].text);
+        for (const Tokens directive : takeDirectives(code)) {
+            Macro macro{lineInFileNumber(file, directive[0].line)};
+            std::ranges::transform(bodyOfMacro(directive), std::back_inserter(macro.body), &Token::text);
+            if (!macro.body.empty())
+                m_macros.emplace(directive[2].text, std::move(macro));
+        }
     }
+    // A macro that hands its argument to one that quotes it, quotes it too.
+    const auto quotes = [this](std::string_view word) { return word == "#" || m_quotingMacros.contains(word); };
+    for (bool foundMore = true; std::exchange(foundMore, false);) {
+        for (const auto& [name, macro] : m_macros)
+            foundMore |= std::ranges::any_of(macro.body, quotes) && m_quotingMacros.insert(name).second;
+    }
+}
+
+std::string SubscriptMarks::addTo(std::string_view text, int file) {
+    std::vector<Token> code = lex(text);
+    const std::vector<std::vector<Token>> directives = takeDirectives(code);
+    TextEdits edits(text);
+    const auto mayMarkLine = [&](const Token& token) {
+        const int line = lineInFileNumber(file, token.line);
+        if (m_dropped.contains(line))
+            return false;
+        m_marked.insert(line);
+        return true;
+    };
     for (const Tokens directive : directives) {
-        if (const Tokens body = bodyOfMacro(directive); !body.empty() && !quotingMacros.contains(directive[2].text))
-            BodyMarker(body, quotingMacros, edits).mark();
+        const auto mayMarkMacro = [&](const Token&) { return mayMarkLine(directive[0]); };
+        BodyMarker(bodyOfMacro(directive), m_quotingMacros, mayMarkMacro, edits).mark();
     }
     const Tokens tokens = code;
     for (std::size_t at = 0, start = 0; at < tokens.size(); ++at) {
-        if (tokens[at].text == "{" && startsDeviceFunction(tokens.subspan(start, at - start), functions)) {
+        if (tokens[at].text == "{" && startsDeviceFunction(tokens.subspan(start, at - start), m_functions)) {
             const std::size_t end = closingBracket(tokens, at);
-            BodyMarker(tokens.subspan(at + 1, end - at - 1), quotingMacros, edits).mark();
+            BodyMarker(tokens.subspan(at + 1, end - at - 1), m_quotingMacros, mayMarkLine, edits).mark();
             at = end;
         }
         if (at < tokens.size() && isOneOf(tokens[at].text, {";", "{", "}"}))
             start = at + 1;
     }
     return edits.result();
+}
+
+std::set<std::string_view> SubscriptMarks::macrosReachedFrom(std::vector<std::string_view> words) const {
+    std::set<std::string_view> reached;
+    while (!words.empty()) {
+        const auto [first, end] = m_macros.equal_range(words.back());
+        words.pop_back();
+        if (first == end || !reached.insert(first->first).second)
+            continue;
+        for (const auto& [name, macro] : std::ranges::subrange(first, end))
+            words.insert(words.end(), macro.body.begin(), macro.body.end());
+    }
+    return reached;
+}
+
+std::set<int> SubscriptMarks::markedLinesBehind(int line) const {
+    if (m_marked.contains(line))
+        return {line};
+    if (fileNumberOf(line) >= std::ssize(m_files))
+        return {};
+    std::vector<std::string_view> words;
+    for (const Token& token : lex(m_files[fileNumberOf(line)].text)) {
+        if (token.line == ownLineOf(line))
+            words.push_back(token.text);
+    }
+    const std::set<std::string_view> used = macrosReachedFrom(std::move(words));
+    std::set<int> lines;
+    for (const auto& [name, macro] : m_macros) {
+        if (used.contains(name) && m_marked.contains(macro.line))
+            lines.insert(macro.line);
+    }
+    return lines;
+}
+
+bool SubscriptMarks::drop(std::set<int> lines) {
+    const bool dropsAny = !lines.empty();
+    std::erase_if(m_marked, [&](int line) { return lines.contains(line); });
+    m_dropped.merge(lines);
+    return dropsAny;
+}
+
+std::string withoutSubscriptMarks(std::string text) {
+    for (std::size_t at = 0; (at = text.find("__kpad_", at)) != std::string::npos;) {
+        const std::optional<QuotedMark> mark = quotedMarkAt(std::string_view(text).substr(at));
+        if (!mark || mark->whole.data() < text.data()) {
+            ++at;
+            continue;
+        }
+        // The search goes on inside what is kept, which may have marks of its own.
+        at = static_cast<std::size_t>(mark->whole.data() - text.data());
+        text.replace(at, mark->whole.size(), std::string(mark->kept));
+    }
+    return text;
 }
 
 std::optional<SubscriptBounds> boundsMarkedBy(std::string_view symbol) {

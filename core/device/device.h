@@ -173,6 +173,8 @@ public:
 
     /// What is wrong with memory as the last launch has left it.
     virtual std::vector<Incident> reviewMemory() { return {}; }
+    /// For Coverage::gaps: what its checks have left out so far.
+    virtual std::vector<std::string> gaps() const { return {}; }
 
     /// The counters of all launches so far, by line. Only a simulator that was opened to profile has them.
     virtual std::vector<LineProfile> profile() const { return {}; }

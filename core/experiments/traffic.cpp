@@ -1,6 +1,6 @@
 #include "experiments/traffic.h"
 
-#include "gpu/provenance.h"
+#include "gpu/instrument/provenance.h"
 
 #include <algorithm>
 

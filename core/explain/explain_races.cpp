@@ -43,6 +43,7 @@ std::string Explainer::flawOfRace() const {
     case Hazard::CopyInFlight: return "by an asynchronous copy that nothing has waited for";
     case Hazard::StaleCache: return formatted("and the read goes through {}", m_incident.detail);
     case Hazard::Aliased: return formatted("and {} both lead there in spite of __restrict__", m_incident.detail);
+    case Hazard::InLibrary: return "within one call of Thrust or CUB";
     default: return "and nothing orders the two";
     }
 }
@@ -87,6 +88,13 @@ std::string Explainer::remedyForRace() const {
                            "buffers, or remove it. ") +
                (isMild ? "The optimiser may put the read after the write, unless the value written depends on it"
                        : "Optimised code may keep an old value in a register, or swap the two accesses");
+    case Hazard::InLibrary:
+        return who.access == other.access
+                   ? "a library handles its elements in any order, so no output index may occur twice: make the "
+                     "indices "
+                     "unique, or combine the values first, as reduce_by_key() does"
+                   : "a library handles its elements in any order, so no element's output may be another's input: "
+                     "write to a second buffer, and look for an index that occurs twice";
     case Hazard::Unordered: break;
     }
     if (isMild)

@@ -96,7 +96,7 @@ void Explainer::outsideInnerArray() {
 void Explainer::stackOverflow() {
     const std::string depth = withCommas(m_incident.offset);
     if (m_incident.limit == 0)
-        return say(FindingKind::OutOfBounds,
+        return say(FindingKind::Unsupported,
                    formatted("is {} calls deep, and the simulator has run out of stack", depth),
                    "check that the recursion ends, or write it as a loop");
     say(FindingKind::OutOfBounds,

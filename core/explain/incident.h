@@ -83,6 +83,7 @@ struct Incident {
         CopyInFlight, ///< `other` is an asynchronous copy that nothing has waited for.
         StaleCache,   ///< A read through a cache that writes do not reach. `detail` says which: "a texture".
         Aliased,      ///< Two parameters lead to the cell, and one is __restrict__. `detail` names them: "a and b".
+        InLibrary,    ///< A kernel of Thrust or CUB makes both accesses, where the user's indices or ranges lead it.
     };
 
     /// What an unset value has come to matter for. The place where it did is `other`.

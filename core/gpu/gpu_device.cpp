@@ -28,7 +28,8 @@ ContextTag* contextOf(const DeviceInfo& info) {
 class GpuDevice final : public Device {
 public:
     GpuDevice(const DeviceInfo& info, const Program& program, bool checks)
-        : m_info(info), m_context(contextOf(info)), m_owned(std::make_unique<Owned>(info, program, checks)) {}
+        : m_info(info), m_wantsChecks(checks), m_context(contextOf(info)),
+          m_owned(std::make_unique<Owned>(info, program, checks)) {}
 
     ~GpuDevice() override {
         enter();
@@ -145,6 +146,12 @@ public:
         return result;
     }
 
+    std::vector<std::string> gaps() const override {
+        if (m_wantsChecks && !m_owned->program.checks())
+            return {"the driver refused the code with checks, so the GPU ran the kernels without them"};
+        return {};
+    }
+
 private:
     struct Owned {
         Owned(const DeviceInfo& info, const Program& compiled, bool checks)
@@ -215,6 +222,7 @@ private:
     StreamTag* stream() const { return m_owned->resources.stream.get(); }
 
     DeviceInfo m_info;
+    bool m_wantsChecks;
     ContextTag* m_context;
     std::unique_ptr<Owned> m_owned;
     std::map<Address, Allocation> m_allocations;

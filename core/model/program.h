@@ -81,6 +81,9 @@ struct Program {
     double milliseconds = 0;
     std::vector<SourceFile> files; ///< By their numbers in lines; also after an error.
     std::vector<StackFrame> stackFrames;
+    bool restrictsKernelPointers =
+        false;                     ///< By the option --restrict, every pointer that a kernel takes is __restrict__.
+    std::vector<std::string> gaps; ///< For Coverage::gaps: the checks that could not be compiled into it.
 };
 
 /// 0 where the symbol is no variable of the source.

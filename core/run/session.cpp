@@ -133,6 +133,7 @@ private:
             runLaunches(control, report);
         for (const RecordedLaunch& launch : report.recorded)
             report.coverage.launches += launch.times;
+        std::ranges::move(m_device->gaps(), std::back_inserter(report.coverage.gaps));
         if (wantsSimulatedPass(m_request, report))
             addSimulatedPass(m_request, m_info, simulatedPassSeconds, control.stop, report);
         if (m_wholeProgram && m_request.timedRuns > 0 && !report.stopped && !hasErrors(report.findings))

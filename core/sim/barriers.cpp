@@ -49,6 +49,7 @@ bool Block::releasePlainBarrier() {
     if (m_observer) {
         reportThreadsThatLeft(barrier);
         m_observer->barrier(*this);
+        m_restrictedCalls.passBarrier();
     }
     for (Warp& warp : m_warps) {
         warp.ready[0] = {barrier + 1, warp.live, warp.suspended[0].depth};
@@ -107,6 +108,7 @@ bool Block::releaseBarrier(unsigned barrier) {
         if (expected == 0 && site->detail->mode.variant != static_cast<int>(BarrierVariant::Anywhere))
             reportThreadsThatLeft(site);
         m_observer->barrier(*this);
+        m_restrictedCalls.passBarrier();
     }
     for (const bool isLeaving : {false, true}) {
         for (Warp& warp : m_observer && !allWait ? warps() : std::span<Warp>()) {

@@ -12,9 +12,9 @@ constexpr int fuelPerTurn = 2000;
 /// A block pauses after about this many backward jumps, so that the clock and Stop are looked at.
 constexpr int fuelPerRun = 20000;
 /// Rounds in which warps only spin, before other blocks get their chance.
-constexpr int patience = 64;
+constexpr int mostSpinningRounds = 64;
 /// In a cooperative launch they are nearly always waiting for those.
-constexpr int patienceWithGrid = 2;
+constexpr int mostSpinningRoundsWithGrid = 2;
 
 void execute(const Op* op, Warp& warp) {
     while (op)
@@ -125,6 +125,7 @@ void Block::start(std::int64_t index) {
     }
     if (m_code->followsUnset)
         m_unset.startBlock();
+    m_restrictedCalls.startBlock();
     if (m_observer)
         m_observer->blockStarts(*this);
 }
@@ -162,7 +163,8 @@ Block::Outcome Block::run() {
         } else if (!anySpinning) {
             reportDeadlock();
             return Outcome::Ended;
-        } else if (++spinningRounds == (m_grid->launch.isCooperative ? patienceWithGrid : patience)) {
+        } else if (++spinningRounds ==
+                   (m_grid->launch.isCooperative ? mostSpinningRoundsWithGrid : mostSpinningRounds)) {
             return Outcome::Spinning;
         }
     }

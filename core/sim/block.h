@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/checks/restricted_calls.h"
 #include "sim/grid.h"
 #include "sim/unset/tracker.h"
 #include "sim/warp.h"
@@ -28,6 +29,7 @@ public:
     std::int64_t index() const { return m_index; }
     const Dim3& place() const { return m_place; }
     std::span<Warp> warps() { return m_warps; }
+    RestrictedCalls& restrictedCalls() { return m_restrictedCalls; }
     /// A thread that has not ended, and where it stands.
     std::optional<ThreadAt> anyLiveThread();
 
@@ -51,6 +53,7 @@ private:
     Dim3 m_size{};
     Observer* m_observer = nullptr;
     UnsetTracker m_unset;
+    RestrictedCalls m_restrictedCalls;
     Pages m_registers;
     Pages m_shared;
     std::vector<Warp> m_warps;

@@ -14,6 +14,14 @@ struct Preset {
     std::uint64_t value = 0; ///< The constant, or the axis.
 };
 
+/// A pointer parameter of a device function that has a __restrict__ one, at one place where that function is called.
+struct CallPointer {
+    std::string name;
+    bool isRestricted = false;
+    int call = 0;      ///< The place in Code::callPointers of the first pointer of the same call.
+    int cellShift = 0; ///< The smallest access through the call's pointers has 1 << cellShift bytes.
+};
+
 /// A decoded kernel, with every function that it can call.
 struct Code {
     /// It starts with the prologue, which works out whatever is the same in every block.
@@ -33,6 +41,10 @@ struct Code {
     bool polls = false;                   ///< It has a loop that may wait for another thread.
     bool needsWholeWarps = false; ///< What it computes depends on which lanes run together, as with __activemask().
     bool followsUnset = false;    ///< See sim/unset.
+    bool isOptimised = false;     ///< With checks: it is decoded from the optimised PTX all the same.
+    bool hasSourceChecks = false; ///< It checks what only debug code shows: rows, unset variables or __restrict__.
+
+    std::vector<CallPointer> callPointers; ///< See checks/restricted_calls.h.
 
     /// In a thread's local memory, at this depth of real calls.
     std::size_t startOfFrame(int depth) const {

@@ -13,10 +13,10 @@ constexpr int halfWarp = warpSize / 2;
 enum class Shape : std::uint8_t { Contiguous, Broadcast, Scattered };
 
 /// How an asynchronous copy has come to its end.
-enum class Landing : std::uint8_t {
+enum class Completion : std::uint8_t {
     None,
-    Awaited,  ///< Its own thread has waited, and must tell the others as of any access.
-    Reported, ///< Some thread has passed the mbarrier that it reports to.
+    ByWait,    ///< Its own thread has waited, and must tell the others as of any access.
+    ByBarrier, ///< Some thread has passed the mbarrier that it reports to.
 };
 
 /// Lanes of a warp touch one array, within its bounds. The kind and size are in the operation's detail.
@@ -25,9 +25,9 @@ struct WarpAccess {
     const Array* array = nullptr;
     Mask lanes = 0;
     Shape shape = Shape::Scattered;
-    Landing landing = Landing::None; ///< Only the checks make such accesses, and only for themselves.
-    std::uint8_t texelBytes = 0;     ///< Of a fetch, whose size only the texture knows.
-    std::int64_t origin = 0;         ///< Added to each offset.
+    Completion completion = Completion::None; ///< Only the checks make such accesses, and only for themselves.
+    std::uint8_t texelBytes = 0;              ///< Of a fetch, whose size only the texture knows.
+    std::int64_t origin = 0;                  ///< Added to each offset.
     /// In bytes, by lane. Unless the shape is Scattered, only the first lane of each half has one.
     const std::uint32_t* offsets = nullptr;
 

@@ -1,8 +1,10 @@
 #include "sim/simulator.h"
 
+#include "model/wording.h"
+#include "platform/format.h"
 #include "sim/checks/checker.h"
 #include "sim/checks/watchdog.h"
-#include "sim/debug/excursion.h"
+#include "sim/debug/replay.h"
 #include "sim/debug/watcher.h"
 #include "sim/decode/decode.h"
 #include "sim/grid_runner.h"
@@ -22,7 +24,7 @@ namespace sim {
 
 namespace {
 
-constexpr double usualRehearsalSeconds = 3;
+constexpr double usualSampleSeconds = 3;
 constexpr std::int64_t threadsOfSmallLaunch = 1 << 12;
 
 class Simulator final : public Device {
@@ -32,7 +34,8 @@ public:
         : m_info(info), m_program(program), m_checks(checks), m_team(team), m_tuning(tuning), m_memory(checks),
           m_image(checks ? program.debugPtx : program.optimisedPtx, program, m_memory,
                   vectorUnit(tuning.instructionSet)),
-          m_host(m_memory, team), m_runner(team), m_checker(program, m_memory, m_runner, tuning.inOtherOrder) {
+          m_host(m_memory, team), m_runner(team),
+          m_checker(m_image.restrictedParameters(), m_memory, m_runner, tuning.inOtherOrder) {
         if (!checks && tuning.profiles)
             m_profiler.emplace(m_image.module());
         if (!checks)
@@ -128,7 +131,7 @@ public:
     bool readWritten(Address address, std::int64_t elementBytes, std::span<std::uint8_t> out) override {
         const Region& region = m_memory.regionOf(address);
         const Shadow* shadow = region.array->shadow;
-        if (!shadow || shadow->isAllSet() || m_isOnDetour)
+        if (!shadow || shadow->isAllSet() || m_isReplaying)
             return false;
         for (std::int64_t index = 0; index < std::ssize(out); ++index)
             out[index] =
@@ -137,6 +140,12 @@ public:
     }
 
     std::vector<Incident> reviewMemory() override { return m_checker.unwrittenOutputs(); }
+
+    std::vector<std::string> gaps() const override {
+        std::vector<std::string> all = m_checks ? m_program.gaps : std::vector<std::string>();
+        all.insert(all.end(), m_gaps.begin(), m_gaps.end());
+        return all;
+    }
 
     std::vector<LineProfile> profile() const override { return m_profiler ? m_profiler->lines() : Device::profile(); }
 
@@ -180,17 +189,17 @@ public:
 private:
     enum class Purpose { Running, RunningOptimised, TakingFootprint, Estimating, Stepping };
 
-    class Detour final : public Excursion {
+    class OwnReplay final : public Replay {
     public:
-        Detour(Simulator& simulator, const Launch& next, const Supervision& supervision)
-            : Excursion(next, simulator.m_image), m_simulator(simulator), m_supervision(supervision) {}
+        OwnReplay(Simulator& simulator, const Launch& next, const Supervision& supervision)
+            : Replay(next, simulator.m_image), m_simulator(simulator), m_supervision(supervision) {}
 
         Code& code(bool withProbes) override {
             return m_simulator.codeOf(*launch.kernel, withProbes ? Purpose::Stepping : Purpose::Running);
         }
 
         bool run(bool withProbes, const NewObserver& newObserver) override {
-            const MemoryKeeper keeper(m_simulator.m_memory);
+            const MemorySnapshot snapshot(m_simulator.m_memory);
             m_simulator.runGrid(code(withProbes), launch, m_supervision, [&](Grid& grid) {
                 grid.deadline = withProbes ? INFINITY : m_supervision.deadline();
                 grid.newObserver = newObserver;
@@ -210,10 +219,10 @@ private:
     /// The time that it takes is no kernel's.
     bool letWatcherLook(const Launch& launch, const Supervision& supervision, Stopwatch& kernels) {
         const Stopwatch away;
-        Detour detour(*this, launch, supervision);
-        m_isOnDetour = true;
-        const bool goesOn = m_tuning.watcher->look(detour);
-        m_isOnDetour = false;
+        OwnReplay replay(*this, launch, supervision);
+        m_isReplaying = true;
+        const bool goesOn = m_tuning.watcher->look(replay);
+        m_isReplaying = false;
         kernels.discount(away.seconds());
         return goesOn;
     }
@@ -252,6 +261,12 @@ private:
             m_mostThreadsInDebugCode.emplace(&kernel, mostThreadsInDebugCode(kernel));
         const bool isSmall =
             volume({volume(launch.grid), volume(launch.block), 1}) <= m_mostThreadsInDebugCode[&kernel];
+        const bool callsFunctor = m_mostThreadsInDebugCode[&kernel] > 0;
+        if (!isSmall && callsFunctor && codeOf(kernel, Purpose::Running).hasSourceChecks)
+            m_gaps.insert(
+                formatted("where Thrust or CUB ran your functor in more than {} threads, its unset variables, "
+                          "rows and __restrict__ were not checked; try it on a small input too",
+                          withCommas(threadsOfSmallLaunch)));
         return codeOf(kernel, isSmall ? Purpose::Running : Purpose::RunningOptimised, followsUnset);
     }
 
@@ -321,12 +336,12 @@ private:
     }
 
     /// Runs a few blocks of a launch, and takes that back. Nothing where it is safe from the watchdog.
-    std::optional<Incident> rehearseForWatchdog(const Launch& launch, const Supervision& supervision, double deadline) {
+    std::optional<Incident> sampleForWatchdog(const Launch& launch, const Supervision& supervision, double deadline) {
         std::optional<Incident> warning;
-        m_checker.rehearse([&](const std::function<void(Grid&)>& run) {
+        m_checker.runAndUndo([&](const std::function<void(Grid&)>& run) {
             runGrid(codeOf(*launch.kernel, Purpose::Estimating), launch, supervision, [&](Grid& grid) {
                 grid.sample = sampleOfBlocks(launch);
-                const double allowed = std::max(usualRehearsalSeconds, supervision.limitSeconds / 20);
+                const double allowed = std::max(usualSampleSeconds, supervision.limitSeconds / 20);
                 grid.deadline = std::min(deadline, supervision.clock.seconds() + allowed);
                 run(grid);
                 const double seconds = estimateSeconds(grid, residentBlocksOf(grid));
@@ -334,6 +349,9 @@ private:
                     warning = {.cause = Incident::Cause::Watchdog,
                                .detail = grid.ending == Grid::Ending::Complete ? "about" : "at least",
                                .seconds = seconds};
+                else if (grid.ending == Grid::Ending::TimedOut && !grid.hasFault)
+                    m_gaps.insert(formatted("the time ran out before {} was shown to be safe from the card's watchdog",
+                                            launch.kernel->name));
             });
         });
         return warning;
@@ -375,12 +393,12 @@ private:
                     m_repeats.forgetAll();
             });
         };
-        // The rehearsal is dear for a loop of small launches, so a kernel gets one only when its launch changes.
+        // Sampling is dear for a loop of small launches, so a kernel is sampled only when its launch changes.
         // A few blocks of a cooperative launch would wait for the others for ever.
         std::optional<Incident> watchdog;
         if (m_checks && m_info.hasWatchdog && !launch.isCooperative &&
-            m_rehearsed.emplace(launch.kernel, launch.grid, launch.block, launch.arguments).second)
-            watchdog = rehearseForWatchdog(launch, supervision, deadline);
+            m_sampledLaunches.emplace(launch.kernel, launch.grid, launch.block, launch.arguments).second)
+            watchdog = sampleForWatchdog(launch, supervision, deadline);
         if (!m_checks)
             attempt([this](Grid& grid) { runUnchecked(grid); });
         while (m_checks && !m_tuning.onlyEstimates && !m_checker.run(codeOf(launch), attempt))
@@ -412,6 +430,7 @@ private:
     std::map<std::tuple<const Kernel*, Purpose, bool>, Code> m_codes;
     std::set<const Kernel*> m_meetsUnset; ///< These run as code that follows unset values.
     RacedArrays m_racedArrays;
+    std::set<std::string> m_gaps;
     std::size_t m_stackBytes = defaultStackBytes;
     bool m_usesHeap = m_image.functionNumber("malloc") >= 0;
     HostAccess m_host;
@@ -422,8 +441,8 @@ private:
     TouchMap m_touchMap;
     bool m_skipsRepeats = false; ///< In the batch under way.
     std::uint64_t m_launches = 0;
-    bool m_isOnDetour = false; ///< The checks do not know what has been written there.
-    std::set<std::tuple<const Kernel*, Dim3, Dim3, std::vector<std::byte>>> m_rehearsed;
+    bool m_isReplaying = false; ///< The checks do not know what a replay has written.
+    std::set<std::tuple<const Kernel*, Dim3, Dim3, std::vector<std::byte>>> m_sampledLaunches;
 };
 
 } // namespace

@@ -35,7 +35,7 @@ struct Warp {
     Mask writable = 0; ///< Those, and the lanes that have left: nobody minds what happens to their registers.
     int fuel = 0;      ///< Backward jumps left before the block gets a word in.
     /// Where the next ready group stands, if in this call. A jump that gets there or beyond must call goTo().
-    const Op* rendezvous = nullptr;
+    const Op* reconvergence = nullptr;
     const Region* regions = nullptr;
     std::uintptr_t sharedMemory = 0;
     std::size_t sharedBytes = 0;
@@ -108,7 +108,7 @@ struct Warp {
         const Group& group = ready[--readyCount];
         run(group.lanes);
         depth = group.depth;
-        rendezvous = readyCount > 0 && ready[readyCount - 1].depth == depth ? ready[readyCount - 1].at : nowhere();
+        reconvergence = readyCount > 0 && ready[readyCount - 1].depth == depth ? ready[readyCount - 1].at : nowhere();
         return group.at;
     }
 

@@ -54,7 +54,8 @@ KERNELPAD_FIELDS(Variable, name, symbol, type, isConstant)
 KERNELPAD_FIELDS(NamedType, name, type)
 KERNELPAD_FIELDS(StackFrame, symbol, bytes)
 KERNELPAD_FIELDS(Program, compiled, findings, refusals, kernels, kernelTemplates, variables, types, architecture, note,
-                 debugPtx, optimisedPtx, cubin, executable, milliseconds, files, stackFrames)
+                 debugPtx, optimisedPtx, cubin, executable, milliseconds, files, stackFrames, restrictsKernelPointers,
+                 gaps)
 
 KERNELPAD_FIELDS(Repair, kind, isApplied, line, lastLine, message, before, after, file)
 KERNELPAD_FIELDS(PasteRequest, text, folder, choice, reversed, takesOffers, sources, keepsToFolder)

@@ -1,5 +1,12 @@
-// For core/compile/subscripts.cpp. Only the debug code of the device gets these; elsewhere they leave no trace.
+// For core/compile/probes.h. Only the code of the device gets these; elsewhere they leave no trace.
 #pragma once
+
+// The simulator checks __restrict__ at a call, so the debug code must keep the call.
+#ifdef __CUDACC_DEBUG__
+#define __kpad_forceinline __inline__
+#else
+#define __kpad_forceinline __forceinline__
+#endif
 
 #ifdef __CUDA_ARCH__
 
@@ -41,8 +48,10 @@ template <class T> __host__ __device__ constexpr T& __kpad_same(T& array) { retu
 
 #define __kpad_index(use, isLast, array, index) (__kpad_bounds_of<decltype(array), use, isLast>::of(index, #array))
 #define __kpad_whole(array) __kpad_same(array)
+#define __kpad_either(marked, plain) marked
 
 #else
 #define __kpad_index(use, isLast, array, index) index
 #define __kpad_whole(array) array
+#define __kpad_either(marked, plain) plain
 #endif

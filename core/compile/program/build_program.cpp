@@ -248,11 +248,21 @@ void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& prog
     const std::vector<int> furtherSources = addFurtherSources(tree, request);
     program.files = tree.files();
 
-    StagedProgram staged = stageProgram(tree, furtherSources, request, true);
-    BuildCache::Parts parts = buildOrLoad(staged, request, nvcc, program);
-    // Probes are placed by the looks of the text, which macros can deceive.
-    if (parts[Executable].empty() && says(parts[CompilerLog], probePrefix))
-        parts = buildOrLoad(staged = stageProgram(tree, furtherSources, request, false), request, nvcc, program);
+    StagedProgram staged;
+    const auto buildWith = [&](Probes* probes) {
+        staged = stageProgram(tree, furtherSources, request, probes);
+        return buildOrLoad(staged, request, nvcc, program);
+    };
+    Probes probes(program.files, true);
+    BuildCache::Parts parts = buildWith(&probes);
+    if (parts[Executable].empty() && probes.mayHaveCaused(parts[CompilerLog])) {
+        // Only a build without them tells the user's errors from those of the probes.
+        BuildCache::Parts plain = buildWith(nullptr);
+        while (!plain[Executable].empty() && parts[Executable].empty() && probes.dropSome(parts[CompilerLog]))
+            parts = buildWith(&probes);
+        if (parts[Executable].empty())
+            parts = std::move(plain);
+    }
 
     program.findings = findingsOf(parts, program.files);
     if (parts[Executable].empty()) {
@@ -271,6 +281,7 @@ void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& prog
         if (BuildCache::Parts probed = buildOrLoad(staged, request, nvcc, program); !probed[Executable].empty())
             parts = std::move(probed);
     }
+    program.gaps = probes.gaps();
     program.debugPtx = std::move(parts[DebugPtx]);
     program.optimisedPtx = std::move(parts[OptimisedPtx]);
     program.cubin = std::move(parts[Cubin]);

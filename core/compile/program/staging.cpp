@@ -6,7 +6,6 @@
 #include "compile/program/default_arguments.h"
 #include "compile/program/toolbox.h"
 #include "compile/program/unset_variables.h"
-#include "compile/shared_types.h"
 #include "compile/subscripts.h"
 #include "compile/text_edits.h"
 #include "platform/format.h"
@@ -118,7 +117,7 @@ public:
             m_words.merge(NameViews(m_sources.emplace_back(file.text).words));
     }
 
-    StagedProgram stage(std::span<const int> furtherSources, bool addsProbes) {
+    StagedProgram stage(std::span<const int> furtherSources, Probes* probes) {
         std::vector<int> cudaSources{0};
         for (const int file : furtherSources) {
             const std::string& name = m_tree.files()[file].name;
@@ -136,10 +135,8 @@ public:
             m_staged.launchesChildren |= launchesChildren(text);
             // Sources that were meant to be compiled apart may each include a header that has no guard.
             m_staged.files.push_back(
-                {ptx::nameOfUserFile(file), (addsProbes ? withChecksOfUnsetVariables(withSharedTypes(
-                                                              withCheckedSubscripts(text, DeviceFunctions::Marked)))
-                                                        : text) +
-                                                (cudaSources.size() > 1 ? "\n#pragma once\n" : "")});
+                {ptx::nameOfUserFile(file),
+                 (probes ? probes->addTo(text, file) : text) + (cudaSources.size() > 1 ? "\n#pragma once\n" : "")});
             if (const std::string& name = m_tree.files()[file].name; file > 0 && isPlainWord(name))
                 m_staged.hostOptions.push_back(formatted("-fmacro-prefix-map={}={}", ptx::nameOfUserFile(file), name));
         }
@@ -279,8 +276,8 @@ bool isSystemHeader(const Nvcc& nvcc, const std::string& name) {
 }
 
 StagedProgram stageProgram(const SourceTree& tree, std::span<const int> furtherSources, const CompileRequest& request,
-                           bool addsProbes) {
-    return Stager(tree, request).stage(furtherSources, addsProbes);
+                           Probes* probes) {
+    return Stager(tree, request).stage(furtherSources, probes);
 }
 
 const std::vector<NamedExpr>& standInFiles() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/nvcc.h"
+#include "compile/probes.h"
 #include "compile/source_files.h"
 
 namespace kp {
@@ -32,12 +33,9 @@ struct StagedProgram {
 /// Whether the compilers find a header by that name alone.
 bool isSystemHeader(const Nvcc& nvcc, const std::string& name);
 
-/// Kernelpad's own names in the copies start with this.
-constexpr std::string_view probePrefix = "__kpad_";
-
-/// `addsProbes` has the debug data describe __shared__ arrays, and the host check for unset variables.
+/// With null for `probes`, the copies get none.
 StagedProgram stageProgram(const SourceTree& tree, std::span<const int> furtherSources, const CompileRequest& request,
-                           bool addsProbes);
+                           Probes* probes);
 
 /// Kernelpad's own headers, which are the same for every program.
 const std::vector<NamedExpr>& standInFiles();

@@ -1,5 +1,6 @@
 #include "sim/checks/access_roles.h"
 
+#include "sim/checks/pointer_origins.h"
 #include "sim/checks/polling.h"
 #include "sim/instructions/control.h"
 
@@ -41,6 +42,7 @@ std::vector<Access> accessesIn(ir::Function& function, const ValueFlow& flow) {
     return accesses;
 }
 
+/// Finds the loads and atomics whose value decides a branch, and never reaches memory or a call.
 void markDeciding(std::span<const Access> accesses, const ir::Unit& unit, const ir::Function& function,
                   const ValueFlow& flow) {
     std::vector<Register> conditions;
@@ -73,6 +75,7 @@ bool isStoredBack(const Instruction& load, std::span<const Access> accesses, con
     });
 }
 
+/// Finds the volatile loads and the atomics that wait for another thread.
 void markPolling(std::span<const Access> accesses, const ir::Function& function, const ValueFlow& flow) {
     const PollFinder finder(function, flow);
     const auto isVolatileLoad = [](const Access& access) { return access.isLoad() && access.traits().isVolatile; };
@@ -95,6 +98,7 @@ void markPolling(std::span<const Access> accesses, const ir::Function& function,
     }
 }
 
+/// Finds the atomics that may take a lock, and the loads that look at a cell just before an atomic updates it.
 void markAroundAtomics(std::span<const Access> accesses, const ValueFlow& flow) {
     std::vector<Instruction*> loads;
     for (const Access& access : accesses) {
@@ -109,41 +113,26 @@ void markAroundAtomics(std::span<const Access> accesses, const ValueFlow& flow) 
             if (!flow.haveSameAddress(*load, *access.instruction))
                 continue;
             load->traits.peeks = true;
-            if (atomic.compares && !expectsConstant && !load->traits.isVolatile && !load->traits.isRelaxed)
+            // `old = *p; do { assumed = old; old = atomicCAS(p, assumed, …); } while (old != assumed);`
+            const bool isPlain = !load->traits.isVolatile && !load->traits.isRelaxed;
+            if (atomic.compares && !expectsConstant && isPlain)
                 load->traits.use = ValueUse::Guessing;
         }
     }
 }
 
-/// A pointer stays its argument's through copies, choices and sums. An index does not, since it is multiplied.
-void markArguments(std::span<const Access> accesses, const ir::Unit& unit, const ir::Function& function) {
-    constexpr int none = -1;
-    constexpr int several = -2;
-    std::vector<std::vector<Register>> heirs(unit.registers.size());
-    std::vector<std::pair<Register, int>> waiting;
+/// Notes which of the kernel's arguments each address comes from, for Aliases.
+void markArguments(std::span<const Access> accesses, const ir::Function& function) {
+    std::vector<PointerOrigins::Parameter> arguments;
     for (const ir::Block& block : function.blocks) {
         for (const Instruction& step : block.body) {
             if (step.handler == readArgument && step.traits.componentBytes == sizeof(Address))
-                waiting.emplace_back(step.results[0], step.immediate);
-            const bool passesOn = step.isMove() || step.is("add.s64") || step.is("add.u64") || step.is("sub.s64") ||
-                                  step.is("selp.b64") || step.is("selp.u64");
-            for (const Register operand : passesOn ? std::span(step.operands) : std::span<const Register>())
-                heirs[operand].push_back(step.results[0]);
+                arguments.emplace_back(step.results[0], step.immediate);
         }
     }
-    std::vector<int> arguments(unit.registers.size(), none);
-    while (!waiting.empty()) {
-        const auto [reg, argument] = waiting.back();
-        waiting.pop_back();
-        if (arguments[reg] == argument || arguments[reg] == several)
-            continue;
-        arguments[reg] = arguments[reg] == none ? argument : several;
-        for (const Register heir : heirs[reg])
-            waiting.emplace_back(heir, arguments[reg]);
-    }
+    const PointerOrigins origins(function.blocks, std::move(arguments));
     for (const Access& access : accesses)
-        access.traits().argument =
-            static_cast<std::int16_t>(std::max(arguments[access.instruction->operands[0]], none));
+        access.traits().argument = static_cast<std::int16_t>(origins.of(access.instruction->operands[0]));
 }
 
 } // namespace
@@ -157,7 +146,7 @@ void findRolesOfAccesses(const Memory& memory, const ir::Unit& unit, ir::Functio
     markDeciding(accesses, unit, function, flow);
     markPolling(accesses, function, flow);
     markAroundAtomics(accesses, flow);
-    markArguments(accesses, unit, function);
+    markArguments(accesses, function);
 }
 
 } // namespace kp::sim

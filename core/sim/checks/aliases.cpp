@@ -19,7 +19,7 @@ const Array* arrayOf(const Parameter& parameter, const Launch& launch, const Mem
 
 } // namespace
 
-Aliases::Aliases(const Launch& launch, const Memory& memory, const std::function<std::vector<bool>()>& restricted) {
+Aliases::Aliases(const Launch& launch, const Memory& memory, const RestrictedParameters& restricted) {
     const std::vector<Parameter>& parameters = launch.kernel->parameters;
     std::vector<const Array*> arrays(parameters.size());
     std::ranges::transform(parameters, arrays.begin(),
@@ -29,7 +29,7 @@ Aliases::Aliases(const Launch& launch, const Memory& memory, const std::function
         if (arrays[place] && std::ranges::count(arrays, arrays[place]) > 1)
             sharing.push_back(place);
     }
-    const std::vector<bool> isRestricted = sharing.empty() ? std::vector<bool>() : restricted();
+    const std::vector<bool> isRestricted = sharing.empty() ? std::vector<bool>() : restricted.ofKernel(*launch.kernel);
     if (std::ranges::none_of(sharing, [&](std::size_t place) -> bool { return isRestricted[place]; }))
         return;
     m_pointers = std::vector<Pointer>(sharing.size());

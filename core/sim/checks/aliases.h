@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/checks/restrict.h"
 #include "sim/events.h"
 
 #include <atomic>
@@ -10,8 +11,7 @@ namespace kp::sim {
 /// only if a cell is changed through one and touched through the other, so it keeps the range that each has reached.
 class Aliases {
 public:
-    /// `restricted` gives restrictedParameters(), and is called only where two pointers share an array.
-    Aliases(const Launch& launch, const Memory& memory, const std::function<std::vector<bool>()>& restricted);
+    Aliases(const Launch& launch, const Memory& memory, const RestrictedParameters& restricted);
 
     bool isEmpty() const { return m_pointers.empty(); }
     /// Safe from any thread.
@@ -22,6 +22,7 @@ public:
     std::string namesOfPair(int first, int second) const;
 
 private:
+    /// The bytes of an array from the first that was reached to the last.
     struct Range {
         std::atomic<std::int64_t> first = INT64_MAX;
         std::atomic<std::int64_t> end = 0;
@@ -35,6 +36,7 @@ private:
         Range touched;
         Range changed;
 
+        /// Whether __restrict__ forbids the two to meet.
         bool excludes(const Pointer& other) const {
             return this != &other && array == other.array && (isRestricted || other.isRestricted);
         }
@@ -43,7 +45,7 @@ private:
     /// Its place in m_pointers, or their number.
     std::size_t placeOf(int argument) const;
 
-    std::vector<Pointer> m_pointers;
+    std::vector<Pointer> m_pointers; ///< The parameters that share an array. Empty unless one of them is __restrict__.
 };
 
 } // namespace kp::sim

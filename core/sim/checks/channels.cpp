@@ -6,7 +6,7 @@ namespace kp::sim {
 
 namespace {
 
-using Versions = Knowledge::element_type;
+using Versions = VersionVector::element_type;
 using Entry = Versions::value_type;
 
 /// A counter that only gets updates is never looked at, and must not keep all its messages.
@@ -14,7 +14,7 @@ constexpr std::size_t mostUnread = 64;
 
 } // namespace
 
-Knowledge joined(const Knowledge& a, const Knowledge& b) {
+VersionVector joined(const VersionVector& a, const VersionVector& b) {
     if (!a || !b || a == b)
         return a ? a : b;
     std::vector<Entry> both(a->size() + b->size());
@@ -36,7 +36,7 @@ void Channels::send(Word word, std::int64_t block, std::shared_ptr<const Message
         makeVersion(channel);
 }
 
-Channels::News Channels::receive(Word word, std::int64_t block) {
+Channels::Received Channels::receive(Word word, std::int64_t block) {
     const auto found = m_channels.find({word, block});
     if (found == m_channels.end())
         return {};
@@ -47,37 +47,39 @@ Channels::News Channels::receive(Word word, std::int64_t block) {
 
 void Channels::makeVersion(Channel& channel) {
     const std::uint32_t version = ++m_versions;
-    Knowledge& known = channel.latest.known;
+    VersionVector& known = channel.latest.known;
     for (const std::shared_ptr<const Message>& message : channel.unread) {
         known = joined(known, message->known);
-        for (const auto& [author, before] : message->deeds)
-            publish(author, {before, channel.number, version});
+        for (const auto& [clock, before] : message->clocks)
+            publish(clock, {before, channel.number, version});
     }
     known = joined(known, std::make_shared<Versions>(1, Entry{channel.number, version}));
     channel.unread.clear();
 }
 
-void Channels::publish(Author author, const Publication& publication) {
-    std::vector<Publication>& all = m_publications[author];
+void Channels::publish(ClockId clock, const Publication& publication) {
+    std::vector<Publication>& all = m_publications[clock];
+    // An earlier version of the channel that says the same makes this one needless.
     const auto sameTime = std::ranges::equal_range(all, publication.before, {}, &Publication::before);
     if (std::ranges::find(sameTime, publication.channel, &Publication::channel) == sameTime.end())
         all.insert(sameTime.end(), publication);
 }
 
-bool Channels::covers(const Knowledge& known, Author author, Time time) const {
-    const auto found = known ? m_publications.find(author) : m_publications.end();
+bool Channels::covers(const VersionVector& known, ClockId clock, Time time) const {
+    const auto found = known ? m_publications.find(clock) : m_publications.end();
     if (found == m_publications.end())
         return false;
-    return std::any_of(std::ranges::upper_bound(found->second, time, {}, &Publication::before), found->second.end(),
-                       [&](const Publication& publication) {
-                           const auto heard =
-                               std::ranges::lower_bound(*known, Entry{publication.channel, publication.version});
-                           return heard != known->end() && heard->first == publication.channel;
-                       });
+    const auto isKnown = [&](const Publication& publication) {
+        const auto heard = std::ranges::lower_bound(*known, Entry{publication.channel, publication.version});
+        return heard != known->end() && heard->first == publication.channel;
+    };
+    // Any publication that came after the access will do.
+    const std::vector<Publication>& all = found->second;
+    return std::any_of(std::ranges::upper_bound(all, time, {}, &Publication::before), all.end(), isKnown);
 }
 
-Time Channels::fenceAfter(Author author, Time time) const {
-    const auto found = m_fences.find(author);
+Time Channels::fenceAfter(ClockId clock, Time time) const {
+    const auto found = m_fences.find(clock);
     if (found == m_fences.end())
         return 0;
     const auto fence = std::ranges::upper_bound(found->second, time, {}, &std::pair<Time, Time>::first);

@@ -21,23 +21,25 @@ using Time = std::uint32_t;
 /// Names a word of global memory, or a word or a barrier of one block.
 using Word = std::uint64_t;
 
-/// Whose accesses a signal can vouch for.
-enum class Author : std::int64_t {};
-constexpr Author threadAuthor(ThreadId thread) { return Author{thread * 8}; }
-constexpr Author warpAuthor(ThreadId thread) { return Author{thread / warpSize * 8 + 1}; }
-constexpr Author blockAuthor(ThreadId thread) { return Author{(thread >> threadBits) * 8 + 2}; }
-/// These vouch for fences, and so for whatever each of those fences came after.
-constexpr Author fencesOfWarp(ThreadId thread) { return Author{thread / warpSize * 8 + 3}; }
-constexpr Author fencesOfBlock(ThreadId thread) { return Author{(thread >> threadBits) * 8 + 4}; }
+/// Whose accesses a signal orders: the index of a vector clock. A thread, a warp and a block each have one, so that a
+/// signal after a barrier needs one entry and not a thousand. The low three bits say which kind it is.
+enum class ClockId : std::int64_t {};
+constexpr ClockId clockOfThread(ThreadId thread) { return ClockId{thread * 8}; }
+constexpr ClockId clockOfWarp(ThreadId thread) { return ClockId{thread / warpSize * 8 + 1}; }
+constexpr ClockId clockOfBlock(ThreadId thread) { return ClockId{(thread >> threadBits) * 8 + 2}; }
+/// These stand for the fences of a warp or a block, and so for whatever each of those fences came after.
+constexpr ClockId fencesOfWarp(ThreadId thread) { return ClockId{thread / warpSize * 8 + 3}; }
+constexpr ClockId fencesOfBlock(ThreadId thread) { return ClockId{(thread >> threadBits) * 8 + 4}; }
 
 /// For each channel, by its number and in that order, the latest version that a thread has heard of. Null for none.
-using Knowledge = std::shared_ptr<const std::vector<std::pair<std::uint32_t, std::uint32_t>>>;
-Knowledge joined(const Knowledge& a, const Knowledge& b);
+using VersionVector = std::shared_ptr<const std::vector<std::pair<std::uint32_t, std::uint32_t>>>;
+/// The later version of each channel.
+VersionVector joined(const VersionVector& a, const VersionVector& b);
 
-/// What a signal passes on: what its sender knows, and what each author did before a time.
+/// What a signal passes on: what its sender knows, and for some clocks the time before which their accesses are over.
 struct Message {
-    Knowledge known;
-    std::vector<std::pair<Author, Time>> deeds;
+    VersionVector known;
+    std::vector<std::pair<ClockId, Time>> clocks;
 };
 
 /// What threads tell each other through flags, locks and counted barriers.
@@ -49,20 +51,22 @@ class Channels {
 public:
     static constexpr std::int64_t wholeDevice = -1;
 
-    struct News {
-        Knowledge known;
+    /// What a look at a channel tells.
+    struct Received {
+        VersionVector known;
         bool isOnlyHere = false; ///< Some of it was not sent to the whole device as well.
     };
 
+    /// `block` chooses the channel of the word, and may be `wholeDevice`.
     void send(Word word, std::int64_t block, std::shared_ptr<const Message> message, bool isOnlyHere);
-    News receive(Word word, std::int64_t block);
-    /// Whether `known` includes what the author did at that time.
-    bool covers(const Knowledge& known, Author author, Time time) const;
+    Received receive(Word word, std::int64_t block);
+    /// Whether `known` includes the clock's accesses of that time.
+    bool covers(const VersionVector& known, ClockId clock, Time time) const;
 
-    /// Notes a fence of the whole device, made now, behind what the author did `before`.
-    void noteFence(Author author, Time before) { m_fences[author].emplace_back(before, now); }
-    /// The time of the first such fence behind what the author did at `time`; 0 where there is none.
-    Time fenceAfter(Author author, Time time) const;
+    /// Notes a fence of the whole device, made now, behind the clock's accesses `before` that time.
+    void noteFence(ClockId clock, Time before) { m_fences[clock].emplace_back(before, now); }
+    /// The time of the first such fence behind the clock's accesses at `time`; 0 where there is none.
+    Time fenceAfter(ClockId clock, Time time) const;
 
     Time now = 1;
     Time gridBarrier = 0; ///< What any thread did before then is over for all.
@@ -70,10 +74,11 @@ public:
 private:
     struct Channel {
         std::uint32_t number = 0;
-        News latest;
+        Received latest;
         /// Most stores after a fence are no flags, so a version is made only when somebody looks.
         std::vector<std::shared_ptr<const Message>> unread;
     };
+    /// From this version of this channel on, it is known that the accesses of a clock before this time are over.
     struct Publication {
         Time before;
         std::uint32_t channel;
@@ -84,13 +89,14 @@ private:
         std::size_t operator()(const Key& key) const { return key.first + key.second * 0x9E3779B97F4A7C15; }
     };
 
+    /// Folds the unread messages into a new version.
     void makeVersion(Channel& channel);
-    void publish(Author author, const Publication& publication);
+    void publish(ClockId clock, const Publication& publication);
 
-    std::uint32_t m_versions = 0;
+    std::uint32_t m_versions = 0; ///< Counts those of all channels.
     std::unordered_map<Key, Channel, HashOfKey> m_channels;
-    std::unordered_map<Author, std::vector<Publication>> m_publications; ///< In the order of `before`.
-    std::unordered_map<Author, std::vector<std::pair<Time, Time>>> m_fences;
+    std::unordered_map<ClockId, std::vector<Publication>> m_publications;     ///< In the order of `before`.
+    std::unordered_map<ClockId, std::vector<std::pair<Time, Time>>> m_fences; ///< `before` and `now` of noteFence().
 };
 
 } // namespace kp::sim

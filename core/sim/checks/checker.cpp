@@ -1,7 +1,5 @@
 #include "sim/checks/checker.h"
 
-#include "sim/checks/restrict.h"
-
 #include <algorithm>
 #include <list>
 #include <ranges>
@@ -11,9 +9,9 @@ namespace kp::sim {
 
 namespace {
 
-/// A void attempt mostly ends at the first array that is used otherwise than was thought. A kernel with thousands of
-/// arrays would need as many attempts, so after these few one runs to its end.
-constexpr int hastyAttempts = 4;
+/// An invalid pass mostly ends at the first array that is used otherwise than was thought. A kernel with thousands of
+/// arrays would need as many passes, so after these few one runs to its end.
+constexpr int mostPassesEndedEarly = 4;
 
 /// The examiner keeps about 100 bytes a cell, so this is 200 MB.
 constexpr std::size_t linesOfRound = 1 << 16;
@@ -73,7 +71,7 @@ void Checker::finish(Pass& pass, bool keeps) {
     m_memory.finishHeapChanges(keeps);
 }
 
-void Checker::learnFromVoid(const Pass& pass, Code& code) {
+void Checker::learnFromInvalid(const Pass& pass, Code& code) {
     for (Shadow* shadow : pass.writtenAfterReads)
         shadow->expectUpdatesBy(code);
     for (const auto& [array, shift] : pass.finerCells) {
@@ -84,149 +82,163 @@ void Checker::learnFromVoid(const Pass& pass, Code& code) {
     }
 }
 
-std::span<const std::uint64_t> Checker::Inquiry::nextRound() const {
+std::span<const std::uint64_t> Checker::Rounds::nextRound() const {
     return std::span(lines).subspan(linesDone, std::min(lines.size() - linesDone, linesOfRound));
 }
 
-void Checker::learnFromRound(const Pass& pass, const Examination& examination, Habits& habits, Progress& progress) {
-    Inquiry& inquiry = *progress.inquiry;
-    std::vector<Incident> found = pass.grid.incidents.races();
-    if (progress.isKept)
-        addAll(inquiry.found, pass.grid);
-    std::ranges::move(found, std::back_inserter(inquiry.found));
-    inquiry.arraysWithErrors.insert(examination.arraysWithErrors.begin(), examination.arraysWithErrors.end());
-    inquiry.linesDone += inquiry.nextRound().size();
-    if (inquiry.linesDone == inquiry.lines.size() || progress.isKept)
-        learnFromInquiry(pass, habits, progress);
+void Checker::planRounds(Pass& pass, Progress& progress) {
+    std::optional<Rounds>& rounds = progress.rounds;
+    // The usual lines stay, since a loop that swaps its buffers comes back to them.
+    if (rounds && pass.suspectLines.size() + rounds->lines.size() <= linesOfRound)
+        pass.suspectLines.insert(rounds->lines.begin(), rounds->lines.end());
+    rounds = Rounds{.lines = sorted(pass.suspectLines)};
+    if (pass.grid.ending == Grid::Ending::Abandoned)
+        rounds->prefixAccesses = pass.accesses;
 }
 
-void Checker::learnFromInquiry(const Pass& pass, Habits& habits, Progress& progress) {
-    Inquiry inquiry = *std::exchange(progress.inquiry, std::nullopt);
-    const bool isPartial = inquiry.accesses.has_value();
-    const auto hasFound = [&](auto property, auto value) {
-        return std::ranges::count(inquiry.found, value, property) > 0;
-    };
-    habits.races |= hasFound(&Incident::cause, Incident::Cause::Race);
+void Checker::learnFromRound(const Pass& pass, const Examination& examination, KernelHistory& history,
+                             Progress& progress) {
+    Rounds& rounds = *progress.rounds;
+    std::vector<Incident> found = pass.grid.incidents.races();
+    // The grid of the last round also reports what the earlier ones have found.
+    if (progress.isKept)
+        addAll(rounds.found, pass.grid);
+    std::ranges::move(found, std::back_inserter(rounds.found));
+    rounds.arraysWithErrors.insert(examination.arraysWithErrors.begin(), examination.arraysWithErrors.end());
+    if (rounds.isNextRoundLast() || progress.isKept)
+        learnFromLastRound(pass, history, progress);
+    else
+        rounds.linesDone += linesOfRound;
+}
 
+void Checker::learnFromLastRound(const Pass& pass, KernelHistory& history, Progress& progress) {
+    Rounds rounds = *std::exchange(progress.rounds, std::nullopt);
+    const bool isOfPrefix = rounds.prefixAccesses.has_value();
+    const auto hasFound = [&](auto property, auto value) {
+        return std::ranges::count(rounds.found, value, property) > 0;
+    };
+    history.hasRace |= hasFound(&Incident::cause, Incident::Cause::Race);
+
+    // What has drawn suspicion on an array with an error has its finding now. A launch that races stays in order so
+    // that its results repeat, unless it is too long for that.
     bool explainsMore = false;
     for (const auto& [suspect, region] : pass.suspects) {
-        if (inquiry.arraysWithErrors.contains(region))
-            explainsMore |= habits.explained.insert(suspect).second;
+        if (rounds.arraysWithErrors.contains(region))
+            explainsMore |= history.explained.insert(suspect).second;
     }
     if (explainsMore)
-        habits.runsInOrder = habits.races && !isPartial;
+        history.runsInOrder = history.hasRace && !isOfPrefix;
     // Whether aliased pointers are used in a harmless order depends on the code alone, and all their lines are suspect.
-    const bool hasAliases = hasFound(&Incident::hazard, Incident::Hazard::Aliased);
-    if (hasAliases && !isPartial && habits.explained.insert(&pass.grid.code).second)
-        habits.runsInOrder = habits.races;
+    const bool hasAliases = !pass.aliases.isEmpty() && hasFound(&Incident::hazard, Incident::Hazard::Aliased);
+    if (hasAliases && !isOfPrefix && history.explained.insert(&pass.grid.code).second)
+        history.runsInOrder = history.hasRace;
 
-    const bool isHarmless = inquiry.arraysWithErrors.empty() && !hasAliases;
-    habits.usualLines.clear();
-    if (isHarmless && !isPartial && inquiry.lines.size() <= linesOfRound)
-        habits.usualLines = std::move(inquiry.lines);
-    progress.untilExamined.clear();
-    if (!isPartial || progress.isKept)
+    const bool isHarmless = rounds.arraysWithErrors.empty() && !hasAliases;
+    history.usualLines.clear();
+    if (isHarmless && !isOfPrefix && rounds.lines.size() <= linesOfRound)
+        history.usualLines = std::move(rounds.lines);
+
+    progress.provisional.clear();
+    if (!isOfPrefix || progress.isKept)
         return;
-    habits.beginsInnocently = !explainsMore;
-    for (Incident& incident : inquiry.found) {
+    // The rest of the launch is still to come, and what the prefix has shown must outlive this pass.
+    history.hasCleanPrefix = !explainsMore;
+    for (Incident& incident : rounds.found) {
         incident.isCountPartial = true;
-        const bool isExcused = explainsMore && incident.cause != Incident::Cause::MildRace;
-        (isExcused ? progress.foundAtBeginning : progress.untilExamined).push_back(std::move(incident));
+        const bool willBeOverlooked = explainsMore && incident.cause != Incident::Cause::MildRace;
+        (willBeOverlooked ? progress.errorsOfPrefix : progress.provisional).push_back(std::move(incident));
     }
 }
 
-Aliases Checker::aliasesOf(const Grid& grid, Habits& habits) const {
-    return {grid.launch, m_memory, [&] {
-                if (!habits.restrictedParameters)
-                    habits.restrictedParameters = restrictedParameters(*grid.launch.kernel, m_program.files);
-                return *habits.restrictedParameters;
-            }};
-}
-
-void Checker::makeAttempt(Code& code, Grid& grid, Progress& progress) {
-    Habits& habits = m_habits[&code];
-    std::optional<Inquiry>& inquiry = progress.inquiry;
-    Aliases aliases = aliasesOf(grid, habits);
-    std::optional<Examination> examination;
-    if (inquiry)
-        examination.emplace(inquiry->nextRound(), aliases);
+void Checker::makePass(Code& code, Grid& grid, Progress& progress) {
+    KernelHistory& history = m_histories[&code];
+    std::optional<Rounds>& rounds = progress.rounds;
+    const bool mayStopAtPrefix = history.runsInOrder && !history.hasCleanPrefix;
     Pass pass{.grid = grid,
-              .explained = habits.explained,
-              .aliases = aliases,
-              .isInOrder = habits.runsInOrder || inquiry,
-              .runsToEnd = progress.voidAttempts >= hastyAttempts,
-              .endsAfterSuspicion = habits.runsInOrder && !inquiry && !habits.beginsInnocently,
-              .lastAccess = inquiry ? inquiry->accesses.value_or(INT64_MAX) : INT64_MAX};
-    grid.nearsFinding = progress.wasSuspect && habits.runsInOrder && !habits.beginsInnocently;
+              .explained = history.explained,
+              .aliases = {grid.launch, m_memory, m_restricted},
+              .isInOrder = history.runsInOrder || rounds,
+              .runsToEnd = progress.invalidPasses >= mostPassesEndedEarly,
+              .endsAfterSuspicion = mayStopAtPrefix && !rounds,
+              .lastAccess = rounds ? rounds->prefixAccesses.value_or(INT64_MAX) : INT64_MAX};
+    std::optional<Examination> examination;
+    if (rounds)
+        examination.emplace(rounds->nextRound(), pass);
+    grid.nearsFinding = progress.wasSuspect && mayStopAtPrefix;
     runScreened(pass, examination ? &*examination : nullptr);
 
-    if (m_inOtherOrder && examination && examination->hasRace && !pass.isVoid())
-        habits.reversal = examination->hasRaceInWarp ? Grid::Reversal::OfLanes : Grid::Reversal::OfWarps;
-    const bool hasNewLines =
-        (!inquiry || inquiry->isOfUsualLines) && std::ranges::any_of(pass.suspectLines, [&](std::uint64_t line) {
-            return !examination || !examination->suspectLines.contains(line);
-        });
-    const bool hasMoreRounds =
-        inquiry && (inquiry->accesses || inquiry->linesDone + linesOfRound < inquiry->lines.size());
-    const bool isJudged = !hasNewLines && !hasMoreRounds && !pass.isVoid();
-    progress.isKept = isCutShort(grid) || (isJudged && habits.reversal == Grid::Reversal::None);
+    if (m_inOtherOrder && examination && examination->hasRace && !pass.isInvalid())
+        history.reversal = examination->hasRaceInWarp ? Grid::Reversal::OfLanes : Grid::Reversal::OfWarps;
+    // The pass counts once every suspect line of the whole launch has been judged.
+    const auto isUnexamined = [&](std::uint64_t line) {
+        return !examination || !examination->suspectLines.contains(line);
+    };
+    const bool knowsAllLines = rounds && !rounds->isOfUsualLines;
+    const bool hasNewLines = !knowsAllLines && std::ranges::any_of(pass.suspectLines, isUnexamined);
+    const bool hasMoreToExamine = rounds && (rounds->prefixAccesses || !rounds->isNextRoundLast());
+    const bool isJudged = !hasNewLines && !hasMoreToExamine && !pass.isInvalid();
+    progress.isKept = isCutShort(grid) || (isJudged && history.reversal == Grid::Reversal::None);
     finish(pass, progress.isKept);
 
     progress.wasSuspect |= !pass.suspects.empty();
-    if (pass.isVoid()) {
-        ++progress.voidAttempts;
-        learnFromVoid(pass, code);
-        inquiry.reset(); // Finer cells make other lines.
-    } else if (hasNewLines && std::exchange(habits.runsInOrder, true)) {
-        // The usual lines stay, since a loop that swaps its buffers comes back to them.
-        if (inquiry && pass.suspectLines.size() + inquiry->lines.size() <= linesOfRound)
-            pass.suspectLines.insert(inquiry->lines.begin(), inquiry->lines.end());
-        inquiry = Inquiry{.lines = sorted(pass.suspectLines)};
-        if (grid.ending == Grid::Ending::Abandoned)
-            inquiry->accesses = pass.accesses;
-    } else if (examination) {
-        learnFromRound(pass, *examination, habits, progress);
+    if (pass.isInvalid()) {
+        ++progress.invalidPasses;
+        learnFromInvalid(pass, code);
+        rounds.reset(); // Finer cells make other lines.
+        return;
     }
+    // The lines of a pass on all cores depend on chance, so a pass in order has to find them again.
+    const bool foundThemInOrder = hasNewLines && std::exchange(history.runsInOrder, true);
+    if (foundThemInOrder)
+        planRounds(pass, progress);
+    else if (examination)
+        learnFromRound(pass, *examination, history, progress);
 }
 
 /// Nothing is examined: what counts is what it leaves in memory.
-void Checker::makeReversedAttempt(Code& code, Grid& grid, Progress& progress) {
-    Habits& habits = m_habits[&code];
-    Aliases aliases = aliasesOf(grid, habits);
-    Pass pass{.grid = grid, .explained = habits.explained, .aliases = aliases, .isInOrder = true, .runsToEnd = true};
-    grid.reversal = habits.reversal;
+void Checker::makeReversedPass(Code& code, Grid& grid, Progress& progress) {
+    const KernelHistory& history = m_histories[&code];
+    Pass pass{.grid = grid,
+              .explained = history.explained,
+              .aliases = {grid.launch, m_memory, m_restricted},
+              .isInOrder = true,
+              .runsToEnd = true};
+    grid.reversal = history.reversal;
     runScreened(pass, nullptr);
-    progress.isKept = isCutShort(grid) || !pass.isVoid();
+    progress.isKept = isCutShort(grid) || !pass.isInvalid();
     finish(pass, progress.isKept);
-    learnFromVoid(pass, code);
+    learnFromInvalid(pass, code);
 }
 
 bool Checker::run(Code& code, const Attempt& attempt) {
-    const Habits& habits = m_habits[&code];
+    const KernelHistory& history = m_histories[&code];
     Progress progress;
-    if (!habits.usualLines.empty())
-        progress.inquiry = Inquiry{.lines = habits.usualLines, .isOfUsualLines = true};
+    if (!history.usualLines.empty())
+        progress.rounds = Rounds{.lines = history.usualLines, .isOfUsualLines = true};
     for (bool metUnset = false; !progress.isKept && !metUnset;) {
         attempt([&](Grid& grid) {
-            if (habits.reversal == Grid::Reversal::None)
-                makeAttempt(code, grid, progress);
+            if (history.reversal == Grid::Reversal::None)
+                makePass(code, grid, progress);
             else
-                makeReversedAttempt(code, grid, progress);
+                makeReversedPass(code, grid, progress);
             metUnset = grid.metUnset;
             if (progress.isKept) {
-                addAll(progress.foundAtBeginning, grid);
-                addAll(progress.untilExamined, grid);
+                addAll(progress.errorsOfPrefix, grid);
+                addAll(progress.provisional, grid);
             }
         });
     }
     return progress.isKept;
 }
 
-void Checker::rehearse(const Attempt& attempt) {
+void Checker::runAndUndo(const Attempt& attempt) {
     attempt([&](Grid& grid) {
         const std::set<Suspect> none;
-        Aliases aliases = aliasesOf(grid, m_habits[&grid.code]);
-        Pass pass{.grid = grid, .explained = none, .aliases = aliases, .isInOrder = true, .runsToEnd = true};
+        Pass pass{.grid = grid,
+                  .explained = none,
+                  .aliases = {grid.launch, m_memory, m_restricted},
+                  .isInOrder = true,
+                  .runsToEnd = true};
         runScreened(pass, nullptr);
         finish(pass, false);
     });
@@ -243,6 +255,7 @@ std::vector<Incident> Checker::unwrittenOutputs() const {
             for (std::int64_t column = 0; column < layout.columns; ++column) {
                 if (shadow.anySet((row * layout.pitch + column) * layout.elementBytes, layout.elementBytes))
                     continue;
+                // A finding counts the elements without the padding of the rows.
                 incident.furthestOffset = (row * layout.columns + column) * layout.elementBytes;
                 incident.offset = incident.count++ == 0 ? incident.furthestOffset : incident.offset;
             }

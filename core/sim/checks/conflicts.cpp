@@ -9,10 +9,12 @@ using Hazard = Incident::Hazard;
 constexpr std::optional<Conflict> none;
 constexpr Conflict race;
 
-std::optional<Conflict> ofAtomicWith(const Party& atomic, const Party& other, const Circumstances& circumstances) {
+std::optional<Conflict> ofAtomicWith(const AccessInfo& atomic, const AccessInfo& other,
+                                     const Circumstances& circumstances) {
     if (other.changes()) {
+        // A store may meet an atomic where it sets a flag or opens a lock that the atomic looks at.
         const bool isLookedFor = atomic.waits() || circumstances.isPolled ||
-                                 (other.visit.followsFence && atomic.detail.use == ValueUse::Deciding);
+                                 (other.record.followsFence && atomic.detail.use == ValueUse::Deciding);
         return other.maySignal() && isLookedFor ? none : race;
     }
     if (other.detail.isVolatile || other.detail.use == ValueUse::Guessing)
@@ -23,28 +25,34 @@ std::optional<Conflict> ofAtomicWith(const Party& atomic, const Party& other, co
     return race;
 }
 
-std::optional<Conflict> ofReadWithWrite(const Party& read, const Party& write, const Circumstances& circumstances) {
-    if (!read.detail.isVolatile || !write.maySignal() || read.detail.use == ValueUse::Data)
+std::optional<Conflict> ofReadWithWrite(const AccessInfo& read, const AccessInfo& write,
+                                        const Circumstances& circumstances) {
+    const bool testsFlag = read.detail.isVolatile && read.detail.use != ValueUse::Data && write.maySignal();
+    if (!testsFlag)
         return race;
-    if (read.waits() || write.visit.followsFence)
+    if (read.waits() || write.record.followsFence)
         return none;
     // `if (*found) return;` is how a search ends early. In shared memory it is far more often a missing barrier.
     return circumstances.isShared ? race : Conflict{Hazard::DecidingRead, true};
 }
 
-Conflict ofWrites(const Party& first, const Party& second, const Circumstances& circumstances) {
+Conflict ofWrites(const AccessInfo& first, const AccessInfo& second, const Circumstances& circumstances) {
     if (circumstances.areValuesEqual)
         return {Hazard::EqualWrites, true};
+    // Where several threads set a flag that another waits for, any of their values will mostly do.
     return {Hazard::Unordered, circumstances.isPolled && first.maySignal() && second.maySignal()};
 }
 
 } // namespace
 
-std::optional<Conflict> conflictOf(const Party& earlier, const Party& later, const Circumstances& circumstances) {
+std::optional<Conflict> conflictOf(const AccessInfo& earlier, const AccessInfo& later,
+                                   const Circumstances& circumstances) {
     const bool isNarrow = earlier.detail.scope == Scope::Block || later.detail.scope == Scope::Block;
-    if (isNarrow && earlier.isStrong() && later.isStrong() && !areInOneBlock(earlier.visit.thread, later.visit.thread))
+    if (isNarrow && earlier.isStrong() && later.isStrong() &&
+        !areInOneBlock(earlier.record.thread, later.record.thread))
         return Conflict{Hazard::NarrowAtomic};
-    if (earlier.visit.isSeen || (earlier.isAtomic() && later.isAtomic()))
+    // For `isSeen`, see Examiner::markSeen().
+    if (earlier.record.isSeen || (earlier.isAtomic() && later.isAtomic()))
         return none;
     if (earlier.isAtomic() || later.isAtomic())
         return earlier.isAtomic() ? ofAtomicWith(earlier, later, circumstances)
@@ -55,15 +63,20 @@ std::optional<Conflict> conflictOf(const Party& earlier, const Party& later, con
                              : ofReadWithWrite(earlier, later, circumstances);
 }
 
-int rankOf(const Party& party) {
-    const Detail& detail = party.detail;
-    if (party.visit.isInFlight)
-        return 7;
-    if (party.isAtomic())
-        return detail.scope == Scope::Block ? 2 : 1;
+int rankOf(const AccessInfo& info) {
+    const Detail& detail = info.detail;
+    enum : std::uint8_t { OfDevice = 1, OfBlock };
+    enum : std::uint8_t { VolatileWait = 1, VolatileTest, VolatileData, Guess, Peek, PlainRead, CopyInFlight };
+    const bool onlyDecides = detail.use == ValueUse::Deciding;
+    if (info.record.isInFlight)
+        return CopyInFlight;
+    if (info.isAtomic())
+        return detail.scope == Scope::Block ? OfBlock : OfDevice;
     if (detail.isVolatile)
-        return party.waits() ? 1 : detail.use == ValueUse::Deciding ? 2 : 3;
-    return detail.use == ValueUse::Guessing ? 4 : detail.peeks && detail.use == ValueUse::Deciding ? 5 : 6;
+        return info.waits() ? VolatileWait : onlyDecides ? VolatileTest : VolatileData;
+    if (detail.use == ValueUse::Guessing)
+        return Guess;
+    return detail.peeks && onlyDecides ? Peek : PlainRead;
 }
 
 } // namespace kp::sim

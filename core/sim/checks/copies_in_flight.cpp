@@ -19,16 +19,16 @@ void CopiesInFlight::startBlock() {
 }
 
 template <class Test>
-void CopiesInFlight::land(std::vector<Copy>& copies, Landing landing, Observer& observer, Test hasLanded) {
+void CopiesInFlight::complete(std::vector<Copy>& copies, Completion completion, Observer& observer, Test isComplete) {
     for (Copy& copy : copies) {
-        WarpAccess landed = copy.access;
-        landed.offsets = copy.offsets.data();
-        landed.landing = landing;
-        for (const int lane : Lanes(landed.lanes))
-            landed.lanes &= ~(Mask{!hasLanded(copy, lane)} << lane);
-        copy.access.lanes &= ~landed.lanes;
-        if (landed.lanes != 0)
-            observer.access(*copy.warp, landed);
+        WarpAccess completed = copy.access;
+        completed.offsets = copy.offsets.data();
+        completed.completion = completion;
+        for (const int lane : Lanes(completed.lanes))
+            completed.lanes &= ~(Mask{!isComplete(copy, lane)} << lane);
+        copy.access.lanes &= ~completed.lanes;
+        if (completed.lanes != 0)
+            observer.access(*copy.warp, completed);
     }
     std::erase_if(copies, [](const Copy& copy) { return copy.access.lanes == 0; });
 }
@@ -36,7 +36,7 @@ void CopiesInFlight::land(std::vector<Copy>& copies, Landing landing, Observer& 
 void CopiesInFlight::add(Warp& warp, const WarpAccess& access, Observer& observer) {
     std::vector<Copy>& copies = m_copies[warp.index];
     if (copies.size() == mostCopiesOfWarp)
-        land(copies, Landing::Reported, observer, [](const Copy&, int) { return true; });
+        complete(copies, Completion::ByBarrier, observer, [](const Copy&, int) { return true; });
     Copy& copy = copies.emplace_back(Copy{.warp = &warp, .access = access, .groups = m_committed[warp.index]});
     std::copy_n(access.offsets, warpSize, copy.offsets.begin());
 }
@@ -53,24 +53,27 @@ void CopiesInFlight::await(Warp& warp, const Op& op, Observer& observer) {
             ++committed[lane];
         break;
     case CopyWait::ForGroups:
-        land(own, Landing::Awaited, observer, [&](const Copy& copy, int lane) {
+        // A copy is over if more groups have been committed since it began than may stay in flight.
+        complete(own, Completion::ByWait, observer, [&](const Copy& copy, int lane) {
             return (warp.mask & laneBit(lane)) && committed[lane] - copy.groups[lane] > operand(0, lane);
         });
         break;
     case CopyWait::ReportTo:
+        // A copy stays with the first mbarrier that it is given.
         for (Copy& copy : own) {
             for (const int lane : Lanes(copy.access.lanes & warp.mask))
                 copy.barriers[lane] = copy.barriers[lane] ? copy.barriers[lane] : operand(0, lane);
         }
         break;
     case CopyWait::ForBarrier:
+        // This ends the copies of all warps. The lanes mostly wait at one mbarrier, which is gone through once.
         for (std::uint32_t done = 0; const int waiter : Lanes(warp.mask)) {
             if (!operand(1, waiter) || operand(0, waiter) == done)
                 continue;
             done = operand(0, waiter);
             for (std::vector<Copy>& copies : m_copies)
-                land(copies, Landing::Reported, observer,
-                     [&](const Copy& copy, int lane) { return copy.barriers[lane] == done; });
+                complete(copies, Completion::ByBarrier, observer,
+                         [&](const Copy& copy, int lane) { return copy.barriers[lane] == done; });
         }
     }
 }

@@ -7,7 +7,7 @@ namespace kp::sim {
 /// The asynchronous copies of one block that nothing has waited for: PTX ISA, "Asynchronous Copy".
 ///
 /// The simulator makes such a copy at once, where a GPU may take until the wait. So when the wait comes, the observer
-/// hears of each access of the copy a second time, as a WarpAccess::landing.
+/// hears of each access of the copy a second time, as a WarpAccess::completion.
 class CopiesInFlight {
 public:
     void startBlock();
@@ -26,12 +26,12 @@ private:
         ByLane barriers; ///< The address of the mbarrier that the copy reports to, or 0.
     };
 
-    /// Of each copy, lands the lanes for which `hasLanded(copy, lane)`.
+    /// Of each copy, completes the lanes for which `isComplete(copy, lane)`.
     template <class Test>
-    static void land(std::vector<Copy>& copies, Landing landing, Observer& observer, Test hasLanded);
+    static void complete(std::vector<Copy>& copies, Completion completion, Observer& observer, Test isComplete);
 
     std::array<std::vector<Copy>, warpSize> m_copies; ///< By warp.
-    std::array<ByLane, warpSize> m_committed{};
+    std::array<ByLane, warpSize> m_committed{};       ///< By warp: how many groups each lane has committed.
 };
 
 } // namespace kp::sim

@@ -9,14 +9,17 @@ namespace {
 
 std::uint64_t digestOfStored(const Warp& warp, const Detail& detail, int lane) {
     std::uint64_t digest = 0;
+    // A register may hold more bits than are stored.
+    const std::uint64_t storedBits = ~std::uint64_t{0} >> (64 - 8 * detail.componentBytes);
     for (const Slot& slot : std::span(detail.operands).last(detail.components))
-        digest =
-            digest * 0x9E3779B97F4A7C15 + (readLane(warp.registers, slot, lane) << (64 - 8 * detail.componentBytes) >>
-                                           (64 - 8 * detail.componentBytes));
+        digest = digest * 0x9E3779B97F4A7C15 + (readLane(warp.registers, slot, lane) & storedBits);
     return digest;
 }
 
-/// Shared memory and barriers exist once for each block.
+/// Barriers get the places above all of shared memory.
+constexpr std::uint64_t placeOfFirstBarrier = 0xFFF00;
+
+/// Shared memory and barriers exist once for each block. The bits are inverted, so that it is no global address.
 Word wordInBlock(std::int64_t block, std::uint64_t place) { return ~(static_cast<Word>(block) << 20 | place); }
 
 /// Whether it can tell its thread that another has signalled.
@@ -28,8 +31,8 @@ bool observes(const Detail& detail) {
 
 } // namespace
 
-Examination::Examination(std::span<const std::uint64_t> lineKeys, const Aliases& aliasesOfLaunch)
-    : suspectLines(lineKeys.begin(), lineKeys.end()), aliases(aliasesOfLaunch) {
+Examination::Examination(std::span<const std::uint64_t> lineKeys, const Pass& pass)
+    : suspectLines(lineKeys.begin(), lineKeys.end()), library(pass.library), aliases(pass.aliases) {
     for (const std::uint64_t key : lineKeys)
         suspectArrays.insert(regionOfLine(key));
 }
@@ -40,7 +43,7 @@ void Examiner::blockStarts(Block& block) {
     m_ordering.start(m_examination.channels, block.index(), threads);
     m_locks.start(threads);
     m_justFenced = {};
-    m_lookout = {};
+    m_lastWait = {};
     m_lastSignal = nullptr;
     m_sharedLines.clear();
     m_lastKey = 0;
@@ -64,7 +67,7 @@ void Examiner::fence(Warp& warp, const Traits& fence) {
 }
 
 void Examiner::countedBarrier(Warp& warp, Mask lanes, unsigned barrier, bool isLeaving) {
-    const Word word = wordInBlock(m_block->index(), 0xFFF00 + barrier);
+    const Word word = wordInBlock(m_block->index(), placeOfFirstBarrier + barrier);
     for (const int lane : Lanes(lanes)) {
         if (isLeaving)
             m_ordering.observe(warp.index * warpSize + lane, word, Scope::Block, true);
@@ -73,7 +76,7 @@ void Examiner::countedBarrier(Warp& warp, Mask lanes, unsigned barrier, bool isL
     }
 }
 
-CellVisits* Examiner::cellAt(const Array& array, std::int64_t offset) {
+CellRecords* Examiner::cellAt(const Array& array, std::int64_t offset) {
     const std::int64_t cell = offset >> cellShiftOf(array);
     const std::uint64_t key = lineKey(array, cell >> lineShift);
     if (key != m_lastKey) {
@@ -90,18 +93,19 @@ void Examiner::access(Warp& warp, const WarpAccess& access) {
     if (!array.shadow && !array.isShared())
         return;
     const Detail& detail = *access.op->detail;
+    // A thread's first plain store after a fence may be meant as a flag.
     const bool isStore = detail.access == AccessKind::Write && !detail.isAsync;
     const Mask followFence = isStore ? m_justFenced[warp.index] & access.lanes : 0;
     m_justFenced[warp.index] &= ~followFence;
 
     // Flags and locks give order wherever they lie. Anything else matters only in a suspect line.
-    const Mask maySynchronise =
-        detail.access == AccessKind::Atomic || detail.isRelaxed || detail.isVolatile ? access.lanes : followFence;
+    const bool isStrong = detail.access == AccessKind::Atomic || detail.isRelaxed || detail.isVolatile;
+    const Mask maySynchronise = isStrong ? access.lanes : followFence;
     const Mask lanes = m_examination.suspectArrays.contains(array.region) ? access.lanes : maySynchronise;
     const auto op = static_cast<std::uint32_t>(access.op - m_block->grid().code.ops.data() + 1);
     m_locks.beginAccess();
     for (const int lane : Lanes(lanes)) {
-        CellVisits* first = cellAt(array, access.offsetInWhole(lane));
+        CellRecords* first = cellAt(array, access.offsetInWhole(lane));
         if (!first && !(maySynchronise & laneBit(lane)))
             continue;
         const int thread = warp.index * warpSize + lane;
@@ -109,17 +113,17 @@ void Examiner::access(Warp& warp, const WarpAccess& access) {
                   .access = access,
                   .lane = lane,
                   .thread = thread,
-                  .visit = {.thread = m_ordering.idOf(thread),
-                            .time = m_examination.channels.now,
-                            .op = op,
-                            .followsFence = (followFence & laneBit(lane)) != 0,
-                            .isInFlight = detail.isAsync && !isLibrarysOwn(detail)},
+                  .record = {.thread = m_ordering.idOf(thread),
+                             .time = m_examination.channels.now,
+                             .op = op,
+                             .followsFence = (followFence & laneBit(lane)) != 0,
+                             .isInFlight = detail.isAsync && !isLibrarysOwn(detail)},
                   .cells = {first, first ? std::max<std::size_t>(access.bytes() >> cellShiftOf(array), 1) : 0}};
-        m_locks.stamp(thread, step.visit);
-        if (access.landing == Landing::None)
+        m_locks.stamp(thread, step.record);
+        if (access.completion == Completion::None)
             examine(step);
         else
-            land(step);
+            complete(step);
     }
 }
 
@@ -131,87 +135,91 @@ void Examiner::examine(Step& step) {
     const Scope scope = array.isShared() ? Scope::Block : detail.scope;
     if (observes(detail)) {
         // NVIDIA's own code is trusted to have the fences that it needs.
-        const bool acquires = detail.acquires || isLibrarysOwn(detail) || array.facts.name == reservedSharedName;
+        const bool acquires = detail.acquires || isLibrarysOwn(detail) || isReservedShared(array);
         m_ordering.observe(step.thread, word, scope, acquires);
-        m_lookout.isTicket = detail.counts && detail.use != ValueUse::Polling;
-        if (detail.use != ValueUse::Data || step.party().waits())
-            m_lookout.word = word;
+        m_lastWait.isTicket = detail.counts && detail.use != ValueUse::Polling;
+        if (detail.use != ValueUse::Data || step.info().waits())
+            m_lastWait.word = word;
     }
 
     if (!step.cells.empty()) {
         if (detail.access == AccessKind::Write)
             step.stored = digestOfStored(step.warp, detail, step.lane);
-        for (CellVisits& cell : step.cells) {
+        for (CellRecords& cell : step.cells) {
             // The heap gives its memory out again, and what was done to the last block there is over.
             if (array.facts.space == ArrayFacts::Space::Heap && cell.region != step.access.array->region)
-                cell = CellVisits{.region = step.access.array->region};
+                cell = CellRecords{.region = step.access.array->region};
         }
         judge(step);
-        for (CellVisits& cell : step.cells)
-            record(step, cell);
+        for (CellRecords& cell : step.cells)
+            addToCell(step, cell);
     }
 
-    if (!step.party().maySignal())
+    if (!step.info().maySignal())
         return;
-    if (std::optional<Locks::Debt> debt = m_locks.change(step.warp, step.access, step.lane, word))
-        report(step, debt->op, std::move(debt->incident));
+    if (std::optional<Locks::MissingFence> missingFence = m_locks.change(step.warp, step.access, step.lane, word))
+        report(step, missingFence->op, std::move(missingFence->incident));
     m_ordering.signal(step.thread, word, scope, detail.releases);
     if (!m_lastSignal)
         m_lastSignal = &m_examination.lastSignals[m_block->index()];
     *m_lastSignal = {word, ++m_examination.channels.now};
 }
 
-void Examiner::land(const Step& step) {
-    for (CellVisits& cell : step.cells) {
-        for (Visit* visit : {&cell.write, cell.reads.data(), cell.reads.data() + 1}) {
-            if (visit->op != step.visit.op || visit->thread != step.visit.thread)
+void Examiner::complete(const Step& step) {
+    for (CellRecords& cell : step.cells) {
+        for (AccessRecord* record : {&cell.write, cell.reads.data(), cell.reads.data() + 1}) {
+            // Only the records of this very copy.
+            if (record->op != step.record.op || record->thread != step.record.thread)
                 continue;
-            visit->isInFlight = false;
-            if (step.access.landing == Landing::Awaited)
-                visit->time = step.visit.time;
+            record->isInFlight = false;
+            if (step.access.completion == Completion::ByWait)
+                record->time = step.record.time;
         }
     }
 }
 
-void Examiner::record(const Step& step, CellVisits& cell) const {
-    const Party party = step.party();
-    if (observes(party.detail))
-        markSeen(party, cell);
-    cell.isPolled |= party.waits();
-    if (!party.changes()) {
+void Examiner::addToCell(const Step& step, CellRecords& cell) const {
+    const AccessInfo info = step.info();
+    if (observes(info.detail))
+        markSeen(info, cell);
+    cell.isPolled |= info.waits();
+    if (!info.changes()) {
         remember(cell.reads, step);
-    } else if (party.isAtomic()) {
+    } else if (info.isAtomic()) {
         remember(cell.atomics, step);
     } else {
-        cell.write = step.visit;
+        cell.write = step.record;
         cell.written = step.stored;
     }
 }
 
 /// All threads agree on the order of what is done to one word. So whoever looks at a counter or a flag has seen the
 /// updates before, and needs no fence to come after them.
-void Examiner::markSeen(const Party& observer, CellVisits& cell) const {
-    const auto isOthers = [&](const Visit& visit) { return visit.op != 0 && visit.thread != observer.visit.thread; };
-    for (Visit& atomic : cell.atomics)
+void Examiner::markSeen(const AccessInfo& observer, CellRecords& cell) const {
+    const auto isOthers = [&](const AccessRecord& record) {
+        return record.op != 0 && record.thread != observer.record.thread;
+    };
+    for (AccessRecord& atomic : cell.atomics)
         atomic.isSeen |= isOthers(atomic);
-    for (Visit& read : cell.reads)
-        read.isSeen |= observer.waits() && isOthers(read) && partyOf(read).isStrong();
-    cell.write.isSeen |= observer.waits() && isOthers(cell.write) && partyOf(cell.write).maySignal();
+    for (AccessRecord& read : cell.reads)
+        read.isSeen |= observer.waits() && isOthers(read) && infoOf(read).isStrong();
+    cell.write.isSeen |= observer.waits() && isOthers(cell.write) && infoOf(cell.write).maySignal();
 }
 
-/// The first of the two has the higher rank. The second, if it can, is of another block.
-void Examiner::remember(std::array<Visit, 2>& visits, const Step& step) const {
-    const auto isOver = [&](const Visit& visit) {
-        return visit.op == 0 ||
-               (!visit.isInFlight && (visit.isSeen || m_ordering.precedes(visit.thread, visit.time, step.thread)));
+/// Keeps the two accesses that a later one is most likely to race with. The first of them has the higher rank. The
+/// second is of another block if it can be, since no barrier will order that.
+void Examiner::remember(std::array<AccessRecord, 2>& records, const Step& step) const {
+    const auto isOver = [&](const AccessRecord& record) {
+        return record.op == 0 ||
+               (!record.isInFlight && (record.isSeen || m_ordering.precedes(record.thread, record.time, step.thread)));
     };
-    const int lead = visits[0].op == 0 ? 0 : rankOf(step.party()) - rankOf(partyOf(visits[0]));
-    if (lead >= 0 && isOver(visits[0]))
-        visits[0] = step.visit;
-    else if (lead > 0)
-        visits = {step.visit, visits[0]};
-    else if (isOver(visits[1]) || areInOneBlock(visits[0].thread, visits[1].thread))
-        visits[1] = step.visit;
+    const int higherBy = records[0].op == 0 ? 0 : rankOf(step.info()) - rankOf(infoOf(records[0]));
+    if (higherBy >= 0 && isOver(records[0]))
+        records[0] = step.record;
+    else if (higherBy > 0)
+        records = {step.record, records[0]};
+    else if (isOver(records[1]) || areInOneBlock(records[0].thread, records[1].thread))
+        records[1] = step.record;
 }
 
 } // namespace kp::sim

@@ -9,28 +9,35 @@ using Cause = Incident::Cause;
 using Hazard = Incident::Hazard;
 
 void Examiner::judge(const Step& step) {
-    const Visit* rival = nullptr;
+    const AccessRecord* rival = nullptr;
     Conflict worst;
-    for (const CellVisits& cell : step.cells) {
-        for (const Visit* visit :
+    for (const CellRecords& cell : step.cells) {
+        for (const AccessRecord* record :
              {cell.reads.data(), cell.reads.data() + 1, &cell.write, cell.atomics.data(), cell.atomics.data() + 1}) {
-            if (visit->op == 0 || (rival && !worst.isMild))
+            // The first error stands. A warning gives way only to an error.
+            const bool hasError = rival && !worst.isMild;
+            if (record->op == 0 || hasError)
                 continue;
-            const std::optional<Conflict> race = raceWith(step, cell, partyOf(*visit));
+            const std::optional<Conflict> race = raceWith(step, cell, infoOf(*record));
             if (race && (!rival || !race->isMild))
-                std::tie(rival, worst) = std::pair(visit, *race);
+                std::tie(rival, worst) = std::pair(record, *race);
         }
     }
     if (rival)
-        report(step, step.access.op, incidentOf(step, partyOf(*rival), worst));
+        report(step, step.access.op, incidentOf(step, infoOf(*rival), worst));
 }
 
-std::optional<Conflict> Examiner::raceWith(const Step& step, const CellVisits& cell, const Party& earlier) {
-    const Party later = step.party();
-    if ((!earlier.changes() && !later.changes()) || (isLibrarysOwn(earlier.detail) && isLibrarysOwn(later.detail)))
+std::optional<Conflict> Examiner::raceWith(const Step& step, const CellRecords& cell, const AccessInfo& earlier) {
+    const AccessInfo later = step.info();
+    if (!earlier.changes() && !later.changes())
         return std::nullopt;
+    const int librarysOwn = isLibrarysOwn(earlier.detail) + isLibrarysOwn(later.detail);
+    if (librarysOwn > 0 && step.access.array->isShared())
+        return std::nullopt;
+    if (librarysOwn == 2)
+        return raceInLibrary(step, cell, earlier);
     // No barrier mends these two, and they happen within one thread too.
-    if (earlier.visit.isInFlight)
+    if (earlier.record.isInFlight)
         return Conflict{Hazard::CopyInFlight};
     if (later.detail.isIncoherent)
         return Conflict{Hazard::StaleCache};
@@ -41,55 +48,88 @@ std::optional<Conflict> Examiner::raceWith(const Step& step, const CellVisits& c
                                                          .areValuesEqual = cell.written == step.stored});
     if (!conflict)
         return std::nullopt;
-    const ThreadId other = earlier.visit.thread;
+    const ThreadId other = earlier.record.thread;
     // The reader's fence is against values that a cache or a register has kept, and a strong access takes none.
     const bool needsNoFence = later.isStrong() || later.detail.skipsCache;
-    if (!m_ordering.precedes(other, earlier.visit.time, step.thread) &&
-        !(needsNoFence && m_ordering.isObserved(other, earlier.visit.time, step.thread)))
+    const bool isOrdered = m_ordering.precedes(other, earlier.record.time, step.thread) ||
+                           (needsNoFence && m_ordering.isObserved(other, earlier.record.time, step.thread));
+    if (!isOrdered)
         return diagnose(step, earlier, *conflict);
 
+    // Order does not excuse a broken __restrict__. It is only a warning where the read comes first.
     const Aliases& aliases = m_examination.aliases;
     if (!aliases.isEmpty() && !aliases.namesOfPair(earlier.detail.argument, later.detail.argument).empty())
         return Conflict{Hazard::Aliased, !earlier.changes()};
     return raceInOtherOrderOfLock(step, earlier, *conflict);
 }
 
-Conflict Examiner::diagnose(const Step& step, const Party& earlier, Conflict conflict) {
-    const Visit& visit = earlier.visit;
+std::optional<Conflict> Examiner::raceInLibrary(const Step& step, const CellRecords& cell,
+                                                const AccessInfo& earlier) const {
+    const LibraryCode& library = m_examination.library;
+    const AccessInfo later = step.info();
+    if (!library.isCompared(earlier.detail) || !library.isCompared(later.detail))
+        return std::nullopt;
+    const bool bothWrite = earlier.changes() && later.changes();
+    const bool writeEqualValues = bothWrite && cell.written == step.stored;
+    const AccessRecord& record = earlier.record;
+
+    if (record.thread == step.record.thread) {
+        // Two elements with one index may happen to fall to one thread. Debug code loops over its elements, and also
+        // keeps stores that the optimiser drops, so there only a repeat of one operation counts.
+        const bool isOtherElement =
+            step.warp.depth == 0 && (m_block->grid().code.isOptimised || record.op == step.record.op);
+        const bool repeatsIndex = library.isElementwise() && isOtherElement && bothWrite && !writeEqualValues;
+        return repeatsIndex ? std::optional(Conflict{Hazard::InLibrary}) : std::nullopt;
+    }
+    if (m_ordering.precedes(record.thread, record.time, step.thread))
+        return std::nullopt;
+    if (!writeEqualValues)
+        return Conflict{Hazard::InLibrary};
+    // Other kernels may let several threads store one result on purpose.
+    return library.isElementwise() ? std::optional(Conflict{Hazard::EqualWrites, true}) : std::nullopt;
+}
+
+Conflict Examiner::diagnose(const Step& step, const AccessInfo& earlier, Conflict conflict) {
+    const AccessRecord& record = earlier.record;
     if (conflict.hazard != Hazard::Unordered || conflict.isMild)
         return conflict;
     if (earlier.detail.isIncoherent)
         return {Hazard::StaleCache};
-    // NVIDIA's own one-pass reduction has no fence after its ticket. Its last block has never read those cells
-    // before, so no cache holds them.
-    if (m_ordering.isObserved(visit.thread, visit.time, step.thread))
-        return {Hazard::ReaderFence, m_lookout.isTicket};
-    if (const auto signal = m_examination.lastSignals.find(visit.thread >> threadBits);
-        signal != m_examination.lastSignals.end() && signal->second.word == m_lookout.word &&
-        signal->second.time > visit.time && !earlier.isAtomic() && !step.party().isAtomic())
+    // The flag was seen, but no fence came after that. NVIDIA's own one-pass reduction has none after its ticket, so
+    // there it is a warning: its last block has never read those cells before, and no cache holds them.
+    if (m_ordering.isObserved(record.thread, record.time, step.thread))
+        return {Hazard::ReaderFence, m_lastWait.isTicket};
+    // The other block went on to set the word that this one has looked at, but that passed nothing on.
+    const auto signal = m_examination.lastSignals.find(record.thread >> threadBits);
+    const bool wasSignalled = signal != m_examination.lastSignals.end() && signal->second.word == m_lastWait.word &&
+                              signal->second.time > record.time;
+    if (wasSignalled && !earlier.isAtomic() && !step.info().isAtomic())
         return {Hazard::WriterFence};
-    const bool isNextTurn = areInOneBlock(visit.thread, step.visit.thread) && loopBetween(earlier, step.party()) != 0;
+    const bool isNextTurn = areInOneBlock(record.thread, step.record.thread) && loopBetween(earlier, step.info()) != 0;
     return isNextTurn ? Conflict{Hazard::NextTurn} : conflict;
 }
 
-std::optional<Conflict> Examiner::raceInOtherOrderOfLock(const Step& step, const Party& earlier, Conflict conflict) {
-    const Visit& visit = earlier.visit;
-    if (visit.lock == 0 || visit.lock != step.visit.lock ||
-        m_ordering.precedesByBarrier(visit.thread, visit.time, step.thread))
+std::optional<Conflict> Examiner::raceInOtherOrderOfLock(const Step& step, const AccessInfo& earlier,
+                                                         Conflict conflict) {
+    const AccessRecord& record = earlier.record;
+    const bool areUnderOneLock = record.lock != 0 && record.lock == step.record.lock;
+    if (!areUnderOneLock || m_ordering.precedesByBarrier(record.thread, record.time, step.thread))
         return std::nullopt;
-    if (!Locks::isFencedAgainst(visit, step.visit.thread) || !Locks::isFencedAgainst(step.visit, visit.thread))
+    // Either of the two could have come second, so each needs a fence after taking the lock…
+    if (!Locks::isFencedAgainst(record, step.record.thread) || !Locks::isFencedAgainst(step.record, record.thread))
         return Conflict{Hazard::ReaderFence, conflict.isMild};
-    if (const Scope scope = scopeOf(visit.thread, step.visit.thread); !m_locks.owes(step.thread, scope))
-        m_locks.owe(step.thread,
-                    {scope, step.access.op, incidentOf(step, earlier, {Hazard::WriterFence, conflict.isMild})});
+    // …and this one could have come first, so it needs one before it opens the lock.
+    if (const Scope scope = scopeOf(record.thread, step.record.thread); !m_locks.lacksFence(step.thread, scope))
+        m_locks.requireFence(
+            step.thread, {scope, step.access.op, incidentOf(step, earlier, {Hazard::WriterFence, conflict.isMild})});
     return std::nullopt;
 }
 
-int Examiner::loopBetween(const Party& a, const Party& b) {
+int Examiner::loopBetween(const AccessInfo& a, const AccessInfo& b) {
     if (a.changes() == b.changes())
         return 0;
-    const std::uint32_t read = a.changes() ? b.visit.op : a.visit.op;
-    const std::uint32_t write = a.changes() ? a.visit.op : b.visit.op;
+    const std::uint32_t read = a.changes() ? b.record.op : a.record.op;
+    const std::uint32_t write = a.changes() ? a.record.op : b.record.op;
     const auto [known, isNew] = m_examination.loops.try_emplace({read, write});
     if (isNew)
         known->second = loopThatOverwrites(m_block->grid().code, read - 1, write - 1);
@@ -103,22 +143,22 @@ Incident Examiner::incidentOf(const Step& step, Cause cause) const {
             .accessBytes = step.access.bytes()};
 }
 
-Incident Examiner::incidentOf(const Step& step, const Party& rival, Conflict conflict) {
+Incident Examiner::incidentOf(const Step& step, const AccessInfo& rival, Conflict conflict) {
     const Grid& grid = m_block->grid();
-    const ThreadId other = rival.visit.thread;
+    const ThreadId other = rival.record.thread;
     Incident incident = incidentOf(step, conflict.isMild ? Cause::MildRace : Cause::Race);
     incident.hazard = conflict.hazard;
     incident.other = {placeOf(other >> threadBits, grid.launch.grid),
                       placeOf(other % (1 << threadBits), grid.launch.block), rival.detail.line, rival.detail.access};
-    if (other / warpSize != step.visit.thread / warpSize)
-        incident.reach = areInOneBlock(other, step.visit.thread) ? Incident::Reach::Block : Incident::Reach::Grid;
+    if (other / warpSize != step.record.thread / warpSize)
+        incident.reach = areInOneBlock(other, step.record.thread) ? Incident::Reach::Block : Incident::Reach::Grid;
 
     if (conflict.hazard == Hazard::NextTurn) {
-        incident.loopLine = loopBetween(rival, step.party());
+        incident.loopLine = loopBetween(rival, step.info());
     } else if (conflict.hazard == Hazard::Aliased) {
         incident.detail = m_examination.aliases.namesOfPair(rival.detail.argument, step.detail().argument);
     } else if (conflict.hazard == Hazard::StaleCache) {
-        const Visit& read = rival.changes() ? step.visit : rival.visit;
+        const AccessRecord& read = rival.changes() ? step.record : rival.record;
         incident.detail = grid.code.ops[read.op - 1].run == fetchTexel ? "a texture" : "a surface or __ldg()";
     }
     return incident;

@@ -17,6 +17,8 @@ std::optional<std::uint64_t> Locks::takes(const Warp& warp, const WarpAccess& ac
         return readLane(warp.registers, detail.operands[place], lane) &
                ~std::uint64_t{0} >> (64 - 8 * detail.componentBytes);
     };
+    // atomicCAS() names the value of an open lock, and for atomicExch() it is 0. The lane takes the lock if it finds
+    // that value and stores another.
     const std::uint64_t open = detail.compares ? operand(1) : 0;
     std::uint64_t now = 0;
     std::memcpy(&now, warp.hostOf(warp.regions[access.array->region]) + access.offsetOf(lane), detail.componentBytes);
@@ -26,17 +28,19 @@ std::optional<std::uint64_t> Locks::takes(const Warp& warp, const WarpAccess& ac
     return open;
 }
 
-std::optional<Locks::Debt> Locks::change(const Warp& warp, const WarpAccess& access, int lane, Word word) {
+std::optional<Locks::MissingFence> Locks::change(const Warp& warp, const WarpAccess& access, int lane, Word word) {
     const Detail& detail = *access.op->detail;
     const int thread = warp.index * warpSize + lane;
     Holder& holder = m_holders[thread];
-    if (holder.word == word) {
+    const bool opensOwnLock = holder.word == word;
+    if (opensOwnLock) {
         if (detail.releases)
             fence(thread, detail);
-        const std::shared_ptr<const Debt> debt = std::exchange(holder, {}).debt;
-        return debt ? std::optional(*debt) : std::nullopt;
+        const std::shared_ptr<const MissingFence> missingFence = std::exchange(holder, {}).missingFence;
+        return missingFence ? std::optional(*missingFence) : std::nullopt;
     }
     if (const std::optional<std::uint64_t> open = takes(warp, access, lane, word)) {
+        // A word that is taken from different values, as a ticket counter is, counts as different locks.
         const std::uint64_t hash = (word + (*open << 48)) * 0x9E3779B97F4A7C15 >> 32;
         holder = {.word = word, .digest = static_cast<std::uint16_t>(hash % UINT16_MAX + 1)};
         fence(thread, detail);
@@ -48,18 +52,18 @@ void Locks::fence(int thread, const Traits& fence) {
     Holder& holder = m_holders[thread];
     if (fence.acquires)
         holder.fence = std::max(holder.fence, fence.scope == Scope::Block ? LockFence::Block : LockFence::Device);
-    if (fence.releases && holder.debt && holder.debt->scope <= fence.scope)
-        holder.debt.reset();
+    if (fence.releases && holder.missingFence && holder.missingFence->scope <= fence.scope)
+        holder.missingFence.reset();
 }
 
 void Locks::barrier() {
     for (Holder& holder : m_holders)
-        holder.debt.reset();
+        holder.missingFence.reset();
 }
 
-void Locks::stamp(int thread, Visit& visit) const {
-    visit.lock = m_holders[thread].digest;
-    visit.lockFence = m_holders[thread].fence;
+void Locks::stamp(int thread, AccessRecord& record) const {
+    record.lock = m_holders[thread].digest;
+    record.lockFence = m_holders[thread].fence;
 }
 
 } // namespace kp::sim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/checks/visit.h"
+#include "sim/checks/access_record.h"
 #include "sim/events.h"
 
 namespace kp::sim {
@@ -12,7 +12,7 @@ namespace kp::sim {
 class Locks {
 public:
     /// A race that the thread has if it opens its lock before it has made a fence of this scope.
-    struct Debt {
+    struct MissingFence {
         Scope scope;
         const Op* op;
         Incident incident;
@@ -22,37 +22,40 @@ public:
 
     /// Before the lanes of an access are gone through.
     void beginAccess() { m_takenInAccess.clear(); }
-    /// Of one lane's store or atomic, which may take a lock or open one. Returns a debt that has fallen due.
-    std::optional<Debt> change(const Warp& warp, const WarpAccess& access, int lane, Word word);
+    /// Of one lane's store or atomic, which may take a lock or open one. Returns the race that opening it has made
+    /// certain.
+    std::optional<MissingFence> change(const Warp& warp, const WarpAccess& access, int lane, Word word);
     void fence(int thread, const Traits& fence);
     /// Another thread's fence may serve beyond a barrier, which is for happens-before to judge.
     void barrier();
 
-    /// Writes the thread's lock into its visit.
-    void stamp(int thread, Visit& visit) const;
-    /// Whether the visit came after a fence that makes the lock order what `other` did.
-    static bool isFencedAgainst(const Visit& visit, ThreadId other) {
-        return visit.lockFence >= (areInOneBlock(visit.thread, other) ? LockFence::Block : LockFence::Device);
+    /// Writes the thread's lock into the record of its access.
+    void stamp(int thread, AccessRecord& record) const;
+    /// Whether the access came after a fence that makes the lock order what `other` did.
+    static bool isFencedAgainst(const AccessRecord& record, ThreadId other) {
+        return record.lockFence >= (areInOneBlock(record.thread, other) ? LockFence::Block : LockFence::Device);
     }
-    bool owes(int thread, Scope scope) const {
-        return m_holders[thread].debt && m_holders[thread].debt->scope >= scope;
+    bool lacksFence(int thread, Scope scope) const {
+        return m_holders[thread].missingFence && m_holders[thread].missingFence->scope >= scope;
     }
-    void owe(int thread, Debt debt) { m_holders[thread].debt = std::make_shared<Debt>(std::move(debt)); }
+    void requireFence(int thread, MissingFence missingFence) {
+        m_holders[thread].missingFence = std::make_shared<MissingFence>(std::move(missingFence));
+    }
 
 private:
     /// Only the lock that a thread took last is followed.
     struct Holder {
-        Word word = 0;
-        std::uint16_t digest = 0;
+        Word word = 0;            ///< 0 while it holds none.
+        std::uint16_t digest = 0; ///< For AccessRecord::lock.
         LockFence fence = LockFence::None;
-        std::shared_ptr<const Debt> debt;
+        std::shared_ptr<const MissingFence> missingFence;
     };
 
     /// The value that the lock had while it was open, if this lane takes it.
     std::optional<std::uint64_t> takes(const Warp& warp, const WarpAccess& access, int lane, Word word);
 
     std::vector<Holder> m_holders;
-    std::vector<Word> m_takenInAccess;
+    std::vector<Word> m_takenInAccess; ///< The locks that earlier lanes of the access under way have got.
 };
 
 } // namespace kp::sim

@@ -34,7 +34,8 @@ std::vector<bool> beforeNextBarrier(const Code& code, std::size_t start) {
 
 int loopThatOverwrites(const Code& code, std::size_t read, std::size_t write) {
     const std::vector<bool> afterRead = beforeNextBarrier(code, read);
-    if (write > read || !afterRead[write] || beforeNextBarrier(code, write)[read])
+    const bool reachesNextWrite = write <= read && afterRead[write];
+    if (!reachesNextWrite || beforeNextBarrier(code, write)[read]) // The second: the first barrier is missing too.
         return 0;
     // Loops lie in one piece, so the first jump back over both is that of the innermost loop around them.
     for (std::size_t place = read; place < code.ops.size(); ++place) {

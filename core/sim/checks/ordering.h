@@ -32,17 +32,17 @@ private:
     using SharedMessage = std::shared_ptr<const Message>;
 
     struct Thread {
-        Knowledge known;
-        Knowledge seen;        ///< What its next fence of the device makes known.
-        Knowledge seenInBlock; ///< The part of that for which a fence of the block will do.
-        SharedMessage toBlock; ///< As of its last fence.
-        SharedMessage toDevice;
+        VersionVector known;       ///< What is ordered before its next access.
+        VersionVector seen;        ///< What it has observed, and its next fence of the device makes known.
+        VersionVector seenInBlock; ///< The part of that for which a fence of the block will do.
+        SharedMessage toBlock;     ///< What a signal of its own passes on, as of its last fence of any scope…
+        SharedMessage toDevice;    ///< …and as of its last fence of the device.
         std::array<Time, warpSize> lanesBefore{}; ///< What each lane of its warp did before then is over.
     };
 
     /// What the fences of a warp or a block, with a barrier of it after them, let any of its threads pass on.
-    struct Team {
-        Time barrier = 0;
+    struct BarrierState {
+        Time barrier = 0;              ///< The last that all its threads have passed.
         bool hasFenced = false;        ///< With the device's scope, since that barrier.
         bool hasFencedInBlock = false; ///< With only the block's.
         Time fencedBefore = 0;         ///< The last barrier that such a fence came after.
@@ -50,17 +50,18 @@ private:
         SharedMessage toBlock;
     };
 
-    bool covers(const Knowledge& known, ThreadId other, Time time) const;
+    /// Whether `known` includes what `other` did at `time`, by any of the clocks that stand for that thread.
+    bool covers(const VersionVector& known, ThreadId other, Time time) const;
     /// Of all that is over for the thread now.
     SharedMessage messageOf(int thread);
     /// Lets all these threads know and have seen what any of them has. Returns what their fences have passed on.
-    static Knowledge pool(std::span<Thread> threads, Mask lanes);
+    static VersionVector shareAmong(std::span<Thread> threads, Mask lanes);
 
     Channels* m_channels = nullptr;
     ThreadId m_firstThread = 0;
-    bool m_hasNews = false; ///< Any thread has fenced or observed. If not, barriers have nothing to pool.
-    Team m_block;
-    std::array<Team, warpSize> m_warps;
+    bool m_usesFlags = false; ///< Any thread has fenced or observed. If not, barriers have nothing to share.
+    BarrierState m_block;
+    std::array<BarrierState, warpSize> m_warps;
     std::vector<Thread> m_threads;
 };
 

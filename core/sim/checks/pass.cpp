@@ -4,8 +4,8 @@ namespace kp::sim {
 
 namespace {
 
-/// A pass that ends after a suspicion goes on for so many accesses of warps, which the examiner judges in under a
-/// second. One that is suspect takes it much longer, and counts for several.
+/// A pass that ends after a suspicion goes on for so many accesses of warps, which the Examiner judges in under a
+/// second. A suspect access takes it much longer, and counts for several.
 constexpr std::int64_t accessesAfterSuspicion = 1 << 21;
 constexpr std::int64_t weightOfSuspicion = 16;
 

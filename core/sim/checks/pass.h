@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/checks/aliases.h"
+#include "sim/checks/library_code.h"
 #include "sim/checks/shadow.h"
 #include "sim/grid.h"
 
@@ -11,8 +12,9 @@ namespace kp::sim {
 
 /// What cooperative groups do in there is NVIDIA's business, and draws no suspicion.
 constexpr std::string_view reservedSharedName = "CUDA's own shared memory";
+inline bool isReservedShared(const Array& array) { return array.facts.name == reservedSharedName; }
 
-/// Names a line of an array.
+/// Names a line of an array: the array's region, above the line's number.
 constexpr std::uint64_t lineKey(const Array& array, std::int64_t line) {
     return std::uint64_t{array.region} << regionShift | static_cast<std::uint64_t>(line);
 }
@@ -26,11 +28,12 @@ using Suspect = const void*;
 using SuspectLines = std::unordered_set<std::uint64_t>;
 using MergedLines = std::vector<std::pair<Shadow*, std::int64_t>>;
 
-/// What one attempt at a launch has learnt, from all its blocks.
+/// One run of a launch under the Screen: how it is to be made, and what all its blocks have found.
 struct Pass {
     Grid& grid;
     const std::set<Suspect>& explained; ///< These have their findings, and draw no more suspicion.
-    Aliases& aliases;
+    Aliases aliases;
+    LibraryCode library{*grid.launch.kernel};
     bool isInOrder = false;          ///< One core runs the blocks in the order of their indices.
     bool runsToEnd = false;          ///< Even when it is clear that it will be undone.
     bool endsAfterSuspicion = false; ///< In order, it is abandoned a while after its first suspicion.
@@ -39,23 +42,25 @@ struct Pass {
     std::int64_t accesses = 0;
     std::int64_t lastAccess = INT64_MAX;
 
-    std::mutex mutex;
+    std::mutex mutex; ///< Guards all that follows.
     SuspectLines suspectLines;
     std::map<Suspect, std::uint32_t> suspects; ///< With the region of its first line.
-    /// These make the attempt void.
-    std::set<Shadow*> writtenAfterReads;
-    std::map<const Array*, int> finerCells;
+    // Either of these makes the pass invalid, since accesses have gone unchecked.
+    std::set<Shadow*> writtenAfterReads; ///< Arrays that were taken to be only read, and then were written.
+    std::map<const Array*, int>
+        finerCells; ///< Arrays with an access smaller than a cell, and the shift that they need.
 
     std::int64_t blocksAtGridBarrier = 0;
-    MergedLines mergedBeforeGridBarrier;
+    MergedLines mergedBeforeGridBarrier; ///< By those blocks.
 
     void suspect(std::uint64_t line, Suspect cause);
-    /// After the last block.
+    /// After the last block: suspects all lines that were reached through two pointers of which one is __restrict__.
     void suspectAliasedLines();
     /// Takes over the lines that a block has merged. True for the last block, which clears their marks.
     bool arriveAtGridBarrier(MergedLines& merged);
 
-    bool isVoid() const { return !writtenAfterReads.empty() || !finerCells.empty() || grid.metUnset; }
+    /// An invalid pass is undone and made again.
+    bool isInvalid() const { return !writtenAfterReads.empty() || !finerCells.empty() || grid.metUnset; }
 };
 
 } // namespace kp::sim

@@ -8,6 +8,7 @@ namespace kp::sim {
 
 namespace {
 
+/// The blocks in `waiting`, and all that `edges` lead to from there without entering a barred one.
 std::vector<bool> blocksReached(const std::vector<std::vector<int>>& edges, std::vector<int> waiting,
                                 const std::vector<bool>& barred) {
     std::vector<bool> isReached(edges.size());
@@ -73,6 +74,7 @@ std::vector<ir::Register> PollFinder::setByOneSide(const ir::Exit& branch, int s
 }
 
 bool PollFinder::polls(int block, const ir::Instruction& access) const {
+    // The ways round that come back to the access with the same address, and pass no barrier.
     BlockSet loop = cyclesThrough(block, BlockSet(m_successors.size()));
     if (loop[block])
         loop = cyclesThrough(block, blocksThatMoveOn(loop, access.operands[0]));
@@ -84,6 +86,7 @@ bool PollFinder::polls(int block, const ir::Instruction& access) const {
         if (loop[member])
             exits.push_back(&m_function.blocks[member].exit);
     }
+    // The value may end the loop by itself, or through a variable that a branch on it sets.
     std::vector<ir::Register> decided = access.results;
     const ValueFlow::NodeSet fromValue = m_flow.madeFrom(decided);
     for (const ir::Exit* exit : exits) {

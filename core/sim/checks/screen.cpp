@@ -4,53 +4,15 @@
 #include "sim/touch_map.h"
 
 #include <algorithm>
-#include <cstring>
-#include <utility>
 
 namespace kp::sim {
 
 namespace {
 
-using Owners = std::uint16_t __attribute__((vector_size(16)));
-constexpr int ownersAtOnce = 8;
-constexpr Owners cellNumbers{0, 1, 2, 3, 4, 5, 6, 7};
-constexpr Owners cellBits{1, 2, 4, 8, 16, 32, 64, 128};
-constexpr std::uint32_t several = ~0U;
 constexpr Mask lowHalf = allLanes >> halfWarp;
 
-std::size_t hashOf(const Shadow* shadow, std::int64_t line) {
-    return (reinterpret_cast<std::uintptr_t>(shadow) + static_cast<std::uint64_t>(line)) * 0x9E3779B97F4A7C15 >> 36;
-}
-
-template <int Step> Owners ownersFrom(int thread, int cell) {
-    return cellNumbers * std::uint16_t{Step} + static_cast<std::uint16_t>(thread + Step * cell);
-}
-
-/// The cells that belong to other threads than these.
-template <int Step> Mask ownedByOthers(const std::uint16_t* owners, int thread) {
-    Mask found = 0;
-    for (int cell = 0; cell < lineCells; cell += 2 * ownersAtOnce) {
-        Owners parts[2];
-        std::memcpy(parts, owners + cell, sizeof parts);
-        const Owners bits = ((parts[0] != ownersFrom<Step>(thread, cell)) & cellBits) |
-                            ((parts[1] != ownersFrom<Step>(thread, cell + ownersAtOnce)) & cellBits << 8);
-        const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(bits);
-        found |= static_cast<Mask>((halves[0] | halves[1]) * 0x0001000100010001 >> 48) << cell;
-    }
-    return found;
-}
-
-template <int Step> void giveAllBut(Mask kept, std::uint16_t* owners, int thread) {
-    for (int cell = 0; cell < lineCells; cell += ownersAtOnce) {
-        Owners part = ownersFrom<Step>(thread, cell);
-        if (kept != 0) {
-            Owners old;
-            std::memcpy(&old, owners + cell, sizeof old);
-            part = (cellBits & static_cast<std::uint16_t>(kept >> cell)) != 0 ? old : part;
-        }
-        std::memcpy(owners + cell, &part, sizeof part);
-    }
-}
+/// The cells that one lane touches, if the first is cell 0.
+Mask cellsOfLane(const WarpAccess& access, int shift) { return allLanes >> (lineCells - (access.bytes() >> shift)); }
 
 } // namespace
 
@@ -58,7 +20,6 @@ void Screen::begin(Pass& pass, Observer* examiner) {
     m_pass = &pass;
     m_examiner = examiner;
     m_launch = pass.grid.serial;
-    m_isLibrarys = pass.grid.launch.kernel->isLibrarys;
     m_firstSharedLine.assign(1, 0);
     std::size_t lines = 0;
     for (const Array& array : pass.grid.code.sharedArrays) {
@@ -66,7 +27,6 @@ void Screen::begin(Pass& pass, Observer* examiner) {
         lines += (array.facts.bytes >> array.cellShift >> lineShift) + 2;
     }
     m_sharedLines.resize(std::max(m_sharedLines.size(), lines));
-    m_table.resize(std::max<std::size_t>(m_table.size(), 256));
 }
 
 void Screen::settle(bool keeps) {
@@ -88,18 +48,15 @@ void Screen::blockStarts(Block& block) {
 }
 
 void Screen::mergeLines() {
-    for (const Line& line : m_lines) {
+    for (const LineState& line : m_globalLines.lines()) {
         const Marks before = line.shadow->merge(line.number, line.inBlock);
+        // `before` is what other blocks have done to the line.
         if (before.touched() == 0)
             m_merged.emplace_back(line.shadow, line.number);
         if (before.clashesWith(line.inBlock))
             suspect(lineKey(line.shadow->array(), line.number), &line.shadow->array());
     }
-    // A table that one large block has blown up would slow all the small ones after it.
-    m_table.resize(std::min(m_table.size(), std::bit_ceil(std::max<std::size_t>(8 * m_lines.size(), 256))));
-    if (!m_lines.empty())
-        std::ranges::fill(m_table, 0);
-    m_lines.clear();
+    m_globalLines.clear();
 }
 
 void Screen::arriveAtGridBarrier() {
@@ -121,7 +78,7 @@ void Screen::barrier(Block& block) {
 }
 
 void Screen::warpSync(Warp& warp, Mask lanes) {
-    m_syncs[warp.index] += lanes == warp.live;
+    m_warpSyncs[warp.index] += lanes == warp.live;
     if (m_examiner)
         m_examiner->warpSync(warp, lanes);
 }
@@ -136,105 +93,66 @@ void Screen::countedBarrier(Warp& warp, Mask lanes, unsigned barrier, bool isLea
         m_examiner->countedBarrier(warp, lanes, barrier, isLeaving);
 }
 
-[[gnu::noinline]] Screen::Line& Screen::addLine(Shadow& shadow, std::int64_t number, std::size_t slot) {
-    Line& line = m_lines.emplace_back();
-    line.shadow = &shadow;
-    line.number = number;
-    m_table[slot] = m_lines.size();
-    if (3 * m_lines.size() > m_table.size()) {
-        m_table.assign(2 * m_table.size(), 0);
-        for (std::uint32_t place = 0; place < m_lines.size(); ++place) {
-            for (slot = hashOf(m_lines[place].shadow, m_lines[place].number);
-                 m_table[slot & (m_table.size() - 1)] != 0;)
-                ++slot;
-            m_table[slot & (m_table.size() - 1)] = place + 1;
-        }
-    }
-    return line;
-}
-
-[[gnu::always_inline]] inline Screen::Line& Screen::lineOf(const Target& target, std::int64_t number) {
-    if (!target.shadow)
-        return target.sharedLines[number];
-    const std::size_t last = m_table.size() - 1;
-    for (std::size_t slot = hashOf(target.shadow, number) & last;; slot = (slot + 1) & last) {
-        if (m_table[slot] == 0)
-            return addLine(*target.shadow, number, slot);
-        if (Line& line = m_lines[m_table[slot] - 1]; line.number == number && line.shadow == target.shadow)
-            return line;
-    }
-}
-
 [[gnu::always_inline]] inline void Screen::noticeUnset(const Target& target, std::int64_t number, Mask cells) const {
-    if (target.shadow ? cells & ~target.shadow->setCells(number) : target.array->facts.name != reservedSharedName)
+    // Shared memory starts unset in each block. Global memory may have been set before the launch.
+    const bool isUnset =
+        target.shadow ? (cells & ~target.shadow->setCells(number)) != 0 : !isReservedShared(*target.array);
+    if (isUnset)
         m_pass->grid.meetUnset();
 }
 
 template <int Step>
 [[gnu::always_inline]] inline void Screen::touch(const Target& target, std::int64_t number, Mask cells, int thread,
-                                                 bool isCrowd) {
-    Line& line = lineOf(target, number);
-    if (line.epoch != m_epoch) {
-        if (line.epoch < m_blockEpoch)
-            line.inBlock = line.inFlight = {};
-        line.epoch = m_epoch;
-        line.recent = line.beforeSync = {};
-        line.crowded = 0;
-        line.visitor = target.visitor;
-    }
-    if (line.visitor != target.visitor && line.visitor != several) {
-        const bool isSameWarp = line.visitor % warpSize == target.visitor % warpSize;
-        line.crowded = isSameWarp ? 0 : line.crowded | line.beforeSync.touched();
-        line.recent |= line.beforeSync;
-        line.beforeSync = isSameWarp ? std::exchange(line.recent, {}) : Marks{};
-        line.visitor = isSameWarp ? target.visitor : several;
-    }
+                                                 bool isBySeveralLanes) {
+    LineState& line = lineOf(target, number);
+    line.catchUpWithBarriers(m_epoch, m_blockEpoch, target.warp);
+    line.catchUpWithWarp(target.warp);
+    line.claim<Step>(cells, thread, isBySeveralLanes);
 
+    // The four ways in which a cell becomes suspect.
     const Marks marks = Marks::of(target.kind, cells);
-    const Mask before = line.recent.touched();
-    const Mask owned = before & ~line.crowded;
-    if (isCrowd)
-        line.crowded |= cells;
-    else if (cells & owned)
-        line.crowded |= cells & owned & ownedByOthers<Step>(line.owners.data(), thread);
-    if (cells & ~before & ~line.crowded)
-        giveAllBut<Step>(owned, line.owners.data(), thread);
+    const Mask withOtherThread = marks.clashesWith(line.recent) & line.contended;
+    const Mask amongOwnLanes = isBySeveralLanes ? marks.clashesWith(marks) : 0;
+    const Mask withCopy = marks.clashesWith(line.inFlight);
+    const Mask writtenAgain = cells & line.recent.changed & target.mustBeOnlyWrite;
 
-    const Mask doubtful = (marks.clashesWith(line.recent) & line.crowded) | (isCrowd ? marks.clashesWith(marks) : 0) |
-                          marks.clashesWith(line.inFlight);
-    if (const Mask fresh = cells & ~line.inBlock.changed; target.needsValue && fresh)
-        noticeUnset(target, number, fresh);
-    if (doubtful && target.array->facts.name != reservedSharedName) [[unlikely]]
+    if (const Mask notWrittenByBlock = cells & ~line.inBlock.changed; target.needsValue && notWrittenByBlock)
+        noticeUnset(target, number, notWrittenByBlock);
+    if ((withOtherThread | amongOwnLanes | withCopy | writtenAgain) && !isReservedShared(*target.array)) [[unlikely]]
         suspect(lineKey(*target.array, number), target.op);
+    // Before the block's first change to a line, its page is saved, so that the launch can be undone.
     if (target.shadow && marks.changed && !line.inBlock.changed) {
         const int shift = lineShift + target.shadow->cellShift();
         target.shadow->save(m_launch, number << shift, 1 << shift);
     }
+
     line.recent |= marks;
     line.inBlock |= marks;
-    line.inBlock.plain |= cells & target.narrow;
+    line.inBlock.plain |= cells & target.isBlockScoped;
 }
 
-void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask cells, int firstThread) {
+void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask lanes, int firstThread) {
     const auto start = static_cast<int>(firstCell % lineCells);
-    if (const Mask low = cells << start)
-        touch<1>(target, firstCell >> lineShift, low, firstThread - start, false);
-    if (const auto high = static_cast<Mask>(std::uint64_t{cells} << start >> lineCells))
-        touch<1>(target, (firstCell >> lineShift) + 1, high, firstThread - start + lineCells, false);
+    const int threadOfCellZero = firstThread - start;
+    if (const Mask inFirstLine = lanes << start)
+        touch<1>(target, firstCell >> lineShift, inFirstLine, threadOfCellZero, false);
+    if (const auto inSecondLine = static_cast<Mask>(std::uint64_t{lanes} << start >> lineCells))
+        touch<1>(target, (firstCell >> lineShift) + 1, inSecondLine, threadOfCellZero + lineCells, false);
 }
 
 [[gnu::always_inline]] inline void Screen::touchAll(const Target& target, const WarpAccess& access, int thread,
                                                     int shift) {
     const std::int64_t origin = access.array->whole ? access.array->offset : 0;
-    const int size = access.bytes();
     const auto cellOf = [&](int lane) { return (origin + access.origin + access.offsets[lane]) >> shift; };
-    if (access.shape == Shape::Contiguous && size == 1 << shift) {
+    // The usual case: each half of the warp takes a run of cells, and mostly the second goes on from the first.
+    if (access.shape == Shape::Contiguous && access.bytes() == 1 << shift) {
         if (cellOf(halfWarp) == cellOf(0) + halfWarp)
             return touchRun(target, cellOf(0), access.lanes, thread);
         touchRun(target, cellOf(0), access.lanes & lowHalf, thread);
         return touchRun(target, cellOf(halfWarp), access.lanes >> halfWarp, thread + halfWarp);
     }
-    const Mask cells = allLanes >> (lineCells - (size >> shift));
+    // Else lane by lane, or half by half in a broadcast. An access is aligned, so it stays within one line.
+    const Mask cells = cellsOfLane(access, shift);
     for (Mask left = access.lanes; left;) {
         const int lane = std::countr_zero(left);
         const Mask together = access.shape == Shape::Broadcast ? left & lowHalf << (lane & halfWarp) : laneBit(lane);
@@ -246,29 +164,32 @@ void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask cells, 
 
 [[gnu::noinline]] void Screen::touchUnordered(const Target& target, Warp& warp, const WarpAccess& access, int shift) {
     const auto forLines = [&](auto visit) {
-        const Mask cells = allLanes >> (lineCells - (access.bytes() >> shift));
         for (const int lane : Lanes(access.lanes)) {
             const std::int64_t cell = access.offsetInWhole(lane) >> shift;
-            visit(lineOf(target, cell >> lineShift), cell >> lineShift, cells << cell % lineCells);
+            visit(lineOf(target, cell >> lineShift), cell >> lineShift, cellsOfLane(access, shift) << cell % lineCells);
         }
     };
-    if (access.landing != Landing::None) {
-        forLines([&](Line& line, std::int64_t, Mask cells) {
+    // A copy that completes is no longer in flight. If its own thread has waited, the copy counts as that thread's
+    // access of this moment, which others must be ordered after. An mbarrier has done that already.
+    if (access.completion != Completion::None) {
+        forLines([&](LineState& line, std::int64_t, Mask cells) {
             line.inFlight = {line.inFlight.plain & ~cells, line.inFlight.changed & ~cells};
         });
     }
-    if (access.landing != Landing::Reported)
+    if (access.completion != Completion::ByBarrier)
         touchAll(target, access, warp.index * warpSize, shift);
+
     if (access.op->detail->isIncoherent) {
-        // Blocks find each other's writes as they merge, but not those before a barrier of the whole grid.
+        // Any earlier write of the launch is suspect, whatever the barriers. Blocks find each other's writes as they
+        // merge, but not those before a barrier of the whole grid.
         const bool mayHaveForgotten = target.shadow && m_pass->grid.launch.isCooperative;
-        forLines([&](const Line& line, std::int64_t number, Mask cells) {
+        forLines([&](const LineState& line, std::int64_t number, Mask cells) {
             if ((line.inBlock.changed & cells) ||
                 (mayHaveForgotten && target.shadow->isSaved(m_launch, number << lineShift << shift)))
                 suspect(lineKey(*target.array, number), target.op);
         });
-    } else if (access.landing == Landing::None) {
-        forLines([&](Line& line, std::int64_t, Mask cells) { line.inFlight |= Marks::of(target.kind, cells); });
+    } else if (access.completion == Completion::None) {
+        forLines([&](LineState& line, std::int64_t, Mask cells) { line.inFlight |= Marks::of(target.kind, cells); });
         m_copies.add(warp, access, *this);
     }
 }
@@ -289,18 +210,36 @@ void Screen::noticeUnset(const WarpAccess& access, const Shadow& shadow, bool is
     }
 }
 
-[[gnu::noinline]] void Screen::makePassVoid(const WarpAccess& access, bool isUntracked) {
+[[gnu::noinline]] void Screen::invalidatePass(const WarpAccess& access, bool isUntracked) {
     const Array& array = access.array->wholeArray();
-    const int shift = std::countr_zero<unsigned>(access.bytes());
+    // The access is made all the same, and must be undone with the rest.
+    const bool changesGlobal = array.shadow && access.op->detail->access != AccessKind::Read;
+    for (const int lane : Lanes(changesGlobal ? access.lanes : 0))
+        array.shadow->save(m_launch, access.offsetInWhole(lane), access.bytes());
+
     const std::lock_guard lock(m_pass->mutex);
     if (isUntracked)
         m_pass->writtenAfterReads.insert(array.shadow);
-    if (shift < (array.shadow ? array.shadow->cellShift() : array.cellShift)) {
+    if (const int shift = std::countr_zero<unsigned>(access.bytes()); shift < cellShiftOf(array)) {
         int& finest = m_pass->finerCells.try_emplace(&array, shift).first->second;
         finest = std::min(finest, shift);
     }
     if (!m_pass->runsToEnd)
         m_pass->grid.isAbandoned = true;
+}
+
+[[gnu::always_inline]] inline void Screen::noteGlobalAccess(const WarpAccess& access) {
+    Grid& grid = m_pass->grid;
+    const Array& array = access.array->wholeArray();
+    const AccessKind kind = access.op->detail->access;
+    grid.footprint.note(array, kind);
+    if (grid.touchMap)
+        grid.touchMap->note(access);
+    // grid.sync() is no instruction. It shows as the atomic with which a block counts itself in.
+    if (!array.shadow && kind != AccessKind::Read && &array == grid.code.gridWorkspace)
+        arriveAtGridBarrier();
+    if (!m_pass->aliases.isEmpty()) [[unlikely]]
+        m_pass->aliases.note(access);
 }
 
 void Screen::access(Warp& warp, const WarpAccess& access) {
@@ -309,51 +248,49 @@ void Screen::access(Warp& warp, const WarpAccess& access) {
         grid.isAbandoned = true;
     if (m_examiner)
         m_examiner->access(warp, access);
-    if (warp.unset && access.landing == Landing::None && !access.array->isLocal()) [[unlikely]]
+    if (warp.unset && access.completion == Completion::None && !access.array->isLocal()) [[unlikely]]
         warp.unset->access(warp, access);
-    const Detail& detail = *access.op->detail;
     const Array& array = access.array->wholeArray();
-    const std::int64_t origin = access.array->whole ? access.array->offset : 0;
-    const int size = access.bytes();
-    const bool changes = detail.access != AccessKind::Read;
-    Shadow* shadow = array.shadow;
-    if (!array.isShared()) {
-        grid.footprint.note(array, detail.access);
-        if (grid.touchMap)
-            grid.touchMap->note(access);
-        if (!shadow && changes && &array == grid.code.gridWorkspace)
-            arriveAtGridBarrier();
-        if (!m_pass->aliases.isEmpty()) [[unlikely]]
-            m_pass->aliases.note(access);
-    }
-    // How a library's kernel uses its shared memory is its own business.
-    if (!shadow && (!array.isShared() || m_isLibrarys))
-        return;
-    const int shift = shadow ? shadow->cellShift() : array.cellShift;
-    const bool isLibrarysOwn = m_isLibrarys && detail.line == 0;
-    const bool isUntracked =
-        shadow && ((isLibrarysOwn && !changes) || shadow->useIn(m_launch, grid.code, changes) == Shadow::Use::OnlyRead);
-    const bool mayBeUnset = grid.yieldsToUnset && !(shadow && shadow->isAllSet()) && !detail.readsOnlyPadding();
-    if (isUntracked && !changes) {
-        if (mayBeUnset)
-            noticeUnset(access, *shadow, isLibrarysOwn);
-        return;
-    }
-    if (isUntracked || size < 1 << shift) [[unlikely]] {
-        for (const int lane : Lanes(shadow && changes ? access.lanes : 0))
-            shadow->save(m_launch, origin + access.offsetOf(lane), size);
-        makePassVoid(access, isUntracked);
-        return;
-    }
+    if (!array.isShared())
+        noteGlobalAccess(access);
 
+    // Constant and local memory cannot race, and how a library uses shared memory is its own business.
+    const Detail& detail = *access.op->detail;
+    const LibraryCode& library = m_pass->library;
+    const bool isLibrarysOwn = library.owns(detail);
+    Shadow* shadow = array.shadow;
+    if (!shadow && (!array.isShared() || isLibrarysOwn))
+        return;
+
+    // A read leaves no mark if it is a library's and trusted, or if the launch only reads the array.
+    const bool isRead = detail.access == AccessKind::Read;
+    const bool isTrusted = isLibrarysOwn && !library.isCompared(detail);
+    const bool isUntracked =
+        shadow && ((isTrusted && isRead) || shadow->useIn(m_launch, grid.code, !isRead) == Shadow::Use::OnlyRead);
+    // A functor may be handed shared memory that the library has set, unseen.
+    const bool isSurelySet = shadow ? shadow->isAllSet() : library.isLibrarysKernel();
+    const bool mayBeUnset = grid.yieldsToUnset && !isSurelySet && !detail.readsOnlyPadding();
+    if (mayBeUnset && isRead && (isUntracked || isLibrarysOwn))
+        noticeUnset(access, *shadow, isLibrarysOwn);
+    if (isUntracked && isRead)
+        return;
+    const int shift = cellShiftOf(array);
+    const bool isSmallerThanCell = access.bytes() < 1 << shift;
+    if (isUntracked || isSmallerThanCell) [[unlikely]]
+        return invalidatePass(access, isUntracked);
+
+    // What counts as an atomic clashes only with plain accesses.
+    const bool countsAsAtomic = isTrusted || detail.use == ValueUse::Guessing;
     const Target target{.op = access.op,
                         .array = &array,
                         .shadow = shadow,
                         .sharedLines = shadow ? nullptr : &m_sharedLines[m_firstSharedLine[array.region]],
-                        .kind = detail.use == ValueUse::Guessing || isLibrarysOwn ? AccessKind::Atomic : detail.access,
+                        .kind = countsAsAtomic ? AccessKind::Atomic : detail.access,
                         .needsValue = mayBeUnset && detail.access != AccessKind::Write && !isLibrarysOwn,
-                        .narrow = detail.scope == Scope::Block && !isLibrarysOwn ? allLanes : 0,
-                        .visitor = m_syncs[warp.index] * warpSize + warp.index};
+                        .isBlockScoped = detail.scope == Scope::Block && !isLibrarysOwn ? allLanes : 0,
+                        .mustBeOnlyWrite =
+                            isLibrarysOwn && !isTrusted && !isRead && library.isElementwise() ? allLanes : 0,
+                        .warp = m_warpSyncs[warp.index] * warpSize + warp.index};
     if ((detail.isAsync || detail.isIncoherent) && !isLibrarysOwn) [[unlikely]]
         touchUnordered(target, warp, access, shift);
     else

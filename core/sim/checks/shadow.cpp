@@ -1,14 +1,11 @@
 #include "sim/checks/shadow.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 namespace kp::sim {
 
 namespace {
-
-constexpr int pageShift = 13;
 
 /// The largest cells, of at most 8 bytes, that all these numbers of bytes are whole multiples of.
 int cellShiftFor(std::initializer_list<std::int64_t> sizes) {
@@ -42,18 +39,16 @@ template <class Visit> void forRuns(std::span<const Mask> lines, Visit visit) {
             const int first = std::countr_zero(left);
             const int end = first + std::countr_one(left >> first);
             visit(line * lineCells + first, line * lineCells + end);
-            left = left >> end << end;
+            left = left >> end << end; // In 64 bits, since `end` may be 32.
         }
     }
 }
 
 } // namespace
 
-Shadow::Shadow(const Array& array, bool startsSet)
-    : m_array(array), m_pageTags(((array.facts.bytes >> pageShift) + 1) * sizeof(std::uint32_t), Pages::Use::Sparse, 0),
-      m_copies(array.facts.bytes, array.facts.space == ArrayFacts::Space::Heap ? Pages::Use::Sparse : Pages::Use::Dense,
-               0) {
+Shadow::Shadow(const Array& array, bool startsSet) : m_array(array), m_snapshot(array) {
     layOut(firstCellShiftOf(array), startsSet);
+    // Padding counts as set, so that a buffer whose elements are all written is all set.
     const Allocation& layout = array.layout;
     for (std::int64_t row = 0; layout.pitch > layout.columns && row < layout.rows; ++row)
         markSet((row * layout.pitch + layout.columns) * layout.elementBytes,
@@ -89,6 +84,7 @@ void Shadow::fitToElements() {
 Shadow::Use Shadow::decideUse(std::uint64_t launch, const Code& code, bool changes) {
     const Use wanted = changes || std::ranges::count(m_updaters, &code) > 0 ? Use::Tracked : Use::OnlyRead;
     std::uint64_t use = m_use.load();
+    // Of several cores, the first decides. A failed exchange leaves its decision in `use`.
     if (use / 2 != launch && m_use.compare_exchange_strong(use, 2 * launch + static_cast<int>(wanted)))
         return wanted;
     return static_cast<Use>(use % 2);
@@ -131,6 +127,7 @@ void Shadow::markSet(std::int64_t offset, std::int64_t bytes) {
 
 void Shadow::markUnset(std::int64_t offset, std::int64_t bytes) {
     refine(cellShiftFor({offset, bytes}));
+    // m_set has not been kept up while all was set.
     if (isAllSet())
         forLines(0, cellCount(), [this](std::int64_t line, Mask cells) { setLines()[line] = cells; });
     forLines(offset >> m_cellShift, (offset + bytes) >> m_cellShift, [this](std::int64_t line, Mask cells) {
@@ -143,9 +140,11 @@ void Shadow::copySet(std::int64_t offset, const Shadow& source, std::int64_t sou
     const int shift = source.m_cellShift;
     const std::int64_t firstLine = sourceOffset >> shift >> lineShift;
     const std::int64_t lastLine = (sourceOffset + bytes - 1) >> shift >> lineShift;
+    // A copy, since the two ranges may overlap.
     const std::vector<Mask> lines(source.setLines() + firstLine, source.setLines() + lastLine + 1);
 
     markUnset(offset, bytes);
+    // In bytes from the start of the range, so it is 0 or less. Each run is cut to the range.
     const std::int64_t startOfLines = (firstLine << lineShift << shift) - sourceOffset;
     forRuns(lines, [&](std::int64_t first, std::int64_t end) {
         const std::int64_t from = std::max<std::int64_t>(startOfLines + (first << shift), 0);
@@ -172,59 +171,25 @@ bool Shadow::allSet(std::int64_t offset, std::int64_t bytes) const {
 }
 
 void Shadow::save(std::uint64_t launch, std::int64_t offset, std::int64_t bytes) {
-    const auto tag = static_cast<std::uint32_t>(2 * launch);
-    auto* tags = reinterpret_cast<std::uint32_t*>(m_pageTags.data());
-    for (std::int64_t page = offset >> pageShift;
-         page <= (std::min(offset + bytes, m_array.facts.bytes) - 1) >> pageShift; ++page) {
-        if (std::atomic_ref(tags[page]).load(std::memory_order_acquire) != tag)
-            savePage(tag, page);
-    }
-}
-
-bool Shadow::isSaved(std::uint64_t launch, std::int64_t offset) const {
-    return std::atomic_ref(reinterpret_cast<std::uint32_t*>(m_pageTags.data())[offset >> pageShift]).load() ==
-           static_cast<std::uint32_t>(2 * launch);
-}
-
-void Shadow::savePage(std::uint32_t tag, std::int64_t page) {
-    // An odd tag says that another core is copying the page.
-    const std::atomic_ref state(reinterpret_cast<std::uint32_t*>(m_pageTags.data())[page]);
-    for (std::uint32_t seen = state.load(); seen != tag; seen = state.load()) {
-        if (seen == tag + 1 || !state.compare_exchange_weak(seen, tag + 1))
-            continue;
-        const std::int64_t start = page << pageShift;
-        const std::int64_t bytes = std::min<std::int64_t>(1 << pageShift, m_array.facts.bytes - start);
-        const bool isUnset = !anySet(start, bytes);
-        if (!isUnset)
-            std::memcpy(m_copies.data() + start, m_array.host + start, bytes);
-        state.store(tag, std::memory_order_release);
-        const std::lock_guard lock(m_savedMutex);
-        m_savedPages.push_back({start, bytes, isUnset});
-    }
+    m_snapshot.save(launch, offset, bytes,
+                    [this](std::int64_t start, std::int64_t size) { return !anySet(start, size); });
 }
 
 bool Shadow::keepChanges(bool isUsersKernel) {
-    m_wasWritten |= isUsersKernel && !m_savedPages.empty();
-    const bool isDifferent = std::ranges::any_of(m_savedPages, [this](const SavedPage& page) {
-        return page.wasUnset || std::memcmp(m_array.host + page.start, m_copies.data() + page.start, page.bytes) != 0;
-    });
-    m_savedPages.clear();
+    m_wasWritten |= isUsersKernel && !m_snapshot.isEmpty();
+    const bool isDifferent = m_snapshot.differs();
+    m_snapshot.clear();
     m_setWithinLaunch.clear();
     return isDifferent;
 }
 
 void Shadow::undoChanges() {
-    for (const SavedPage& page : m_savedPages) {
-        if (page.wasUnset)
-            std::memset(m_array.host + page.start, 0, page.bytes);
-        else
-            std::memcpy(m_array.host + page.start, m_copies.data() + page.start, page.bytes);
-    }
+    m_snapshot.restore();
     for (const auto& [line, cells] : m_setWithinLaunch) {
         m_unsetCells += std::popcount(cells);
         setLines()[line] &= ~cells;
     }
-    m_savedPages.clear();
+    m_snapshot.clear();
     m_setWithinLaunch.clear();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/memory.h"
+#include "sim/checks/page_snapshot.h"
 #include "sim/op.h"
 
 #include <atomic>
@@ -13,8 +13,8 @@ struct Code;
 constexpr int lineShift = 5;
 constexpr int lineCells = 1 << lineShift;
 
-/// What has been done to the cells of a line. Two accesses clash where one's `plain` meets the other's `changed`:
-/// a read is plain, an atomic changes, and a write is both.
+/// What has been done to the cells of a line. A read is `plain`, an atomic has `changed` the cell, and a write is both.
+/// Two accesses clash where one's `plain` meets the other's `changed`: so all pairs but two reads or two atomics.
 struct Marks {
     Mask plain = 0;
     Mask changed = 0;
@@ -30,13 +30,14 @@ struct Marks {
     }
 };
 
-/// What the checks keep about an array in global memory: three bits a cell, and a copy of each page that a launch
+/// The shadow memory of an array in global memory: three bits a cell, and a copy of each page that a launch
 /// changes. Untouched parts cost nothing.
 ///
 /// A cell that is not initialised holds zero, so a page of such cells needs no copy.
 class Shadow {
 public:
-    /// Most arrays are only read by a launch, and then nothing about the reads need be kept.
+    /// Most arrays are only read by a launch, and then nothing about the reads need be kept. That is assumed where the
+    /// first access is a read. If a write follows after all, the pass is invalid.
     enum class Use { OnlyRead, Tracked };
 
     /// With `startsSet` every cell counts as initialised.
@@ -77,7 +78,7 @@ public:
     /// Before these bytes are changed in this launch. Safe from any thread.
     void save(std::uint64_t launch, std::int64_t offset, std::int64_t bytes);
     /// Whether the launch has changed the page of this byte.
-    bool isSaved(std::uint64_t launch, std::int64_t offset) const;
+    bool isSaved(std::uint64_t launch, std::int64_t offset) const { return m_snapshot.isSaved(launch, offset); }
     /// Ends a launch. True if any byte is different from before.
     bool keepChanges(bool isUsersKernel);
     void undoChanges();
@@ -85,33 +86,23 @@ public:
     bool wasWritten() const { return m_wasWritten; }
 
 private:
-    struct SavedPage {
-        std::int64_t start;
-        std::int64_t bytes;
-        bool wasUnset;
-    };
-
     /// Starts anew with cells of this size.
     void layOut(int cellShift, bool isSet);
     std::int64_t cellCount() const { return (m_array.facts.bytes + (1 << m_cellShift) - 1) >> m_cellShift; }
     Mask* setLines() const { return reinterpret_cast<Mask*>(m_set.data()); }
     Use decideUse(std::uint64_t launch, const Code& code, bool changes);
     void setCellsOf(std::int64_t line, Mask cells);
-    void savePage(std::uint32_t tag, std::int64_t page);
 
     const Array& m_array;
     int m_cellShift = 0;
     std::int64_t m_unsetCells = 0; ///< Where it is 0, m_set is not kept up. Padding counts as set.
     bool m_wasWritten = false;
     std::atomic<std::uint64_t> m_use = 0; ///< The launch, doubled, plus its Use.
-    std::vector<const Code*> m_updaters;
-    Pages m_marks;
-    Pages m_set;
-    Pages m_pageTags;
-    Pages m_copies;
-    std::mutex m_savedMutex;
-    std::vector<SavedPage> m_savedPages;
-    std::vector<std::pair<std::int64_t, Mask>> m_setWithinLaunch; ///< By line: the cells that were unset before.
+    std::vector<const Code*> m_updaters;  ///< See expectUpdatesBy().
+    Pages m_marks; ///< Marks for each line: what the blocks of the running launch have done. All zero between launches.
+    Pages m_set;   ///< A Mask for each line: the cells that were set before the launch, or before its last grid.sync().
+    PageSnapshot m_snapshot;
+    std::vector<std::pair<std::int64_t, Mask>> m_setWithinLaunch; ///< By line: what settleWithinLaunch() has set.
 };
 
 } // namespace kp::sim

@@ -105,8 +105,10 @@ bool ValueFlow::alike(Register a, Register b, int depth) const {
     const Instruction* second = m_definitions[b];
     if (a == b || depth == 0 || !first || !second)
         return a == b;
-    return first->kind <= Kind::Load && first->kind == second->kind && first->operation == second->operation &&
-           first->handler == second->handler && first->immediate == second->immediate &&
+    const bool hasNoEffect = first->kind <= Kind::Load;
+    const bool isSameOperation = first->kind == second->kind && first->operation == second->operation &&
+                                 first->handler == second->handler && first->immediate == second->immediate;
+    return hasNoEffect && isSameOperation &&
            std::ranges::equal(first->operands, second->operands,
                               [&](Register x, Register y) { return alike(x, y, depth - 1); });
 }

@@ -32,16 +32,19 @@ public:
 
 private:
     void connect(const ir::Instruction& instruction);
+    /// The local variable that an address surely points into; else null.
     const Array* variableAt(ir::Register address) const;
+    /// The register at the start of a chain of copies.
     ir::Register original(ir::Register reg) const;
+    /// Whether the same operations make both from the same registers, in at most `depth` steps.
     bool alike(ir::Register a, ir::Register b, int depth) const;
 
     const Memory& m_memory;
     const ir::Unit& m_unit;
     std::vector<const ir::Instruction*> m_definitions; ///< By register; null unless there is exactly one.
-    std::map<const Array*, Node> m_variables;
-    std::vector<std::vector<Node>> m_sources;
-    std::vector<std::vector<Node>> m_products;
+    std::map<const Array*, Node> m_variables;          ///< Their nodes follow those of the registers.
+    std::vector<std::vector<Node>> m_sources;          ///< By node: what it is directly made from…
+    std::vector<std::vector<Node>> m_products;         ///< …and the reverse.
 };
 
 } // namespace kp::sim

@@ -1,6 +1,6 @@
 // Stops inside a launch by waiting in a probe. It goes back by running the launch again, up to an earlier step.
 #include "platform/format.h"
-#include "sim/debug/excursion.h"
+#include "sim/debug/replay.h"
 #include "sim/debug/warp_trail.h"
 
 #include <set>
@@ -49,8 +49,8 @@ public:
     Stepper(StepCommand first, std::function<std::optional<StepCommand>(StepperStop)> onStop)
         : m_command(std::move(first)), m_onStop(std::move(onStop)) {}
 
-    bool look(Excursion& excursion) override {
-        m_excursion = &excursion;
+    bool look(Replay& replay) override {
+        m_replay = &replay;
         m_launchesBefore = m_launches++;
         m_focus.reset();
         m_replayTo.reset();
@@ -61,7 +61,7 @@ public:
             std::deque<BlockObserver> observers;
             m_timesDone = 0;
             try {
-                return excursion.run(true, [&] { return &observers.emplace_back(*this); });
+                return replay.run(true, [&] { return &observers.emplace_back(*this); });
             } catch (const RunAgain&) {
                 m_focus.reset();
             } catch (const EndRun&) {
@@ -75,7 +75,7 @@ public:
             return {};
         std::vector<BufferReader> readers;
         for (const Array& array : m_stopped->grid().code.sharedArrays) {
-            BufferLayout layout = nameCell(array, 0, m_excursion->image, *this).layout;
+            BufferLayout layout = nameCell(array, 0, m_replay->image, *this).layout;
             const std::byte* start = m_stopped->warps()[0].hostOf(m_stopped->grid().memory.regions()[array.region]);
             const std::size_t size = layout.type.size;
             layout.name += " (shared)";
@@ -90,7 +90,7 @@ public:
     void atProbe(BlockObserver& observer, Warp& warp, const Op* op) {
         WarpTrail& trail = observer.trails[warp.index];
         Block& block = *warp.block;
-        const Probe& probe = m_excursion->image.probes[op->immediate];
+        const Probe& probe = m_replay->image.probes[op->immediate];
         if (!trail.pass(warp, op, probe.inlinedDepth + warp.depth))
             return;
         if (m_replayTo) {
@@ -130,7 +130,7 @@ public:
             m_timesDone++ == deed.timesBefore)
             goBack({deed.block, warp.index, observer.trails[warp.index].steps(), lane,
                     formatted("This line is about to {} {}.", isWrite ? "write" : "read",
-                              nameCell(*access.array, offset, m_excursion->image, *this).text())});
+                              nameCell(*access.array, offset, m_replay->image, *this).text())});
     }
 
     void atIncident(const BlockObserver& observer, const Block& block, const Incident& incident) {
@@ -156,7 +156,7 @@ private:
     }
 
     int numberOf(const Dim3& thread) const {
-        const Dim3& size = m_excursion->launch.block;
+        const Dim3& size = m_replay->launch.block;
         return static_cast<int>((thread[2] * size[1] + thread[1]) * size[0] + thread[0]);
     }
 
@@ -180,15 +180,15 @@ private:
         m_breakpoints.clear();
         m_conditions.clear();
         std::map<std::pair<const ptx::Function*, int>, std::set<int>> lines; // By function and file.
-        for (const Op& op : m_command.breakpoints.empty() ? std::span<const Op>() : m_excursion->code(true).ops) {
+        for (const Op& op : m_command.breakpoints.empty() ? std::span<const Op>() : m_replay->code(true).ops) {
             if (op.run == passProbe)
-                lines[{m_excursion->image.probes[op.immediate].function, fileNumberOf(op.detail->line)}].insert(
+                lines[{m_replay->image.probes[op.immediate].function, fileNumberOf(op.detail->line)}].insert(
                     op.detail->line);
         }
         for (const Breakpoint& breakpoint : m_command.breakpoints) {
             for (const auto& [where, own] : lines) {
                 const auto [function, file] = where;
-                const int kernelLine = m_excursion->launch.kernel->line;
+                const int kernelLine = m_replay->launch.kernel->line;
                 const int first =
                     function->isKernel && file == fileNumberOf(kernelLine) ? kernelLine : *own.begin() - 1;
                 if (const auto line = own.lower_bound(breakpoint.line); line != own.end() && breakpoint.line >= first)
@@ -235,7 +235,7 @@ private:
               std::optional<int> lane = {}) {
         for (bool onlyLooks = true; onlyLooks;) {
             const std::int64_t stepBefore = observer.trails[shown].steps() - (running && running->index == shown);
-            StepperStop described = describeBlock(block, observer.trails, shown, running, m_excursion->image, *this);
+            StepperStop described = describeBlock(block, observer.trails, shown, running, m_replay->image, *this);
             described.reason = std::exchange(reason, {});
             described.lane = std::exchange(lane, {});
             described.canStepBack = stepBefore > 0;
@@ -260,13 +260,13 @@ private:
     }
 
     bool isInGrid(const Dim3& block) const {
-        return std::ranges::equal(block, m_excursion->launch.grid,
+        return std::ranges::equal(block, m_replay->launch.grid,
                                   [](std::int64_t at, std::int64_t extent) { return at >= 0 && at < extent; });
     }
 
     StepCommand m_command;
     std::function<std::optional<StepCommand>(StepperStop)> m_onStop;
-    Excursion* m_excursion = nullptr;
+    Replay* m_replay = nullptr;
     std::int64_t m_launches = 0;
     std::int64_t m_launchesBefore = 0;
     std::map<int, std::string> m_breakpoints; ///< Conditions by line.

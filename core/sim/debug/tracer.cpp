@@ -4,7 +4,7 @@
 #include "platform/format.h"
 #include "sim/checks/shadow.h"
 #include "sim/debug/cell_names.h"
-#include "sim/debug/excursion.h"
+#include "sim/debug/replay.h"
 
 #include <cstring>
 
@@ -70,14 +70,14 @@ public:
     Tracer(TraceRequest request, std::vector<std::string> names)
         : m_request(std::move(request)), m_names(std::move(names)) {}
 
-    bool look(Excursion& excursion) override {
+    bool look(Replay& replay) override {
         if (m_request.iterations && place.iteration >= m_request.iterations)
             return false;
-        m_excursion = &excursion;
+        m_replay = &replay;
         m_ofArray.clear();
         m_timesWritten.clear();
         std::deque<BlockObserver> observers;
-        const bool goesOn = excursion.run(false, [&] { return &observers.emplace_back(*this); });
+        const bool goesOn = replay.run(false, [&] { return &observers.emplace_back(*this); });
         for (auto& [tag, traced] : m_traced)
             putIntoWords(traced);
         ++m_launches;
@@ -237,14 +237,14 @@ private:
         for (RawWrite& raw : std::exchange(traced.raw, {})) {
             const NamedCell cell{.layout = layoutOf(tag->first), .index = traced.cell};
             CellWrite& write = traced.writes.emplace_back(std::move(raw.write));
-            write.kernel = m_excursion->launch.kernel->name;
+            write.kernel = m_replay->launch.kernel->name;
             write.cell = cell.text();
             write.before = describeValue(cell, raw.before);
             write.after = describeValue(cell, raw.after);
             write.earlierReads = static_cast<std::int64_t>(raw.reads.count - std::min(raw.reads.count, mostReads));
             for (auto number = static_cast<std::size_t>(write.earlierReads); number < raw.reads.count; ++number) {
                 const LaneRead& read = raw.reads.ring[number % mostReads];
-                const NamedCell source = nameCell(*read.array, read.offset, m_excursion->image, *this);
+                const NamedCell source = nameCell(*read.array, read.offset, m_replay->image, *this);
                 write.reads.push_back({source.text(), describeValue(source, std::span(read.value).first(read.bytes)),
                                        read.line, source.isBuffer ? source.layout.name : "", source.index});
             }
@@ -273,7 +273,7 @@ private:
 
     TraceRequest m_request;
     std::vector<std::string> m_names;
-    Excursion* m_excursion = nullptr;
+    Replay* m_replay = nullptr;
     std::int64_t m_launches = 0;
     std::map<int, Traced> m_traced;   ///< By tag.
     std::map<int, Traced*> m_ofArray; ///< The same for this launch, with null for the others.

@@ -7,7 +7,7 @@
 namespace kp {
 
 namespace sim {
-class Excursion;
+class Replay;
 }
 
 /// Looks into each launch of the simulator before it counts: it may run the launch as often as it likes, in the order
@@ -17,7 +17,7 @@ public:
     virtual ~Watcher() = default;
 
     /// False ends the run, as Stop does.
-    virtual bool look(sim::Excursion& excursion) = 0;
+    virtual bool look(sim::Replay& replay) = 0;
     /// What it has to show beside the run's buffers.
     virtual std::vector<BufferReader> buffers() const = 0;
     /// Once the run has ended. `tag` is that of the memory which the traced buffer has now.

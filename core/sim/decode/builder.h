@@ -20,6 +20,8 @@ public:
     ir::Function take() { return std::move(m_function); }
 
     int newBlock();
+    /// This block, and all that were made after it.
+    std::span<ir::Block> blocksFrom(int first) { return std::span(m_function.blocks).subspan(first); }
     /// Ends the present block, and goes on in `next`.
     void end(ir::Exit exit, int next);
     void jumpTo(int target, int next) { end({.kind = ir::Exit::Kind::Jump, .successors = {target}}, next); }

@@ -179,8 +179,6 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
             else if (!options.isOptimised)
                 guardUnsetVariables(image, unit, function);
             guardDivisions(unit, function);
-        }
-        if (options.checks) {
             describeAccesses(unit, function);
             findRolesOfAccesses(image.memory(), unit, function);
         }
@@ -211,6 +209,9 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
     code.gridWorkspace = unit.gridWorkspace;
     code.kernelFrameBytes = unit.kernelFrameBytes;
     code.callFrameBytes = unit.callFrameBytes;
+    code.callPointers = std::move(unit.callPointers);
+    code.hasSourceChecks = unit.hasSourceChecks;
+    code.isOptimised = options.isOptimised;
     code.polls = polls;
     code.followsUnset = options.followsUnset;
     code.needsWholeWarps = std::ranges::any_of(code.ops, [](const Op& op) { return op.run == activeMask; });

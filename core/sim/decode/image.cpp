@@ -1,6 +1,7 @@
 #include "sim/decode/image.h"
 
 #include "compile/shared_types.h"
+#include "compile/subscripts.h"
 #include "ptx/dwarf_types.h"
 
 #include <algorithm>
@@ -18,10 +19,21 @@ bool hasData(const Type& type) {
                                               : element.kind != Type::Kind::Opaque;
 }
 
+/// The string of an assert() or another macro may quote the marks of subscripts, and gets the user's own text back.
+std::vector<std::byte> initialBytesOf(const ptx::Variable& variable) {
+    const bool isStringLiteral = variable.name.starts_with("$str");
+    if (!isStringLiteral)
+        return variable.initial;
+    const std::string text =
+        withoutSubscriptMarks({reinterpret_cast<const char*>(variable.initial.data()), variable.initial.size()});
+    const std::span bytes = std::as_bytes(std::span(text));
+    return {bytes.begin(), bytes.end()};
+}
+
 } // namespace
 
 Image::Image(std::string_view ptx, const Program& program, Memory& memory, const VectorUnit& unit)
-    : m_module(ptx::parse(ptx)), m_memory(memory), m_unit(unit), m_stackUse(program) {
+    : m_module(ptx::parse(ptx)), m_memory(memory), m_unit(unit), m_stackUse(program), m_restricted(program) {
     for (int number = 0; number < std::ssize(m_module.functions); ++number) {
         m_functions[m_module.functions[number].name] = number;
         m_addresses[m_module.functions[number].name] = addressOfFunction(number);
@@ -41,7 +53,7 @@ void Image::placeVariables(const Program& program) {
              .name = ptx::sourceName(variable.name),
              .bytes = static_cast<std::int64_t>(variable.size),
              .elementBytes = elementBytesOfVariable(program, variable.name)});
-        std::ranges::copy(variable.initial, array.host);
+        std::ranges::copy(initialBytesOf(variable), array.host);
         m_addresses[variable.name] = array.base();
         placed.emplace_back(&variable, array.host);
     }

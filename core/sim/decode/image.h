@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ptx/module.h"
+#include "sim/checks/restrict.h"
 #include "sim/debug/probe.h"
 #include "sim/decode/stack_use.h"
 #include "sim/memory.h"
@@ -32,6 +33,7 @@ public:
     const VectorUnit& vectorUnit() const { return m_unit; }
 
     const StackUse& stackUse() const { return m_stackUse; }
+    const RestrictedParameters& restrictedParameters() const { return m_restricted; }
 
     /// Makes its kernels use the variables of another image of the same program, where that has the same ones.
     void useVariablesOf(const Image& other);
@@ -67,6 +69,7 @@ private:
     Memory& m_memory;
     const VectorUnit& m_unit;
     StackUse m_stackUse;
+    RestrictedParameters m_restricted;
     std::unordered_map<std::string, std::optional<Operation>> m_operations;
     std::unordered_map<std::string, std::optional<Operation>> m_comparingBranches;
     std::unordered_map<std::string, Address> m_addresses;

@@ -83,6 +83,8 @@ struct Unit {
 
     std::map<Register, std::string> variableNames; ///< Where the debug data gives one.
     std::vector<Array> sharedArrays;
+    std::vector<CallPointer> callPointers;
+    bool hasSourceChecks = false; ///< As in Code.
     const Array* arguments = nullptr;
     const Array* gridWorkspace = nullptr;
     std::size_t kernelFrameBytes = 0;

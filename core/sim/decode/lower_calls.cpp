@@ -151,15 +151,49 @@ void Lowering::call(const Statement& statement) {
         inlined.m_cells[function.results[0]] = *result;
     inlined.m_stackBytes = m_stackBytes + stackBytes;
     const bool isUsersCall = m_build.isUsers;
-    inlined.lowerBody();
+    inlined.lowerCalledBody();
     m_build.line = inlined.m_callerLine;
     m_build.isUsers = isUsersCall;
-    endSteering();
+    endTaint();
 }
 
-void Lowering::endSteering() {
+std::vector<PointerParameter> Lowering::pointerParameters() {
+    // The debug data lists the function's own parameters first, in order, and without a hidden one for the result.
+    const std::span variables = m_build.image.variablesOf(m_function);
+    const auto isOwnParameter = [&](const ptx::SourceVariable& variable) {
+        return variable.isParameter && variable.scope.first == variables[0].scope.first &&
+               variable.scope.end == variables[0].scope.end;
+    };
+    const std::span described(variables.begin(), std::ranges::find_if_not(variables, isOwnParameter));
+    if (described.size() > m_function.parameters.size())
+        return {};
+    const std::span declared = std::span(m_function.parameters).last(described.size());
+    std::vector<PointerParameter> pointers;
+    for (std::size_t place = 0; place < described.size(); ++place) {
+        const ptx::SourceVariable& parameter = described[place];
+        const Cells& cells = cellsOf(declared[place]);
+        if (parameter.type.kind == Type::Kind::Pointer && cells.size() == 1 && m_build.widthOf(cells[0]) == Width::Wide)
+            pointers.push_back({cells[0], parameter.name,
+                                m_build.image.restrictedParameters().contains(parameter.name, parameter.line)});
+    }
+    return pointers;
+}
+
+void Lowering::lowerCalledBody() {
+    const std::vector<PointerParameter> pointers =
+        m_scope.options.checks ? pointerParameters() : std::vector<PointerParameter>();
+    if (pointers.size() < 2 || std::ranges::none_of(pointers, &PointerParameter::isRestricted))
+        return lowerBody();
+    // The body gets blocks of its own, so that no access of the caller is taken for one of the call.
+    const int first = m_build.newBlock();
+    m_build.jumpTo(first, first);
+    lowerBody();
+    guardRestrictedCall(m_build.unit, m_build.blocksFrom(first), pointers);
+}
+
+void Lowering::endTaint() {
     if (m_scope.options.followsUnset && m_build.isUsers)
-        emit(Kind::Effect, sim::endSteering, {}, {});
+        emit(Kind::Effect, sim::endTaint, {}, {});
 }
 
 void Lowering::callForReal(Register address, std::int64_t stackBytes, const std::vector<Cells*>& arguments,
@@ -174,7 +208,7 @@ void Lowering::callForReal(Register address, std::int64_t stackBytes, const std:
                 after);
     if (result)
         passThroughCallWords({result}, false);
-    endSteering();
+    endTaint();
 }
 
 void Lowering::callProvided(const std::string& name, const std::vector<Cells*>& arguments, Cells* result) {

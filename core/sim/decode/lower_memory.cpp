@@ -106,6 +106,7 @@ void Lowering::placeDepot(int variable, const std::vector<LocalVariable>& pieces
                                         .type = piece.startsUnset ? std::make_shared<Type>(piece.type) : nullptr,
                                         .startsUnset = piece.startsUnset});
         m_locals[variable].push_back(&array);
+        m_build.unit.hasSourceChecks |= piece.startsUnset;
     }
     // Another function, or an earlier call of this one, has left its values there.
     const bool holdsUnset = m_scope.options.followsUnset || std::ranges::any_of(pieces, &LocalVariable::startsUnset);

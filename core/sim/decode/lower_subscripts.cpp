@@ -60,6 +60,7 @@ void Lowering::subscript(const SubscriptBounds& bounds, const std::vector<Cells*
                     .traits = {.mode = {.variant = static_cast<int>(bounds.use)}},
                     .isCheck = true});
     m_build.move(result->front(), index);
+    m_build.unit.hasSourceChecks = true;
 }
 
 } // namespace kp::sim

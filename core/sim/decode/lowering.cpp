@@ -71,7 +71,7 @@ void Lowering::lowerWhole() {
         return all;
     };
     passThroughCallWords(cellsOfAll(m_function.parameters), false);
-    lowerBody();
+    lowerCalledBody();
     passThroughCallWords(cellsOfAll(m_function.results), true);
     m_build.end({.kind = ExitKind::Return}, 0);
 }

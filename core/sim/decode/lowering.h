@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/subscripts.h"
+#include "sim/checks/guards.h"
 #include "sim/decode/builder.h"
 #include "sim/decode/decode.h"
 
@@ -95,10 +96,13 @@ private:
 
     // lower_calls.cpp
     void call(const Statement& statement);
+    /// lowerBody() for a device function, with the checks of its __restrict__ parameters.
+    void lowerCalledBody();
+    std::vector<PointerParameter> pointerParameters();
     void callProvided(const std::string& name, const std::vector<Cells*>& arguments, Cells* result);
     void callForReal(Register address, std::int64_t stackBytes, const std::vector<Cells*>& arguments, Cells* result);
     /// Where the user's code may go on after a library's.
-    void endSteering();
+    void endTaint();
     void passThroughCallWords(const std::vector<Cells*>& variables, bool isSending);
     Cells& cellsOf(int variable);
     Register readCells(const Cells& cells, std::int64_t offset, int bytes, bool isSigned);

@@ -26,8 +26,9 @@ void dropNeedlessChecks(const ir::Unit& unit, ir::Function& function) {
     // A check of a predicate fires where that holds, and a check of a divisor where that is zero.
     for (ir::Block& block : function.blocks) {
         std::erase_if(block.body, [&](const ir::Instruction& instruction) {
+            const bool onlyTests = instruction.isCheck && instruction.results.empty();
             const std::optional<std::uint64_t> known =
-                instruction.isCheck ? unit.constantIn(instruction.operands[0]) : std::nullopt;
+                onlyTests ? unit.constantIn(instruction.operands[0]) : std::nullopt;
             return known && (*known == 0) == (unit.registers[instruction.operands[0]].width == Width::Predicate);
         });
     }

@@ -41,8 +41,8 @@ Bits permuted(Bits bytes, Bits selector) {
     return result;
 }
 
-/// The operands from this one on say where bits go, so the result is lost with any bit of theirs.
-std::size_t firstSteeringOperand(BitRule rule) {
+/// The operands from this one on are counts, positions or conditions. Any unset bit in them makes all the result unset.
+std::size_t firstControlOperand(BitRule rule) {
     switch (rule) {
     case BitRule::Mix: return 0;
     case BitRule::ShiftLeft:
@@ -76,23 +76,25 @@ ResultBits applyBitRule(BitRule rule, const Operation& operation, std::span<Oper
     // What lies above a narrow type in its register is not looked at.
     for (std::size_t place = 0; place < operands.size(); ++place)
         operands[place].unset &= allBitsOf(types[place + 1]);
-    for (std::size_t place = firstSteeringOperand(rule); place < operands.size(); ++place) {
+    for (std::size_t place = firstControlOperand(rule); place < operands.size(); ++place) {
         if (operands[place].unset)
             return {allBitsOf(types[0]), place};
     }
     const OperandBits a = operands[0];
     const OperandBits b = operands.size() > 1 ? operands[1] : OperandBits{};
+    // The bits that come from the first operand and from the second. The first is blamed, if it has any part.
     const auto moved = [&](Bits fromFirst, Bits fromSecond = 0) {
         return ResultBits{(fromFirst | fromSecond) & allBitsOf(types[0]), fromFirst == 0 && fromSecond != 0, true};
     };
     switch (rule) {
-    case BitRule::Mix: return {};
+    case BitRule::Mix: return {}; // The loop above has found all operands set.
     case BitRule::MixByHalves: {
         const Bits both = a.unset | b.unset;
         return {(both & 0xFFFF ? 0xFFFFU : 0) | (both >> 16 ? 0xFFFF0000 : 0), a.unset == 0};
     }
     case BitRule::Move: return moved(a.unset);
     case BitRule::Resize: return moved(extended(a.unset, types[1]));
+    // A set 0 in the other operand makes a bit of `and` set, and a set 1 does so for `or`.
     case BitRule::And: return moved(a.unset & (b.value | b.unset), b.unset & a.value);
     case BitRule::Or: {
         ResultBits result = moved(a.unset & (~b.value | b.unset), b.unset & ~a.value);

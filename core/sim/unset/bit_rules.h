@@ -7,7 +7,7 @@ namespace kp::sim {
 /// How the unset bits of an instruction's operands reach its result. Whatever only moves or masks bits is followed bit
 /// by bit, since that is how structs are copied and bit fields are set.
 enum class BitRule : std::uint8_t {
-    Mix,         ///< Any unset bit spoils the whole result.
+    Mix,         ///< Any unset bit makes the whole result unset.
     MixByHalves, ///< The same within each half of a pair.
     Move,
     Resize,

@@ -30,7 +30,7 @@ void deciding(const Op* own, const Op* op, Warp& warp, std::span<const Slot> ope
     if (own->immediate)
         warp.unset->require(warp, op, operands, outcome);
     else
-        warp.unset->steer(warp, op, operands);
+        warp.unset->taintByBranch(warp, op, operands);
 }
 
 void branching(const Op* own, const Op* op, Warp& warp) { deciding(own, op, warp, operandsOf(op), Outcome::Branch); }
@@ -47,6 +47,7 @@ void accessing(const Op* own, const Op* op, Warp& warp) {
 
 /// Its value is followed once the lanes have met.
 void shuffling(const Op*, const Op* op, Warp& warp) {
+    // Operand 1 is the value. The others say which lanes take part, and from which one each reads.
     warp.unset->require(warp, op, operandsOf(op).first(1), Outcome::Passed);
     warp.unset->require(warp, op, operandsOf(op).subspan(2), Outcome::Passed);
 }
@@ -88,15 +89,16 @@ Follower followerOf(const ir::Exit& exit) {
 }
 
 const Op* followReturn(const Op* op, Registers, Warp& warp) {
+    const Op* callOp = op - 2;
     if (warp.holdsUnset)
-        warp.unset->moveSaved(warp, operandsOf(op - 2).subspan(1), false);
+        warp.unset->moveSaved(warp, operandsOf(callOp).subspan(1), false);
     return op + 1;
 }
 
 bool isFollowedAccess(const Op* op) { return op[-1].run == follow<accessing>; }
 
-const Op* endSteering(const Op* op, Registers, Warp& warp) {
-    warp.unset->endSteering(warp);
+const Op* endTaint(const Op* op, Registers, Warp& warp) {
+    warp.unset->endTaint(warp);
     return op + 1;
 }
 

@@ -24,8 +24,8 @@ const Op* followReturn(const Op* op, Registers registers, Warp& warp);
 /// Whether it is a plain load, store or atomic, as opposed to a texture fetch, say.
 bool isFollowedAccess(const Op* op);
 
-/// Stands where the user's code goes on after a library's; see UnsetTracker::steer().
-const Op* endSteering(const Op* op, Registers registers, Warp& warp);
+/// Stands where the user's code goes on after a library's; see UnsetTracker::taintByBranch().
+const Op* endTaint(const Op* op, Registers registers, Warp& warp);
 /// Stands where a function is entered: the bytes of its frame from Op::immediate on, Op::form of them, are unset again.
 const Op* forgetLocals(const Op* op, Registers registers, Warp& warp);
 

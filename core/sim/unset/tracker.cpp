@@ -17,13 +17,14 @@ UnsetValue usedAt(UnsetValue value, const Warp& warp, const Op* op, int lane) {
     return value;
 }
 
-UnsetValue spoiltBy(UnsetValue cause) { return {~std::uint64_t{0}, cause.origin, false}; }
+UnsetValue whollyUnset(UnsetValue cause) { return {~std::uint64_t{0}, cause.origin, false}; }
 
 } // namespace
 
 void UnsetTracker::startLaunch(Block& block) {
     m_block = &block;
     m_memory.startLaunch(block.grid());
+    m_library.emplace(*block.grid().launch.kernel);
     m_reports.clear();
     const Code& code = block.grid().code;
     if (std::exchange(m_code, &code) != &code)
@@ -40,14 +41,14 @@ void UnsetTracker::startBlock() {
         if (!std::exchange(own.hasHeldUnset, false))
             continue;
         own.registers.reset(m_block->grid().code.registerBytes);
-        own.steered = 0;
+        own.tainted = 0;
         own.saved.clear();
     }
 }
 
 void UnsetTracker::put(Warp& warp, Slot slot, int lane, const UnsetValue& value) {
     OfWarp& own = m_warps[warp.index];
-    own.registers.put(slot, lane, value.bits == 0 && own.steered & laneBit(lane) ? own.steeredBy[lane] : value);
+    own.registers.put(slot, lane, value.bits == 0 && own.tainted & laneBit(lane) ? own.taints[lane] : value);
     if (value.bits != 0)
         warp.holdsUnset = own.hasHeldUnset = true;
 }
@@ -63,8 +64,8 @@ void UnsetTracker::setResults(Warp& warp, const Op* op, Mask lanes) {
     OfWarp& own = m_warps[warp.index];
     for (const Slot slot : op->detail->results) {
         own.registers.clear(slot, lanes);
-        for (const int lane : Lanes(lanes & own.steered))
-            own.registers.put(slot, lane, own.steeredBy[lane]);
+        for (const int lane : Lanes(lanes & own.tainted))
+            own.registers.put(slot, lane, own.taints[lane]);
     }
 }
 
@@ -105,12 +106,12 @@ void UnsetTracker::require(Warp& warp, const Op* op, std::span<const Slot> opera
     flushReport();
 }
 
-void UnsetTracker::steer(Warp& warp, const Op* op, std::span<const Slot> operands) {
+void UnsetTracker::taintByBranch(Warp& warp, const Op* op, std::span<const Slot> operands) {
     OfWarp& own = m_warps[warp.index];
     for (const Slot slot : operands) {
-        for (const int lane : Lanes(own.registers.lanesOf(slot) & warp.mask & ~own.steered)) {
-            own.steeredBy[lane] = spoiltBy(usedAt(own.registers.at(slot, lane), warp, op, lane));
-            own.steered |= laneBit(lane);
+        for (const int lane : Lanes(own.registers.lanesOf(slot) & warp.mask & ~own.tainted)) {
+            own.taints[lane] = whollyUnset(usedAt(own.registers.at(slot, lane), warp, op, lane));
+            own.tainted |= laneBit(lane);
         }
     }
 }

@@ -12,14 +12,16 @@ struct Code;
 struct Grid;
 
 /// Where one lane's access lands.
-struct Spot {
+struct LaneLocation {
     Warp& warp;
     int lane;
     const Array& array;
     std::int64_t offset;
     std::size_t localPosition = 0; ///< In the thread's local memory, if that is where it lies.
 
-    Spot operator+(std::int64_t bytes) const { return {warp, lane, array, offset + bytes, localPosition + bytes}; }
+    LaneLocation operator+(std::int64_t bytes) const {
+        return {warp, lane, array, offset + bytes, localPosition + bytes};
+    }
 };
 
 /// What is unset in the memory that a block can reach. A byte is unset if nothing has written it. In shared and local
@@ -31,19 +33,20 @@ public:
 
     /// Quick tests for the usual access, in which all is set. They may say no without cause.
     bool isAllSet(const WarpAccess& access);
-    bool isAllSet(const Spot& local, int bytes, Mask lanes) const;
+    bool isAllSet(const LaneLocation& local, int bytes, Mask lanes) const;
 
     /// Of at most 8 bytes: the bits that nothing has written…
-    std::uint64_t unwrittenBits(const Spot& spot, int bytes);
+    std::uint64_t unwrittenBits(const LaneLocation& location, int bytes);
     /// …and the unset value that was stored there.
-    UnsetValue storedAt(const Spot& spot, int bytes);
+    UnsetValue storedAt(const LaneLocation& location, int bytes);
     /// Whether another byte of the same element is set. Where the type is not known, any byte nearby counts.
-    bool isPartOfStruct(const Spot& spot);
+    bool isPartOfStruct(const LaneLocation& location);
 
+    /// The bytes are written, and hold nothing unset.
     void storeSet(const WarpAccess& access);
-    void storeSet(const Spot& local, int bytes, Mask lanes);
+    void storeSet(const LaneLocation& local, int bytes, Mask lanes);
     /// At most 8 bytes, after storeSet().
-    void storeUnset(const Spot& spot, int bytes, const UnsetValue& value);
+    void storeUnset(const LaneLocation& location, int bytes, const UnsetValue& value);
     /// The variables of a function that is entered.
     void forgetStored(const Warp& warp, std::size_t localPosition, std::size_t bytes, Mask lanes);
 
@@ -53,13 +56,15 @@ private:
 
     /// Null where everything is set, and stays so.
     State* statesOf(const Array& array);
-    bool isWritten(const Spot& spot);
-    Words& wordsOf(const Spot& spot) { return spot.array.isLocal() ? m_localWords[spot.warp.index] : m_sharedWords; }
+    bool isWritten(const LaneLocation& location);
+    Words& wordsOf(const LaneLocation& location) {
+        return location.array.isLocal() ? m_localWords[location.warp.index] : m_sharedWords;
+    }
 
     const Grid* m_grid = nullptr;
-    std::vector<State> m_sharedStates;
+    std::vector<State> m_sharedStates; ///< By byte of the block's shared memory: whether it has been written.
     std::unordered_map<const Array*, State*> m_globalStates; ///< Those of LaunchWrites, without its lock.
-    Words m_sharedWords;
+    Words m_sharedWords;             ///< By word of four bytes: the unset value that was stored there.
     std::vector<Words> m_localWords; ///< By warp, and laid out like Warp::localMemory.
 };
 

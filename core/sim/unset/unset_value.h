@@ -57,6 +57,7 @@ public:
 private:
     using ByLane = std::array<UnsetValue, warpSize>;
 
+    // Both by a slot's offset, in units of the smallest register. A value means something only in a lane of the mask.
     std::vector<Mask> m_lanes;
     std::vector<std::unique_ptr<ByLane>> m_values;
 };

@@ -32,6 +32,7 @@ struct UnsetVariable {
     std::string name;              ///< Of the first holder that has one.
 };
 
+/// The user's variables that some way through the function reads before it writes them.
 std::vector<UnsetVariable> unsetVariablesOf(const ir::Unit& unit, const ir::Function& function) {
     std::vector<Register> unset = analyseLiveness(unit, function).unset;
     std::erase_if(unset, [&](Register reg) { return !unit.registers[reg].isVariable; });
@@ -67,6 +68,7 @@ void guardUnsetVariables(Image& image, ir::Unit& unit, ir::Function& function) {
     const std::vector<UnsetVariable> variables = unsetVariablesOf(unit, function);
     if (variables.empty())
         return;
+    unit.hasSourceChecks = true;
     // Each holder gets a predicate: the lanes in which it holds an unset value.
     struct Flag {
         Register lanes;
@@ -103,8 +105,10 @@ void guardUnsetVariables(Image& image, ir::Unit& unit, ir::Function& function) {
             }
         };
         for (const Instruction& instruction : block.body) {
-            // The flags end at a real call.
-            if (!instruction.isMove() || std::ranges::count(unit.callWords, instruction.results[0]) > 0)
+            // A copy hands the flag on, and anything else uses the value. The flags end at a real call.
+            const bool isOnlyCopy =
+                instruction.isMove() && std::ranges::count(unit.callWords, instruction.results[0]) == 0;
+            if (!isOnlyCopy)
                 guard(instruction.operands, instruction.traits.line);
             for (const Register result : instruction.results) {
                 if (flags.contains(result))

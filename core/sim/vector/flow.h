@@ -12,7 +12,7 @@ namespace {
 
 KERNELPAD_INLINE const Op* jumpBy(std::int32_t distance, const Op* op, Registers registers, Warp& warp) {
     const Op* target = op->at(distance);
-    if (distance <= 0 ? --warp.fuel <= 0 : target >= warp.rendezvous)
+    if (distance <= 0 ? --warp.fuel <= 0 : target >= warp.reconvergence)
         return meetOthers(target, registers, warp);
     return continueAt(target, registers, warp);
 }
@@ -29,7 +29,7 @@ KERNELPAD_INLINE const Op* jumpBy(std::int32_t distance, const Op* op, Registers
         warp.retire(warp.mask ^ taking);
     } else {
         warp.add({later, warp.mask ^ taking, warp.depth});
-        warp.rendezvous = later < warp.rendezvous ? later : warp.rendezvous;
+        warp.reconvergence = later < warp.reconvergence ? later : warp.reconvergence;
     }
     warp.run(taking);
     return jumpBy(nearer, op, registers, warp);

@@ -1,3 +1,4 @@
+#include "model/verdict.h"
 #include "support/kernel_cases.h"
 #include "support/program_of_cases.h"
 
@@ -7,7 +8,10 @@ namespace kp {
 namespace {
 
 using testing::AllOf;
+using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
 using testing::StartsWith;
 
 const std::string arrays = R"(
@@ -40,6 +44,7 @@ TEST(InnerBounds, AnIndexThatLeavesItsRowIsAnError) {
         {"out[i] = ((int(*)[4])tile)[y][x];", "has 4 elements"},
         {"Body b{}; out[i] = b.position[x % 4];", "uses b.position[3]"},
         {"auto get = [&](int* p) { return tile[y][*p + 1]; }; out[i] = get(&x);", "uses tile[y][8]"},
+        {"assert(tile[y][x + 1] >= 0);", "uses tile[y][8]"},
         {"int a[4] = {}, b[4] = {}; out[i] = a[4] + b[x % 4];", "reads a[4], but a has 4 elements"},
         {"int a[4] = {}, b[4] = {}; b[-1] = 1; out[i] = a[x % 4];", "writes b[-1]"},
         {"int a[4] = {}, b[4] = {}; int* p = a; out[i] = p[5] + b[x % 4];", "reads a[5]"},
@@ -66,7 +71,6 @@ TEST(InnerBounds, FlatViewsAndEndsAreLeftAlone) {
     EXPECT_THAT(findingsOf("out[i] = tile[0][t];"), StartsWith("warning out-of-bounds at line 3"));
 }
 
-// If the marked source does not compile, the checks are lost without a word. So each of these ends in a mistake.
 TEST(InnerBounds, AreCheckedBesideAllThatLooksLikeASubscript) {
     const std::string lookAlikes[] = {
         "int a[2][2] = {{1, 2}, {3, 4}}, *b[2][2], (*c)[2][2] = &a, d[2][2]{}; b[0][1] = (*c)[1]; out[i] = *b[0][1];",
@@ -78,9 +82,40 @@ TEST(InnerBounds, AreCheckedBesideAllThatLooksLikeASubscript) {
         "assert(tile[y][x] == t);",
         "auto p = new int[2][2]; p[1][1] = 1; delete[] p; struct { int v[2][2]; } s{}; out[i] = s.v[1][1];",
     };
-    for (const std::string& body : lookAlikes)
-        EXPECT_THAT(findingsOf(body + "\nout[i] = tile[y][x + 1];"), StartsWith("error out-of-bounds at line 4"))
-            << body;
+    for (const std::string& body : lookAlikes) {
+        const PlaygroundRun run = runKernelBody(arrays, tileKernel + body + "\nout[i] = tile[y][x + 1];");
+        EXPECT_THAT(run.findingsText(), StartsWith("error out-of-bounds at line 4")) << body;
+        EXPECT_THAT(run.report.coverage.gaps, IsEmpty()) << body;
+    }
+}
+
+TEST(InnerBounds, MacrosThatQuoteShowTheUsersText) {
+    const std::string macros = "#define CHECK(c) assert(c)\n#define SHOW(v) printf(\"it's \" #v \": %d\\n\", v)\n"
+                               "#define RIGHT tile[y][x + 1]\nint own[2] = {}; ";
+    const std::string condition = "tile[ y ][tile[0][x]] + (own[1]) < 0";
+    for (const std::string macro : {"assert", "CHECK"}) {
+        EXPECT_THAT(findingsOf(macros + macro + "(" + condition + ");"),
+                    AllOf(StartsWith("error assert"), HasSubstr(condition), Not(HasSubstr("kpad"))));
+        EXPECT_EQ(findingsOf(macros + macro + "(tile[y][x] == t);"), "");
+    }
+    EXPECT_EQ(runKernelBody(arrays, tileKernel + macros + "if (i == 9) SHOW(tile[y][x]);").report.output,
+              "it's tile[y][x]: 9\n");
+    for (const std::string use : {"CHECK(tile[y][x + 1] >= 0);", "SHOW(tile[y][x + 1]);", "out[i] = RIGHT;"})
+        EXPECT_THAT(findingsOf(macros + use), HasSubstr("uses tile[y][8]")) << use;
+}
+
+TEST(InnerBounds, MarksThatDoNotCompileAreDroppedAloneAndLeaveAGap) {
+    const std::pair<std::string, std::string> disguises[] = {
+        {"#define DECLARE(declarator) int declarator = {}\nDECLARE(own[2][2]);\n", "line 4"},
+        {"#define OWN(side) own[side][side]\nint OWN(2) = {};\n", "line 3"},
+    };
+    for (const auto& [declaration, line] : disguises) {
+        const PlaygroundRun run = runKernelBody(arrays, tileKernel + declaration + "out[i] = own[1][x % 2];");
+        EXPECT_EQ(run.findingsText(), "");
+        EXPECT_THAT(run.report.coverage.gaps, ElementsAre(HasSubstr("indices in " + line + " were")));
+        EXPECT_EQ(verdictOf(run.report).kind, RunVerdict::Kind::PartlyChecked);
+        EXPECT_THAT(findingsOf(declaration + "out[i] = own[0 * n][x % 3];"), HasSubstr("uses own[0 * n][2]"));
+    }
 }
 
 TEST(Stack, IsAsLargeAsOnTheCard) {
@@ -89,16 +124,24 @@ TEST(Stack, IsAsLargeAsOnTheCard) {
                 AllOf(StartsWith("error out-of-bounds"), HasSubstr("run out of stack: a thread has 1,024 bytes")));
     // The optimiser makes a loop of this one.
     EXPECT_EQ(findingsOf("out[i] = countDown(20 * n, 0);"), "");
+    // So only the simulator runs out of stack, which is no mistake of the user's.
+    EXPECT_THAT(findingsOf("if (i == 0) out[i] = countDown(100 * n, 0);"), StartsWith("error unsupported"));
 }
 
 const ProgramOfCases& program() {
     static const ProgramOfCases cases(
         arrays + R"(
 __global__ void recurse(int n) { printf("%d\n", depth(n)); }
-__global__ void column(int x) { printf("%d\n", weights[1][x]); })",
+__global__ void column(int x) { printf("%d\n", weights[1][x]); }
+#define SHOW(v) printf(#v "\n")
+#define OWN(side) own[side][side]
+__host__ __device__ void show() { int OWN(2) = {};
+    SHOW(own[1][1]); }
+__global__ void shows() { show(); })",
         {"cudaDeviceSetLimit(cudaLimitStackSize, 32768); recurse<<<1, 1>>>(100); return cudaDeviceSynchronize();",
          "cudaDeviceSetLimit(cudaLimitStackSize, 2048); recurse<<<1, 1>>>(100); return cudaDeviceSynchronize();",
-         "column<<<1, 1>>>(3); return cudaDeviceSynchronize();"});
+         "column<<<1, 1>>>(3); return cudaDeviceSynchronize();",
+         "show(); shows<<<1, 1>>>(); return cudaDeviceSynchronize();"});
     return cases;
 }
 
@@ -115,6 +158,9 @@ INSTANTIATE_TEST_SUITE_P(, StackLimit, testing::ValuesIn(bothDevices()), testing
 TEST(InnerBounds, AreCheckedInAWholeProgram) {
     EXPECT_THAT(program().run(1).findingsText(), HasSubstr("a thread has 2,048 bytes"));
     EXPECT_THAT(program().run(2).findingsText(), HasSubstr("uses weights[1][3]"));
+    const PlaygroundRun quoting = program().run(3);
+    EXPECT_EQ(quoting.report.output, "own[1][1]\nown[1][1]\n");
+    EXPECT_THAT(quoting.report.coverage.gaps, ElementsAre(HasSubstr("not against their rows")));
 }
 
 } // namespace

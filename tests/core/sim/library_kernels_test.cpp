@@ -2,6 +2,7 @@
 #include "support/device_bench.h"
 
 #include <gmock/gmock.h>
+#include <numeric>
 
 namespace kp {
 namespace {
@@ -13,6 +14,7 @@ using testing::HasSubstr;
 
 const std::string library = R"(__device__ int offset;
 __device__ void crowd(int* a) { *a += threadIdx.x; }
+__device__ int throughShared(int step) { __shared__ int own[64]; return own[threadIdx.x * step] = threadIdx.x; }
 #line 1 "library.h"
 #define I (blockIdx.x * blockDim.x + threadIdx.x)
 // Each block waits for the total of the one before, with no fence, and reads shared memory that is partly unset.
@@ -26,6 +28,9 @@ __global__ void chain(volatile int* totals, const int* in) {
     totals[blockIdx.x] = (blockIdx.x > 0 ? totals[blockIdx.x - 1] : offset) + mine;
 }
 __global__ void forEach(int* a) { crowd(a); }
+__global__ void forEachInShared(int* a, int step) { a[I] = throughShared(step); }
+// Named as CUB's kernel is. Each thread handles two elements.
+__global__ void for_each(int* out, const int* map) { for (int k = I; k < 64; k += 32) out[map[k]] = k; }
 )";
 
 TEST(LibraryKernels, OrderTheirOwnAccessesAsTheyLike) {
@@ -48,6 +53,23 @@ TEST(LibraryKernels, ShowWhatTheUserGotWrong) {
                 AllOf(HasSubstr("has 20 elements"), HasSubstr("check the pointers, iterators and sizes")));
     for (const int blocks : {1, 500})
         EXPECT_THAT(bench.run(bench.launchOf("forEach", blocks, 64, totals)), HasSubstr("race at line 2")) << blocks;
+}
+
+TEST(LibraryKernels, CheckAFunctorsOwnSharedMemory) {
+    DeviceBench bench(library, {});
+    EXPECT_EQ(bench.run(bench.launchOf("forEachInShared", 1, 64, bench.allocate<int>(64), 1)), "");
+    EXPECT_THAT(bench.run(bench.launchOf("forEachInShared", 1, 64, bench.allocate<int>(64), 0)),
+                HasSubstr("race at line 3"));
+}
+
+TEST(LibraryKernels, ShowARepeatedIndexWithinOneThread) {
+    DeviceBench bench(library, {});
+    std::vector<int> map(64);
+    std::iota(map.begin(), map.end(), 0);
+    EXPECT_EQ(bench.run(bench.launchOf("for_each", 1, 32, bench.allocate<int>(64), bench.upload(map))), "");
+    map[32] = 0;
+    EXPECT_THAT(bench.run(bench.launchOf("for_each", 1, 32, bench.allocate<int>(64), bench.upload(map))),
+                AllOf(HasSubstr("the same thread writes"), HasSubstr("within one call of Thrust or CUB")));
 }
 
 const std::string bulk = R"(#define SHARED(p) "r"((unsigned)__cvta_generic_to_shared(p))

@@ -5,13 +5,13 @@
 
 namespace kp::sim {
 
-/// A launch that is about to be made, for a Watcher to try out.
-class Excursion {
+/// A launch that is about to be made. A Watcher can run it any number of times before that, each from the same memory.
+class Replay {
 public:
     using NewObserver = std::function<Observer*()>;
 
-    Excursion(const Launch& next, Image& loaded) : launch(next), image(loaded) {}
-    virtual ~Excursion() = default;
+    Replay(const Launch& next, Image& loaded) : launch(next), image(loaded) {}
+    virtual ~Replay() = default;
 
     virtual const Code& code(bool withProbes) = 0;
     /// Runs it on one core, and puts memory back as it was, also where an observer throws. False after Stop.
@@ -21,12 +21,12 @@ public:
     Image& image;
 };
 
-/// Puts all that kernels can write back as it was when this was made.
-class MemoryKeeper {
+/// A copy of all that kernels can write. Its destructor puts that back.
+class MemorySnapshot {
 public:
-    explicit MemoryKeeper(Memory& memory);
-    ~MemoryKeeper();
-    MemoryKeeper(const MemoryKeeper&) = delete;
+    explicit MemorySnapshot(Memory& memory);
+    ~MemorySnapshot();
+    MemorySnapshot(const MemorySnapshot&) = delete;
 
 private:
     Memory& m_memory;

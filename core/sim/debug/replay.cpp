@@ -1,8 +1,8 @@
-#include "sim/debug/excursion.h"
+#include "sim/debug/replay.h"
 
 namespace kp::sim {
 
-MemoryKeeper::MemoryKeeper(Memory& memory) : m_memory(memory) {
+MemorySnapshot::MemorySnapshot(Memory& memory) : m_memory(memory) {
     memory.forArrays([this](const Array& array) {
         // A row is kept with its buffer, and the heap block by block.
         const bool isRow = array.whole && array.facts.space != ArrayFacts::Space::Heap;
@@ -11,7 +11,7 @@ MemoryKeeper::MemoryKeeper(Memory& memory) : m_memory(memory) {
     });
 }
 
-MemoryKeeper::~MemoryKeeper() {
+MemorySnapshot::~MemorySnapshot() {
     for (const auto& [place, bytes] : m_copies)
         std::ranges::copy(bytes, place);
     m_memory.finishHeapChanges(false);

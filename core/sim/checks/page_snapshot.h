@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/memory.h"
+
+#include <atomic>
+
+namespace kp::sim {
+
+/// The pages of an array as they were before the running launch, so that the launch can be undone. A page is copied
+/// when it is about to be changed for the first time, and the others cost nothing.
+///
+/// `launch` is a number that no other launch has.
+class PageSnapshot {
+public:
+    explicit PageSnapshot(const Array& array);
+
+    /// Before these bytes are changed. A page for which `isUnset(start, bytes)` holds only zeros, and needs no copy.
+    /// Safe from any thread.
+    template <class IsUnset> void save(std::uint64_t launch, std::int64_t offset, std::int64_t bytes, IsUnset isUnset) {
+        const std::int64_t lastPage = (std::min(offset + bytes, m_array.facts.bytes) - 1) >> pageShift;
+        for (std::int64_t page = offset >> pageShift; page <= lastPage; ++page) {
+            if (!isSaved(launch, page << pageShift))
+                savePage(launch, page, isUnset);
+        }
+    }
+    /// Whether the launch has changed the page of this byte.
+    bool isSaved(std::uint64_t launch, std::int64_t offset) const {
+        return tagOf(offset >> pageShift).load(std::memory_order_acquire) == savedTag(launch);
+    }
+
+    bool isEmpty() const { return m_saved.empty(); }
+    /// Whether the array is no longer as it was.
+    bool differs() const;
+    void restore() const;
+    /// At the end of a launch.
+    void clear() { m_saved.clear(); }
+
+private:
+    static constexpr int pageShift = 13;
+
+    struct SavedPage {
+        std::int64_t start;
+        std::int64_t bytes;
+        bool wasUnset;
+    };
+
+    /// A page's tag is this once the launch has saved it, and one more while a core is copying it.
+    static std::uint32_t savedTag(std::uint64_t launch) { return static_cast<std::uint32_t>(2 * launch); }
+    std::atomic_ref<std::uint32_t> tagOf(std::int64_t page) const {
+        return std::atomic_ref(reinterpret_cast<std::uint32_t*>(m_tags.data())[page]);
+    }
+    void savePage(std::uint64_t launch, std::int64_t page,
+                  const std::function<bool(std::int64_t, std::int64_t)>& isUnset);
+
+    const Array& m_array;
+    Pages m_tags;
+    Pages m_copies; ///< Each page lies where it does in the array.
+    std::mutex m_savedMutex;
+    std::vector<SavedPage> m_saved;
+};
+
+} // namespace kp::sim
