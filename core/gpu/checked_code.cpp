@@ -13,8 +13,8 @@ namespace kp::gpu {
 namespace {
 
 constexpr std::uint32_t stopOrder = ~0U;
-constexpr unsigned mappedToDevice = 2;
-constexpr unsigned nonBlocking = 1;
+constexpr unsigned mappedToDevice = 2; // CU_MEMHOSTALLOC_DEVICEMAP
+constexpr unsigned nonBlocking = 1;    // CU_STREAM_NON_BLOCKING
 
 // As resources/gpu/checks.ptx has them.
 struct StateHeader {
@@ -27,11 +27,14 @@ struct StateHeader {
 static_assert(sizeof(StateHeader) == stateHeaderBytes);
 
 struct SiteRecord {
+    /// Each has a thread's number, inverted, above 24 bits of its facts. So three atomic maxima agree on the first
+    /// thread. The facts are the low and the high half of a signed offset of 48 bits, and the array.
     std::array<std::uint64_t, 3> first;
     std::int64_t furthestOffset;
     std::int64_t count;
-    std::array<std::uint32_t, GridMap::side> map;
+    std::array<std::uint32_t, GridMap::side> map; ///< As GridMap::rows.
 
+    /// The block's index times 1,024, plus the thread's number in it.
     std::int64_t thread() const { return static_cast<std::int64_t>(~first[0] >> 24); }
     std::int64_t offset() const {
         return static_cast<std::int64_t>(first[1] << 40 | (first[0] & 0xFFFFFF) << 16) >> 16;
@@ -42,6 +45,7 @@ static_assert(sizeof(SiteRecord) == siteRecordBytes);
 
 /// A driver refuses PTX of a later version than its own, though it knows nearly all that is in it.
 void lowerVersion(std::string& ptx, int driverVersion) {
+    // CUDA 11.x has PTX 7.x, and so on. CUDA 12.6 brought no new version, so the later ones of 12 are one behind.
     const int minor = driverVersion % 1000 / 10;
     const std::string known =
         formatted("{}.{}", driverVersion / 1000 - 4, driverVersion / 1000 == 12 && minor > 5 ? minor - 1 : minor);
@@ -64,6 +68,7 @@ Incident::Cause causeOf(const Site& site, const Incident& incident) {
     case Site::Kind::Loop: return Cause::Timeout;
     case Site::Kind::Access: break;
     }
+    // Without an array, the offset is the address. A small one is null plus an index.
     if (incident.array.space == ArrayFacts::Space::None)
         return std::abs(incident.offset) < std::int64_t{1} << 36 ? Cause::NullPointer : Cause::WildPointer;
     return incident.offset < 0 || incident.offset + site.bytes > incident.array.bytes ? Cause::OutsideArray
@@ -101,7 +106,7 @@ void CheckedCode::emptyArray(Address start) {
     m_table[start].bytes |= Bounds::freedBit;
     m_wholeArrays.at(start).bytes |= Bounds::freedBit;
     m_freedArrays.insert(m_wholeArrays.at(start).array);
-    m_isClean = false;
+    m_isTableSent = false;
 }
 
 void CheckedCode::setElementBytes(Address start, std::int64_t elementBytes) {
@@ -110,6 +115,7 @@ void CheckedCode::setElementBytes(Address start, std::int64_t elementBytes) {
 
 void CheckedCode::addArray(Address start, ArrayFacts facts) {
     if (!facts.row) {
+        // Freed arrays that lay there are forgotten now.
         const Address end = start + facts.bytes;
         m_table.erase(m_table.lower_bound(start), m_table.upper_bound(end));
         m_wholeArrays.erase(m_wholeArrays.lower_bound(start), m_wholeArrays.upper_bound(end));
@@ -118,12 +124,12 @@ void CheckedCode::addArray(Address start, ArrayFacts facts) {
     if (!facts.row)
         m_wholeArrays[start] = m_table[start];
     m_code.arrays.push_back(std::move(facts));
-    m_isClean = false;
+    m_isTableSent = false;
 }
 
 void CheckedCode::prepare() {
     m_shared->launch = 0;
-    if (std::exchange(m_isClean, true) && !m_hasRecords)
+    if (std::exchange(m_isTableSent, true) && !m_hasRecords)
         return;
     m_hasRecords = false;
     check(driver().ctxSynchronize(), "preparing the checks"); // An order to stop may still be on its way.
@@ -141,7 +147,7 @@ void CheckedCode::prepare() {
 
 Bounds CheckedCode::boundsOfArgument(Address pointer) const {
     // A module's own variable is in the table only.
-    const Bounds& holder = std::prev(m_table.upper_bound(pointer))->second;
+    const Bounds& holder = rowBefore(pointer);
     if (holder.array < m_code.arraySymbols.size() && pointer - holder.start <= holder.bytes)
         return holder;
     if (m_wholeArrays.empty() || pointer == 0)
@@ -155,7 +161,7 @@ Bounds CheckedCode::boundsOfArgument(Address pointer) const {
     const Bounds& before = (above == m_wholeArrays.begin() ? above : std::prev(above))->second;
     const Bounds& nearest =
         above != m_wholeArrays.end() && distanceTo(above->second) < distanceTo(before) ? above->second : before;
-    if (distanceTo(nearest) >> 40)
+    if (const bool isFarFromAll = distanceTo(nearest) >> 40 != 0; isFarFromAll)
         return {};
     return {nearest.start, nearest.bytes & Bounds::freedBit ? 0 : nearest.bytes, nearest.array};
 }
@@ -189,7 +195,7 @@ std::optional<std::size_t> CheckedCode::failedStep() const {
 }
 
 std::string CheckedCode::textAt(Address address) const {
-    const Bounds& array = std::prev(m_table.upper_bound(address))->second;
+    const Bounds& array = rowBefore(address);
     std::string text(address - array.start < array.bytes ? array.start + array.bytes - address : 0, '\0');
     if (!text.empty())
         driver().memcpyDtoH(text.data(), address, text.size());
@@ -207,6 +213,7 @@ std::vector<Incident> CheckedCode::incidents(const Launch& launch) const {
         const Site& site = m_code.sites[number];
         if (record.count == 0)
             continue;
+        // An assertion has the address of its text for an offset, which must lose the copies of its sign bit.
         Incident incident{
             .who = ThreadAt{placeOf(record.thread() / 1024, launch.grid), placeOf(record.thread() % 1024, launch.block),
                             site.line, site.access},
@@ -231,6 +238,7 @@ bool CheckedCode::startSampling(StreamTag* stream) const {
     if (!m_touchSample)
         return false;
     check(driver().memsetD8Async(m_touchSample, 0, touchSampleBytes(), stream), "preparing the checks");
+    // The first word switches the sampling on.
     check(driver().memsetD8Async(m_touchSample, 1, 1, stream), "preparing the checks");
     return true;
 }
@@ -241,7 +249,7 @@ std::shared_ptr<const Touches> CheckedCode::endSampling(StreamTag* stream) const
     check(driver().memsetD8Async(m_touchSample, 0, 1, stream), "reading what the checks found");
     std::map<Address, ByTouch<std::vector<ByteRange>>> ranges;
     for (const auto& [address, bytes, touch] : readTouchSample(sample)) {
-        const Bounds& array = std::prev(m_table.upper_bound(address))->second;
+        const Bounds& array = rowBefore(address);
         if (array.start != 0 && address - array.start + bytes <= sizeOf(array))
             ranges[array.start][touch].push_back({static_cast<std::int64_t>(address - array.start), bytes});
     }

@@ -44,26 +44,32 @@ public:
 private:
     /// Memory of the host that the GPU can reach.
     struct Shared {
-        volatile std::uint32_t launch;
-        std::uint32_t stopOrder;
+        volatile std::uint32_t launch; ///< The number of the last launch that began, which that launch writes.
+        std::uint32_t stopOrder;       ///< A constant. An asynchronous copy needs its source in such memory.
     };
 
+    /// Unknown for a pointer that is near no array.
     Bounds boundsOfArgument(Address pointer) const;
+    /// The last row of m_table that starts at or before the address. It may end before it.
+    const Bounds& rowBefore(Address address) const { return std::prev(m_table.upper_bound(address))->second; }
+    /// A string in the GPU's memory.
     std::string textAt(Address address) const;
 
     Instrumented m_code;
     Module m_module;
-    Address m_state = 0;
-    Address m_touchSample = 0;
-    std::uint64_t m_freedMark; ///< 0 where kernels do not use malloc.
-    std::set<std::size_t> m_freedArrays;
-    std::map<Address, Bounds> m_wholeArrays;
+    Address m_state = 0;                     ///< Of kp_state.
+    Address m_touchSample = 0;               ///< 0 where the code takes no samples.
+    std::uint64_t m_freedMark;               ///< What free() fills a block with; 0 where kernels do not use malloc.
+    std::set<std::size_t> m_freedArrays;     ///< By their numbers.
+    std::map<Address, Bounds> m_wholeArrays; ///< The buffers, by their starts.
+    /// What kp_find searches: the module's variables, and each buffer or else its rows. An empty row at address 0 lies
+    /// before all others.
     std::map<Address, Bounds> m_table;
     Memory m_tableOnGpu;
-    bool m_isClean = false;
-    mutable bool m_hasRecords = false;
+    bool m_isTableSent = false;        ///< The GPU has m_table as it is now.
+    mutable bool m_hasRecords = false; ///< kp_state has a failure or an order to stop, and must be cleared.
     std::unique_ptr<Shared, Release<&Driver::memFreeHost>> m_shared;
-    Stream m_sideStream;
+    Stream m_sideStream; ///< The order to stop must not wait behind the kernels.
 };
 
 } // namespace kp::gpu

@@ -49,6 +49,9 @@ struct Instrumented {
     bool marksFreedBlocks = false; ///< It calls resources/gpu/heap.ptx in the place of malloc and free.
 };
 
+/// Of kp_extra, the parameter that is added to each kernel: the two words before the Bounds.
+constexpr std::size_t extraHeaderBytes = 8;
+/// Of kp_state, the variable in which the checks keep what they find: a header, and then a record for each site.
 constexpr std::size_t stateHeaderBytes = 32;
 constexpr std::size_t siteRecordBytes = 168;
 

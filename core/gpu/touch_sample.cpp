@@ -1,6 +1,6 @@
 #include "gpu/touch_sample.h"
 
-#include "gpu/load_runs.h"
+#include "gpu/instrument/load_runs.h"
 #include "platform/format.h"
 
 namespace kp::gpu {

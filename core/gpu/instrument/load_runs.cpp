@@ -1,4 +1,4 @@
-#include "gpu/load_runs.h"
+#include "gpu/instrument/load_runs.h"
 
 #include <algorithm>
 #include <utility>
@@ -49,8 +49,8 @@ std::vector<LoadRun> findLoadRuns(const ptx::Function& function, const Provenanc
         labelled.insert(label.statement);
     std::vector<LoadRun> runs;
     LoadRun run;
-    std::set<int> written;
-    std::map<int, std::size_t> openGroups; // By register.
+    std::set<int> written;                 // The registers that the run has written so far.
+    std::map<int, std::size_t> openGroups; // By register: the group that further loads from it can join.
     const auto endRun = [&] {
         if (LoadRun ended = std::exchange(run, {}); !ended.groups.empty())
             runs.push_back(std::move(ended));
@@ -69,8 +69,10 @@ std::vector<LoadRun> findLoadRuns(const ptx::Function& function, const Provenanc
         if (isMember) {
             const int bytes = accessBytesOf(statement);
             const auto open = openGroups.find(base->index);
-            if (open == openGroups.end() || run.groups[open->second].bytes != bytes ||
-                (address->value - run.groups[open->second].lowest) % bytes != 0) {
+            // One test of alignment must serve the whole group.
+            const bool fitsOpenGroup = open != openGroups.end() && run.groups[open->second].bytes == bytes &&
+                                       (address->value - run.groups[open->second].lowest) % bytes == 0;
+            if (!fitsOpenGroup) {
                 openGroups[base->index] = run.groups.size();
                 run.groups.push_back(
                     {base->index, {}, address->value, address->value, bytes, !written.contains(base->index)});

@@ -1,4 +1,4 @@
-#include "gpu/provenance.h"
+#include "gpu/instrument/provenance.h"
 
 #include "syntax/text.h"
 
@@ -11,6 +11,7 @@ namespace {
 using ptx::Operand;
 using Kind = Provenance::Origin::Kind;
 
+/// As opposed to a special register such as %tid.x.
 bool namesVariable(const Operand& operand) {
     return operand.kind == Operand::Kind::Variable ||
            (operand.kind == Operand::Kind::Symbol && !operand.name.starts_with('%'));
@@ -19,6 +20,11 @@ bool namesVariable(const Operand& operand) {
 bool isWide(const ptx::Statement& statement) {
     return statement.has("u64") || statement.has("s64") || statement.has("b64");
 }
+
+bool readsMemory(const ptx::Statement& statement) { return isOneOf(statement.opcode, {"ld", "ldu", "atom"}); }
+bool copies(const ptx::Statement& statement) { return isOneOf(statement.opcode, {"mov", "cvta", "cvt"}); }
+/// Either operand may be the pointer. `and` and `or` align one, or add a small offset to it.
+bool combines(const ptx::Statement& statement) { return isOneOf(statement.opcode, {"add", "sub", "and", "or"}); }
 
 } // namespace
 
@@ -40,6 +46,7 @@ Provenance::Provenance(const ptx::Function& function, const Kernel* kernel)
         for (const int result : resultsOf(statement))
             m_writes.emplace(result, &statement);
     }
+    // Loops carry values back, so this goes on until nothing rises any more.
     for (bool changed = true; changed;) {
         changed = false;
         for (const auto& [reg, statement] : m_writes) {
@@ -77,41 +84,42 @@ Provenance::Likelihood Provenance::likelihoodOfResult(const ptx::Statement& stat
     const std::vector<Operand>& operands = statement.operands;
     if (statement.opcode == "cvta")
         return Likelihood::Pointer;
-    if (isOneOf(statement.opcode, {"ld", "ldu", "atom"}) && isWide(statement))
+    if (readsMemory(statement) && isWide(statement))
         return pointerArgumentOf(statement) ? Likelihood::Pointer : Likelihood::Maybe;
-    if (statement.opcode == "mad")
+    if (statement.opcode == "mad") // index * size + base
         return likelihoodOf(operands.back());
+    if (!copies(statement) && !combines(statement) && statement.opcode != "selp")
+        return Likelihood::Number;
     Likelihood best = Likelihood::Number;
-    for (std::size_t place = 1;
-         place < operands.size() && isOneOf(statement.opcode, {"mov", "cvt", "add", "sub", "and", "or", "selp"});
-         ++place)
+    for (std::size_t place = 1; place < operands.size(); ++place)
         best = std::max(best, likelihoodOf(operands[place]));
     return best;
 }
 
 Provenance::Origin Provenance::originOf(const ptx::Statement& statement) const {
     const std::vector<Operand>& operands = statement.operands;
-    if (isOneOf(statement.opcode, {"ld", "ldu", "atom"})) {
+    if (readsMemory(statement)) {
         if (const std::optional<std::size_t> offset = isWide(statement) ? pointerArgumentOf(statement) : std::nullopt)
             return {Kind::Argument, *offset};
-        // No call may come between another and the reading of its result.
+        // A loaded pointer is looked up by a call. That may not come between another call and the load of its result.
         return {isWide(statement) && !statement.has("param") ? Kind::Lookup : Kind::Unknown};
     }
     if (operands.size() < 2 || operands[0].kind != Operand::Kind::Register)
         return {};
-    if (isOneOf(statement.opcode, {"mov", "cvta", "cvt"}) && namesVariable(operands[1]))
+    if (copies(statement) && namesVariable(operands[1]))
         return {Kind::Symbol};
     if (statement.opcode == "selp")
         return {Kind::Choice};
     std::size_t place = statement.opcode == "mad" ? 3 : 1;
-    if (isOneOf(statement.opcode, {"add", "sub", "and", "or"})) {
-        // The optimiser may reach one array from another by their difference, and then nothing can be said.
+    if (combines(statement)) {
+        // The likelier pointer gives the array. But the optimiser may reach one array from another by their
+        // difference, so nothing can be said where both are as likely, or where the pointer is subtracted.
         const Likelihood first = likelihoodOf(operands[1]);
         const Likelihood second = likelihoodOf(operands[2]);
         if (first == second || (second > first && statement.opcode == "sub"))
             return {};
         place = second > first ? 2 : 1;
-    } else if (!isOneOf(statement.opcode, {"mov", "cvta", "cvt", "mad"})) {
+    } else if (!copies(statement) && statement.opcode != "mad") {
         return {};
     }
     return operands[place].kind == Operand::Kind::Register && likelihoodOf(operands[place]) != Likelihood::Number
@@ -120,6 +128,7 @@ Provenance::Origin Provenance::originOf(const ptx::Statement& statement) const {
 }
 
 bool Provenance::isAlwaysKnown(int reg) const {
+    // Follows each write back through the registers that it copies its bounds from.
     std::set<int> seen;
     for (std::vector<int> waiting{reg}; !waiting.empty();) {
         const int next = waiting.back();
@@ -130,9 +139,10 @@ bool Provenance::isAlwaysKnown(int reg) const {
                 origin.kind == Kind::Operand ? write->second->operands[origin.place] : write->second->operands.back();
             const bool isInFrame = source.kind == Operand::Kind::Variable &&
                                    m_function.variables[source.index].space != ptx::Space::Shared;
+            const bool hasBounds = origin.kind == Kind::Argument || (origin.kind == Kind::Symbol && !isInFrame);
             if (origin.kind == Kind::Operand)
                 waiting.push_back(source.index);
-            else if (origin.kind != Kind::Argument && (origin.kind != Kind::Symbol || isInFrame))
+            else if (!hasBounds)
                 return false;
         }
         seen.insert(next);

@@ -27,10 +27,12 @@ public:
     /// `kernel` is null for a device function.
     Provenance(const ptx::Function& function, const Kernel* kernel);
 
+    /// Of the register that the statement writes.
     Origin originOf(const ptx::Statement& statement) const;
     /// Marks a register, and all that it gets its array from, as needing bounds.
     void need(int reg);
-    /// Whether every value of a needed register comes from an argument or a variable.
+    /// Whether every value of a needed register comes from an argument or a variable, so that its bounds are never
+    /// unknown.
     bool isAlwaysKnown(int reg) const;
     const std::set<int>& needed() const { return m_needed; }
 
@@ -40,12 +42,13 @@ private:
 
     Likelihood likelihoodOf(const ptx::Operand& operand) const;
     Likelihood likelihoodOfResult(const ptx::Statement& statement) const;
+    /// Of a load of a pointer that is an argument of the kernel, or a field of one: its offset among the arguments.
     std::optional<std::size_t> pointerArgumentOf(const ptx::Statement& statement) const;
 
     const ptx::Function& m_function;
     const Kernel* m_kernel;
-    std::vector<Likelihood> m_likelihoods;
-    std::multimap<int, const ptx::Statement*> m_writes;
+    std::vector<Likelihood> m_likelihoods;              ///< By register: the highest of all that is written to it.
+    std::multimap<int, const ptx::Statement*> m_writes; ///< By register.
     std::set<int> m_needed;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "explain/incident.h"
-#include "gpu/provenance.h"
+#include "gpu/instrument/provenance.h"
 
 namespace kp::gpu {
 

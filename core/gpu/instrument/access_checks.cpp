@@ -1,0 +1,117 @@
+// The checks before loads, stores and atomics.
+#include "gpu/instrument/function_instrumenter.h"
+#include "gpu/touch_sample.h"
+#include "platform/format.h"
+
+namespace kp::gpu {
+
+namespace {
+
+/// Its address counts from the start of shared or constant memory, so no table of global addresses can tell its array.
+bool usesOffset(const ptx::Statement& access) {
+    return access.has("shared") || access.has("shared::cta") || access.has("const");
+}
+
+/// Sets the predicate `fine` if %kpAt is aligned, and if accesses of `bytes` there and `span` bytes further on both lie
+/// in the array.
+std::string rangeTest(std::string_view fine, std::string_view of, int bytes, std::int64_t span) {
+    return formatted(
+        // The offset, and the number of offsets that leave enough room. As an unsigned one, a negative offset fails
+        // too.
+        "sub.s64 %kpOffset, %kpAt, %kpStart{1}; sub.s64 %kpWide, %kpBytes{1}, {3}; max.s64 %kpWide, %kpWide, 0; "
+        "setp.lt.u64 {0}, %kpOffset, %kpWide;\n"
+        // The low bits of the address must be zero.
+        "cvt.u32.u64 %kpWord, %kpAt; and.b32 %kpWord, %kpWord, {2}; setp.eq.and.u32 {0}, %kpWord, 0, {0};\n",
+        fine, of, bytes - 1, span + bytes - 1);
+}
+
+} // namespace
+
+/// The compiler may keep a shared address in 32 bits.
+bool FunctionInstrumenter::isNarrowRegister(const Operand& operand) const {
+    return operand.kind == Operand::Kind::Register && ptx::sizeOfType(m_function.registers[operand.index].type) < 8;
+}
+
+/// grid.sync() counts in memory of the driver, which is none of the arrays.
+bool FunctionInstrumenter::countsInGridBarrier(const Statement& statement, const Operand& address) const {
+    const Operand& base = address.parts[0];
+    const std::string mnemonic = statement.mnemonic();
+    const bool isAsInGridSync = mnemonic == "atom.add.release.gpu.u32" || mnemonic == "ld.acquire.gpu.u32";
+    const bool mayBeOfNoArray = base.kind == Operand::Kind::Register && !m_provenance.isAlwaysKnown(base.index);
+    return isAsInGridSync && mayBeOfNoArray && m_program.optimisedPtx.find("%envreg2") != std::string::npos;
+}
+
+std::string FunctionInstrumenter::checkAt(const Statement& statement, const std::string& of, bool isAlwaysKnown) {
+    const int bytes = accessBytesOf(statement);
+    const std::size_t site = addSite({.line = statement.line, .access = accessKindOf(statement), .bytes = bytes});
+    const std::string fine = newLabel();
+    std::string text = rangeTest("%kpFine", of, bytes, 0) + formatted("@%kpFine bra {};\n", fine);
+    if (!isAlwaysKnown) {
+        // The test also fails where the array is unknown. Then kp_judge looks the address up, and returns if it is
+        // good.
+        const std::string lookUp =
+            usesOffset(statement) ? "" : callOf("kp_judge", site, "%kpAt", std::to_string(bytes));
+        text += formatted("setp.ne.s64 %kpFine, %kpArray{0}, -1; @%kpFine bra {1};\n{2}bra {3};\n{1}:\n", of,
+                          newLabel(), lookUp, fine);
+    }
+    return text + formatted("{}{}:\n", failure(site, "%kpOffset", "%kpArray" + of), fine);
+}
+
+std::string FunctionInstrumenter::accessCheck(const Statement& statement, const Operand& address) {
+    const Operand& base = address.parts[0];
+    const bool isRegister = base.kind == Operand::Kind::Register;
+    const std::string of = isRegister ? std::to_string(base.index) : "A";
+    std::string text = isRegister ? "" : boundsOfSymbol(of, base);
+    text += isNarrowRegister(base)
+                ? formatted("add.s32 %kpWord, {}, {}; cvt.s64.s32 %kpAt, %kpWord;\n", textOf(base), address.value)
+                : formatted("mov.u64 %kpAt, {}; add.s64 %kpAt, %kpAt, {};\n", textOf(base), address.value);
+    return text + checkAt(statement, of, isRegister && m_provenance.isAlwaysKnown(base.index));
+}
+
+/// A group whose address is ready is tested before the run. Any other is tested before its first load, its loads are
+/// skipped if that fails, and the outcome is looked at after the run. Either way the run itself gets no branch.
+void FunctionInstrumenter::checkGroups(const LoadRun& run, bool areReadyAtStart) {
+    std::string testsAtStart;
+    std::string allAreFine = "setp.eq.u32 %kpFine, 0, 0;\n";
+    // Once a test has failed, the loads are checked one by one in the order of the code, to name the first.
+    std::map<const Statement*, std::string> singleChecks;
+    for (const LoadGroup& group : run.groups) {
+        if (group.isReadyAtStart != areReadyAtStart)
+            continue;
+        // The run may overwrite the register, so the group keeps its own copy of it and of its bounds.
+        const std::string of = formatted("G{}", m_groups++);
+        const std::string test = formatted("mov.u64 %kpBase{0}, {1}; add.s64 %kpAt, {1}, {2};\n", of,
+                                           m_function.registers[group.base].name, group.lowest) +
+                                 copyBounds(of, {.kind = Operand::Kind::Register, .index = group.base}) +
+                                 rangeTest("%kpFine" + of, of, group.bytes, group.highest - group.lowest);
+        allAreFine += formatted("and.pred %kpFine, %kpFine, %kpFine{};\n", of);
+        testsAtStart += areReadyAtStart ? test : "";
+        for (const Statement* load : group.loads) {
+            singleChecks[load] = formatted("add.s64 %kpAt, %kpBase{}, {};\n", of, checkedAddressOf(*load)->value) +
+                                 checkAt(*load, of, true);
+            if (!areReadyAtStart)
+                m_edits.push_back(
+                    {load->begin, formatted("{}@%kpFine{} ", load == group.loads.front() ? test : "", of)});
+        }
+    }
+    if (singleChecks.empty())
+        return;
+    const std::string fine = newLabel();
+    std::string text = formatted("\n{}{}@%kpFine bra {};\n", testsAtStart, allAreFine, fine);
+    for (const auto& [load, check] : singleChecks)
+        text += check;
+    m_edits.push_back({areReadyAtStart ? run.first->begin : run.last->end, formatted("{}exit;\n{}:\n", text, fine)});
+}
+
+void FunctionInstrumenter::sampleTouches() {
+    TouchSampler sampler;
+    for (const Statement& statement : m_function.body) {
+        const Operand* address = checkedAddressOf(statement);
+        const bool mayBeGlobal = address && !usesOffset(statement) && !isNarrowRegister(address->parts[0]);
+        if (mayBeGlobal)
+            m_edits.push_back({statement.begin, sampler.noteOf(statement, textOf(address->parts[0]), address->value,
+                                                               guardOf(statement))});
+    }
+}
+
+} // namespace kp::gpu
