@@ -157,7 +157,7 @@ private:
         } else if (isOneOf(name.text, {"sizeof", "decltype", "alignof", "static_assert"})) {
             skipBrackets();
         } else if (m_quotingMacros.contains(name.text) && tokenAt(m_at + 1).text == "(") {
-            keepPlainCallForHost();
+            keepPlainCall();
         } else if (startsOperand()) {
             markOperand();
         } else if (!m_scopes.back().isInExpression && tokenAt(m_at + 1).text == "[") {
@@ -165,9 +165,9 @@ private:
         }
     }
 
-    /// The simulator takes the marks out of the device's strings. Nothing does that for the host, so a macro that
-    /// quotes its argument is written twice: with marks for the device, and without for the host.
-    void keepPlainCallForHost() {
+    /// The simulator takes the marks out of the strings of the debug code. Nothing does that for the host or a GPU, so
+    /// a macro that quotes its argument is written twice: with marks, and without.
+    void keepPlainCall() {
         const std::size_t close = closingBracket(m_tokens, m_at + 1);
         const bool isInsideAnother = m_at < m_endOfQuotingCall;
         if (close == m_tokens.size() || isInsideAnother)

@@ -217,10 +217,11 @@ private:
     }
 
     /// A context belongs to a thread, and calls may come from any.
-    void enter() const { driver().ctxSetCurrent(m_context); }
+    void enter() const { m_driver.ctxSetCurrent(m_context); }
     Textures& textures() const { return m_owned->resources.textures; }
     StreamTag* stream() const { return m_owned->resources.stream.get(); }
 
+    const Driver& m_driver = driver();
     DeviceInfo m_info;
     bool m_wantsChecks;
     ContextTag* m_context;

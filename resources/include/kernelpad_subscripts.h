@@ -8,6 +8,13 @@
 #define __kpad_forceinline __forceinline__
 #endif
 
+// A macro that quotes its argument gets marks only in the code that the simulator takes them out of again.
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_DEBUG__)
+#define __kpad_either(marked, plain) marked
+#else
+#define __kpad_either(marked, plain) plain
+#endif
+
 #ifdef __CUDA_ARCH__
 
 // A constant index that is out of range must not be folded away, so it leads to a function that is not constexpr.
@@ -48,10 +55,8 @@ template <class T> __host__ __device__ constexpr T& __kpad_same(T& array) { retu
 
 #define __kpad_index(use, isLast, array, index) (__kpad_bounds_of<decltype(array), use, isLast>::of(index, #array))
 #define __kpad_whole(array) __kpad_same(array)
-#define __kpad_either(marked, plain) marked
 
 #else
 #define __kpad_index(use, isLast, array, index) index
 #define __kpad_whole(array) array
-#define __kpad_either(marked, plain) plain
 #endif

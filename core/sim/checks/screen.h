@@ -66,7 +66,7 @@ private:
     /// Checks and notes an access to cells of one line. The rest is as for LineState::claim().
     template <int Step>
     void touch(const Target& target, std::int64_t number, Mask cells, int thread, bool isBySeveralLanes);
-    LineState& lineOf(const Target& target, std::int64_t number) {
+    [[gnu::always_inline]] LineState& lineOf(const Target& target, std::int64_t number) {
         return target.shadow ? m_globalLines.findOrAdd(*target.shadow, number) : target.sharedLines[number];
     }
 

@@ -135,6 +135,7 @@ void UnsetTracker::load(const Op* op, const LaneLocation& location, int bytes) {
     for (int component = 0; component < detail.components; ++component) {
         UnsetValue value = read(op, location, component * size, size);
         // The copies of an unset sign bit are unset.
+        // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): a load has at least one byte.
         if (detail.isSigned && value.bits >> (8 * size - 1))
             value.bits |= ~bitsOfBytes(size);
         put(location.warp, detail.results[component], location.lane, value);
