@@ -242,22 +242,14 @@ void Screen::noticeUnset(const WarpAccess& access, const Shadow& shadow, bool is
         m_pass->aliases.note(access);
 }
 
-void Screen::access(Warp& warp, const WarpAccess& access) {
-    Grid& grid = m_pass->grid;
-    if (m_pass->isInOrder && ++m_pass->accesses >= m_pass->lastAccess) [[unlikely]]
-        grid.isAbandoned = true;
-    if (m_examiner)
-        m_examiner->access(warp, access);
-    if (warp.unset && access.completion == Completion::None && !access.array->isLocal()) [[unlikely]]
-        warp.unset->access(warp, access);
+template <bool InLibrarysKernel>
+[[gnu::always_inline]] inline void Screen::check(Warp& warp, const WarpAccess& access) {
+    const Grid& grid = m_pass->grid;
     const Array& array = access.array->wholeArray();
-    if (!array.isShared())
-        noteGlobalAccess(access);
-
     // Constant and local memory cannot race, and how a library uses shared memory is its own business.
     const Detail& detail = *access.op->detail;
     const LibraryCode& library = m_pass->library;
-    const bool isLibrarysOwn = library.owns(detail);
+    const bool isLibrarysOwn = InLibrarysKernel && library.owns(detail);
     Shadow* shadow = array.shadow;
     if (!shadow && (!array.isShared() || isLibrarysOwn))
         return;
@@ -268,7 +260,7 @@ void Screen::access(Warp& warp, const WarpAccess& access) {
     const bool isUntracked =
         shadow && ((isTrusted && isRead) || shadow->useIn(m_launch, grid.code, !isRead) == Shadow::Use::OnlyRead);
     // A functor may be handed shared memory that the library has set, unseen.
-    const bool isSurelySet = shadow ? shadow->isAllSet() : library.isLibrarysKernel();
+    const bool isSurelySet = shadow ? shadow->isAllSet() : InLibrarysKernel;
     const bool mayBeUnset = grid.yieldsToUnset && !isSurelySet && !detail.readsOnlyPadding();
     if (mayBeUnset && isRead && (isUntracked || isLibrarysOwn))
         noticeUnset(access, *shadow, isLibrarysOwn);
@@ -295,6 +287,22 @@ void Screen::access(Warp& warp, const WarpAccess& access) {
         touchUnordered(target, warp, access, shift);
     else
         touchAll(target, access, warp.index * warpSize, shift);
+}
+
+void Screen::access(Warp& warp, const WarpAccess& access) {
+    Grid& grid = m_pass->grid;
+    if (m_pass->isInOrder && ++m_pass->accesses >= m_pass->lastAccess) [[unlikely]]
+        grid.isAbandoned = true;
+    if (m_examiner)
+        m_examiner->access(warp, access);
+    if (warp.unset && access.completion == Completion::None && !access.array->isLocal()) [[unlikely]]
+        warp.unset->access(warp, access);
+    if (!access.array->isShared())
+        noteGlobalAccess(access);
+    if (m_pass->library.isLibrarysKernel()) [[unlikely]]
+        check<true>(warp, access);
+    else
+        check<false>(warp, access);
 }
 
 } // namespace kp::sim

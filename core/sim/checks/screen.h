@@ -49,6 +49,8 @@ private:
     void arriveAtGridBarrier();
     /// Tells whoever else keeps track of global memory.
     void noteGlobalAccess(const WarpAccess& access);
+    /// The Screen's own part of access(). It is compiled twice, so that the user's kernels do not pay for LibraryCode.
+    template <bool InLibrarysKernel> void check(Warp& warp, const WarpAccess& access);
     /// The array has to be kept in another way for this access, so the pass must be made again.
     void invalidatePass(const WarpAccess& access, bool isUntracked);
 
