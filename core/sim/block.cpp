@@ -15,6 +15,8 @@ constexpr int fuelPerRun = 20000;
 constexpr int mostSpinningRounds = 64;
 /// In a cooperative launch they are nearly always waiting for those.
 constexpr int mostSpinningRoundsWithGrid = 2;
+/// A block that gives way so often has waited for some tenths of a second.
+constexpr std::uint32_t timesSpinningInStall = 1 << 12;
 
 void execute(const Op* op, Warp& warp) {
     while (op)
@@ -112,6 +114,7 @@ void Block::start(std::int64_t index) {
     m_place = index < extents[0] ? Dim3{index, 0, 0} : placeOf(index, extents);
     m_firstFault.reset();
     m_hasReportedLeavers = false;
+    m_timesSpinning = 0;
     m_arrivedWithoutWaiting = {};
     for (Warp& warp : m_warps)
         warp.start(&m_code->ops[m_code->entry], m_place);
@@ -165,6 +168,8 @@ Block::Outcome Block::run() {
             return Outcome::Ended;
         } else if (++spinningRounds ==
                    (m_grid->launch.isCooperative ? mostSpinningRoundsWithGrid : mostSpinningRounds)) {
+            if (++m_timesSpinning % timesSpinningInStall == 0 && m_observer)
+                m_observer->blockStalls();
             return Outcome::Spinning;
         }
     }

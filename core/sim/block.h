@@ -62,6 +62,7 @@ private:
     Dim3 m_place{};
     std::optional<Incident::Cause> m_firstFault;
     bool m_hasReportedLeavers = false;
+    std::uint32_t m_timesSpinning = 0;
     std::array<int, barrierCount> m_arrivedWithoutWaiting{};
     std::string m_output;
     IncidentLog m_incidents; ///< Its own, so that cores do not queue up where every thread makes a mistake.

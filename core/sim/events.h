@@ -48,6 +48,8 @@ public:
 
     virtual void blockStarts(Block&) {}
     virtual void blockEnds(Block&) {}
+    /// The block has been waiting for others for a long time, and may never end.
+    virtual void blockStalls() {}
     virtual void access(Warp&, const WarpAccess&) {}
     /// With checks: a read through a texture.
     virtual void fetch(Warp&, const WarpAccess&) {}

@@ -71,6 +71,13 @@ void Screen::blockEnds(Block& block) {
         m_examiner->blockEnds(block);
 }
 
+/// On several cores a race can lose the update that a loop waits for. The blocks then never end, so their marks must
+/// meet now. The block may later clash with its own marks, which costs a pass in order but makes no finding.
+void Screen::blockStalls() {
+    if (!m_pass->isInOrder)
+        mergeLines();
+}
+
 void Screen::barrier(Block& block) {
     ++m_epoch;
     if (m_examiner)

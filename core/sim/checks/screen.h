@@ -21,6 +21,7 @@ public:
 
     void blockStarts(Block& block) override;
     void blockEnds(Block& block) override;
+    void blockStalls() override;
     void access(Warp& warp, const WarpAccess& access) override;
     void fetch(Warp& warp, const WarpAccess& texels) override { access(warp, texels); }
     void barrier(Block& block) override;

@@ -94,7 +94,7 @@ TEST(InnerBounds, MacrosThatQuoteShowTheUsersText) {
                                "#define RIGHT tile[y][x + 1]\nint own[2] = {}; ";
     const std::string condition = "tile[ y ][tile[0][x]] + (own[1]) < 0";
     for (const std::string macro : {"assert", "CHECK"}) {
-        EXPECT_THAT(findingsOf(macros + macro + "(" + condition + ");"),
+        EXPECT_THAT(findingsOf(formatted("{}{}({});", macros, macro, condition)),
                     AllOf(StartsWith("error assert"), HasSubstr(condition), Not(HasSubstr("kpad"))));
         EXPECT_EQ(findingsOf(macros + macro + "(tile[y][x] == t);"), "");
     }
