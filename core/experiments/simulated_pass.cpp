@@ -78,7 +78,10 @@ void addSimulatedPass(RunRequest request, const DeviceInfo& gpu, double seconds,
     pass.launches = simulated.coverage.launches;
     pass.whyItEnded = whyItEnded(simulated, report.coverage.launches, seconds);
     pass.isWhole = pass.whyItEnded.empty();
-    std::ranges::move(simulated.coverage.gaps, std::back_inserter(report.coverage.gaps));
+    for (std::string& gap : simulated.coverage.gaps) {
+        if (std::ranges::count(report.coverage.gaps, gap) == 0)
+            report.coverage.gaps.push_back(std::move(gap));
+    }
     for (Finding& finding : simulated.findings) {
         const auto isSame = [&](const Finding& known) { return isSameFault(finding, known); };
         if (isFaultOfTheCode(finding) && std::ranges::none_of(report.findings, isSame))

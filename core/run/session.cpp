@@ -140,6 +140,7 @@ private:
         m_workload = setup.program ? makeProgramWorkload(context) : makeLaunchWorkload(context, std::move(plan));
         m_hasBuffers = true;
         m_workload->run(control, pauses, report);
+        std::ranges::move(m_device->gaps(), std::back_inserter(report.coverage.gaps));
 
         if (const auto* trace = m_request.isFor<TraceRequest>(); trace && !report.buffers.empty())
             finishTrace(trace->buffer, report);

@@ -15,9 +15,11 @@ constexpr int fuelPerTurn = 2000;
 /// A block pauses after about this many backward jumps, so that the clock and Stop are looked at.
 constexpr int fuelPerRun = 20000;
 /// Rounds in which warps only spin, before other blocks get their chance.
-constexpr int patience = 64;
+constexpr int mostSpinningRounds = 64;
 /// In a cooperative launch they are nearly always waiting for those.
-constexpr int patienceWithGrid = 2;
+constexpr int mostSpinningRoundsWithGrid = 2;
+/// A block that gives way so often has waited for some tenths of a second.
+constexpr std::uint32_t timesSpinningInStall = 1 << 12;
 
 void execute(const Op* op, Warp& warp) {
     while (op)
@@ -117,6 +119,7 @@ void Block::start(std::int64_t index) {
     m_place = index < extents[0] ? Dim3{index, 0, 0} : placeOf(index, extents);
     m_firstFault.reset();
     m_hasReportedLeavers = false;
+    m_timesSpinning = 0;
     m_arrivedWithoutWaiting = {};
     for (Warp& warp : m_warps)
         warp.start(&m_code->ops[m_code->entry], m_place);
@@ -130,6 +133,7 @@ void Block::start(std::int64_t index) {
     }
     if (m_code->followsUnset)
         m_unset.startBlock();
+    m_restrictedCalls.startBlock();
     if (m_observer)
         m_observer->blockStarts(*this);
 }
@@ -168,7 +172,10 @@ Block::Outcome Block::run() {
         } else if (!anySpinning) {
             reportDeadlock();
             return Outcome::Ended;
-        } else if (++spinningRounds == (m_grid->launch.isCooperative ? patienceWithGrid : patience)) {
+        } else if (++spinningRounds ==
+                   (m_grid->launch.isCooperative ? mostSpinningRoundsWithGrid : mostSpinningRounds)) {
+            if (++m_timesSpinning % timesSpinningInStall == 0 && m_observer)
+                m_observer->blockStalls();
             return Outcome::Spinning;
         }
     }

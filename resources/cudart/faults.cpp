@@ -137,13 +137,6 @@ extern "C" void __assert_fail(const char* condition, const char*, unsigned, cons
 
 extern "C" void kernelpadUsesUnset(const char* name) { kpad::call("", "usesUnset", name); }
 
-extern "C" int kernelpadLacksProbes() {
-    return kpad::call("", "gap",
-                      "the source does not compile with the checks of local variables and of a kernel's subscripts, so "
-                      "it ran without them")
-        .error;
-}
-
 /// What -fsanitize=bounds tells of a subscript in the source.
 struct KernelpadSubscript {
     struct Type {

@@ -1,5 +1,19 @@
-// For core/compile/subscripts.cpp. Only the debug code of the device gets these; elsewhere they leave no trace.
+// For core/compile/probes.h. Only the code of the device gets these; elsewhere they leave no trace.
 #pragma once
+
+// The simulator checks __restrict__ at a call, so the debug code must keep the call.
+#ifdef __CUDACC_DEBUG__
+#define __kpad_forceinline __inline__
+#else
+#define __kpad_forceinline __forceinline__
+#endif
+
+// A macro that quotes its argument gets marks only in the code that the simulator takes them out of again.
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_DEBUG__)
+#define __kpad_either(marked, plain) marked
+#else
+#define __kpad_either(marked, plain) plain
+#endif
 
 #ifdef __CUDA_ARCH__
 

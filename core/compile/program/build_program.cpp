@@ -224,18 +224,6 @@ BuildCache::Parts buildOrLoad(const StagedProgram& staged, const CompileRequest&
     return parts;
 }
 
-/// The compiler's own quotation of a line leaves out what the macros of Kernelpad's headers have made.
-bool hasErrorAtProbe(const StagedProgram& staged, std::span<const Finding> findings) {
-    return std::ranges::any_of(findings, [&](const Finding& finding) {
-        const NamedExpr* file = findNamed(staged.files, ptx::nameOfUserFile(fileNumberOf(finding.line)));
-        if (finding.severity != Severity::Error || !file)
-            return false;
-        const std::vector<std::string_view> lines = splitLines(file->value);
-        const auto index = static_cast<std::size_t>(ownLineOf(finding.line) - 1);
-        return index < lines.size() && says(lines[index], probePrefix);
-    });
-}
-
 void explainRefusedIncludes(const SourceTree& tree, std::vector<Finding>& findings) {
     for (Finding& finding : findings) {
         const auto inclusion = std::ranges::find(tree.inclusions(), finding.line, &Inclusion::line);
@@ -265,12 +253,21 @@ void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& prog
     const std::vector<int> furtherSources = addFurtherSources(tree, request);
     program.files = tree.files();
 
-    StagedProgram staged = stageProgram(tree, furtherSources, request, true);
-    BuildCache::Parts parts = buildOrLoad(staged, request, nvcc, program);
-    // Probes are placed by the looks of the text, which macros can deceive.
-    if (parts[Executable].empty() &&
-        (says(parts[CompilerLog], probePrefix) || hasErrorAtProbe(staged, findingsOf(parts, program.files))))
-        parts = buildOrLoad(staged = stageProgram(tree, furtherSources, request, false), request, nvcc, program);
+    StagedProgram staged;
+    const auto buildWith = [&](Probes* probes) {
+        staged = stageProgram(tree, furtherSources, request, probes);
+        return buildOrLoad(staged, request, nvcc, program);
+    };
+    Probes probes(program.files, true);
+    BuildCache::Parts parts = buildWith(&probes);
+    if (parts[Executable].empty() && probes.mayHaveCaused(parts[CompilerLog])) {
+        // Only a build without them tells the user's errors from those of the probes.
+        BuildCache::Parts plain = buildWith(nullptr);
+        while (!plain[Executable].empty() && parts[Executable].empty() && probes.dropSome(parts[CompilerLog]))
+            parts = buildWith(&probes);
+        if (parts[Executable].empty())
+            parts = std::move(plain);
+    }
 
     program.findings = findingsOf(parts, program.files);
     if (parts[Executable].empty()) {
@@ -294,11 +291,9 @@ void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& prog
     };
     if (probeDeviceVariables(staged, program.findings))
         buildAgain();
+    program.gaps = probes.gaps();
     if (probeCallbackVariables(staged) && !buildAgain())
-        program.findings.push_back({.kind = FindingKind::Unsupported,
-                                    .severity = Severity::Warning,
-                                    .message = "races between callbacks and the host on global variables cannot be "
-                                               "looked for in this program"});
+        program.gaps.emplace_back("races between callbacks and the host on global variables were not looked for");
     program.debugPtx = std::move(parts[DebugPtx]);
     program.optimisedPtx = std::move(parts[OptimisedPtx]);
     program.cubin = std::move(parts[Cubin]);

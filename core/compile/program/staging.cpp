@@ -6,7 +6,6 @@
 #include "compile/program/default_arguments.h"
 #include "compile/program/toolbox.h"
 #include "compile/program/unset_variables.h"
-#include "compile/shared_types.h"
 #include "compile/subscripts.h"
 #include "platform/format.h"
 #include "platform/resources.h"
@@ -25,9 +24,6 @@ namespace {
 
 using NameViews = std::set<std::string_view>;
 
-/// Has the program say so as it starts.
-constexpr const char* lackOfProbes =
-    "extern \"C\" int kernelpadLacksProbes();\nstatic int kernelpadSaidSo = kernelpadLacksProbes();\n";
 
 bool hasAny(const NameViews& names, std::initializer_list<std::string_view> wanted) {
     return std::ranges::any_of(wanted, [&](std::string_view name) { return names.contains(name); });
@@ -122,7 +118,7 @@ public:
             m_words.merge(NameViews(m_sources.emplace_back(file.text).words));
     }
 
-    StagedProgram stage(std::span<const int> furtherSources, bool addsProbes) {
+    StagedProgram stage(std::span<const int> furtherSources, Probes* probes) {
         std::vector<int> cudaSources{0};
         for (const int file : furtherSources) {
             const std::string& name = m_tree.files()[file].name;
@@ -140,16 +136,14 @@ public:
             m_staged.launchesChildren |= launchesChildren(text);
             // Sources that were meant to be compiled apart may each include a header that has no guard.
             m_staged.files.push_back(
-                {ptx::nameOfUserFile(file), (addsProbes ? withChecksOfUnsetVariables(withSharedTypes(
-                                                              withCheckedSubscripts(text, DeviceFunctions::Marked)))
-                                                        : text) +
-                                                (cudaSources.size() > 1 ? "\n#pragma once\n" : "")});
+                {ptx::nameOfUserFile(file),
+                 (probes ? probes->addTo(text, file) : text) + (cudaSources.size() > 1 ? "\n#pragma once\n" : "")});
             if (const std::string& name = m_tree.files()[file].name; file > 0 && isPlainWord(name))
                 m_staged.hostOptions.push_back(formatted("-fmacro-prefix-map={}={}", ptx::nameOfUserFile(file), name));
         }
         m_staged.hasDeviceLambdas = std::ranges::any_of(m_sources, &Source::hasDeviceLambda);
         m_staged.files.push_back({StagedProgram::prelude, prelude()});
-        m_staged.files.push_back({StagedProgram::unit, unitOf(cudaSources) + (addsProbes ? "" : lackOfProbes)});
+        m_staged.files.push_back({StagedProgram::unit, unitOf(cudaSources)});
         addOptions();
         return std::move(m_staged);
     }
@@ -283,8 +277,8 @@ bool isSystemHeader(const Nvcc& nvcc, const std::string& name) {
 }
 
 StagedProgram stageProgram(const SourceTree& tree, std::span<const int> furtherSources, const CompileRequest& request,
-                           bool addsProbes) {
-    return Stager(tree, request).stage(furtherSources, addsProbes);
+                           Probes* probes) {
+    return Stager(tree, request).stage(furtherSources, probes);
 }
 
 const std::vector<NamedExpr>& standInFiles() {
