@@ -3,10 +3,10 @@
 #include "compile/diagnostics.h"
 #include "compile/program/unset_variables.h"
 #include "compile/shared_types.h"
-#include "compile/text_edits.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "syntax/text.h"
+#include "syntax/text_edits.h"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "experiments/timed_runs.h"
 
-#include "experiments/traffic.h"
+#include "perf/traffic.h"
 
 #include <algorithm>
 

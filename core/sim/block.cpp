@@ -174,11 +174,15 @@ Block::Outcome Block::run() {
             return Outcome::Ended;
         } else if (++spinningRounds ==
                    (m_grid->launch.isCooperative ? mostSpinningRoundsWithGrid : mostSpinningRounds)) {
+            if (m_observer)
+                m_observer->blockPauses();
             if (++m_timesSpinning % timesSpinningInStall == 0 && m_observer)
                 m_observer->blockStalls();
             return Outcome::Spinning;
         }
     }
+    if (m_observer)
+        m_observer->blockPauses();
     return Outcome::Paused;
 }
 

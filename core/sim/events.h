@@ -41,6 +41,23 @@ struct WarpAccess {
     int bytes() const { return texelBytes ? texelBytes : op->detail->accessBytes(); }
 };
 
+/// The usual kind of WarpAccess, in few bytes: each half of the warp is contiguous or a broadcast.
+struct RegularAccess {
+    const Op* op;
+    const Region* region;
+    std::array<std::uint32_t, 2> starts; ///< The offset of each half.
+    Mask lanes;
+    std::uint8_t warp;
+    Shape shape;
+
+    /// The result points into `offsets`.
+    WarpAccess inFull(std::array<std::uint32_t, warpSize>& offsets) const {
+        offsets[0] = starts[0];
+        offsets[halfWarp] = starts[1];
+        return {.op = op, .array = region->array, .lanes = lanes, .shape = shape, .offsets = offsets.data()};
+    }
+};
+
 /// Hears what the warps of one block do, before they do it. Override only what is needed.
 class Observer {
 public:
@@ -50,7 +67,12 @@ public:
     virtual void blockEnds(Block&) {}
     /// The block has been waiting for others for a long time, and may never end.
     virtual void blockStalls() {}
+    /// The block has run for a while, and the clock is about to be looked at.
+    virtual void blockPauses() {}
+    /// It need not hear of a plain read once it has set Region::quietIn.
     virtual void access(Warp&, const WarpAccess&) {}
+    /// Unless it is overridden, this calls access().
+    virtual void regularAccess(Warp& warp, const RegularAccess& regular);
     /// With checks: a read through a texture.
     virtual void fetch(Warp&, const WarpAccess&) {}
     /// Every thread that is left has come to a barrier.

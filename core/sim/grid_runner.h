@@ -14,6 +14,7 @@ public:
     explicit GridRunner(ThreadTeam& team) : m_team(team), m_workers(team.size()) {}
 
     void run(Grid& grid);
+    ThreadTeam& team() const { return m_team; }
 
 private:
     struct alignas(64) Worker {

@@ -4,6 +4,7 @@
 #include "platform/pages.h"
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -85,6 +86,15 @@ struct Region {
     /// The launch, by Grid::serial, whose observers have no more to learn from plain reads of it. They set it, from any
     /// thread.
     mutable std::uint64_t quietIn = 0;
+    /// The same for the launch in which its regular reads, and its regular writes, need only be logged. See AccessLog.
+    mutable std::array<std::uint64_t, 2> loggedIn{};
+
+    static bool holds(std::uint64_t& gate, std::uint64_t launch) {
+        return std::atomic_ref(gate).load(std::memory_order_relaxed) == launch;
+    }
+    static void open(std::uint64_t& gate, std::uint64_t launch) {
+        std::atomic_ref(gate).store(launch, std::memory_order_relaxed);
+    }
 };
 
 /// Or a surface.

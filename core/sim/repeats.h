@@ -2,6 +2,7 @@
 
 #include "sim/events.h"
 #include "sim/grid.h"
+#include "sim/warp.h"
 
 namespace kp::sim {
 
@@ -37,8 +38,12 @@ class FootprintObserver final : public Observer {
 public:
     explicit FootprintObserver(Footprint& footprint) : m_footprint(footprint) {}
 
-    void access(Warp&, const WarpAccess& access) override {
-        m_footprint.note(*access.array, access.op->detail->access);
+    void access(Warp& warp, const WarpAccess& access) override {
+        const AccessKind kind = access.op->detail->access;
+        m_footprint.note(*access.array, kind);
+        if (std::uint64_t& quietIn = warp.regions[access.array->region].quietIn;
+            kind == AccessKind::Read && !Region::holds(quietIn, warp.serial))
+            Region::open(quietIn, warp.serial);
     }
 
 private:

@@ -4,6 +4,11 @@
 
 namespace kp::sim {
 
+void Observer::regularAccess(Warp& warp, const RegularAccess& regular) {
+    warp.run(regular.lanes);
+    access(warp, regular.inFull(warp.offsets));
+}
+
 void Warp::resume(Wait reason) {
     int kept = 0;
     for (int place = 0; place < suspendedCount; ++place) {

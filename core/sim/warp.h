@@ -103,16 +103,6 @@ struct Warp {
         return reinterpret_cast<std::byte*>(region.host + (sharedMemory & region.sharedMask));
     }
 
-    /// Tells the observer of an access whose halves start at these offsets in an array.
-    void announceHalves(const Op* op, const Region& region, Mask lanes, std::uint32_t first, std::uint32_t second,
-                        Shape shape) {
-        run(lanes);
-        offsets[0] = first;
-        offsets[halfWarp] = second;
-        observer->access(*this,
-                         {.op = op, .array = region.array, .lanes = lanes, .shape = shape, .offsets = offsets.data()});
-    }
-
     /// Makes a group ready, merged with one that stands at the same place.
     void add(const Group& group) {
         int place = readyCount;

@@ -66,7 +66,7 @@ std::string FunctionInstrumenter::boundsOfArgument(const std::string& of, std::s
 }
 
 std::string FunctionInstrumenter::boundsUpdate(const Statement& statement, int reg) {
-    using Origin = Provenance::Origin;
+    using Origin = ptx::Provenance::Origin;
     const std::string of = std::to_string(reg);
     const Origin origin = m_provenance.originOf(statement);
     // A start goes from one address space to another with its pointer. Global addresses are the same in both.

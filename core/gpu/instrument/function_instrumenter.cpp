@@ -64,7 +64,7 @@ void FunctionInstrumenter::instrument(const DeviceInfo& device) {
             checkControl(statement);
         else if (!inRuns.contains(&statement) && !countsInGridBarrier(statement, *address))
             insertBefore(statement, accessCheck(statement, *address));
-        for (const int reg : resultsOf(statement)) {
+        for (const int reg : ptx::resultsOf(statement)) {
             if (m_provenance.needed().contains(reg))
                 m_edits.push_back({statement.end, guarded(statement, boundsUpdate(statement, reg))});
         }

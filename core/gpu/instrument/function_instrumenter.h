@@ -83,7 +83,7 @@ private:
     const ptx::Module& m_module;
     const ptx::Function& m_function;
     const Kernel* m_kernel; ///< Null in a device function.
-    Provenance m_provenance;
+    ptx::Provenance m_provenance;
     Instrumented& m_result;
     std::vector<Edit>& m_edits;
     int m_labels = 0; ///< These two count the names that have been given out.

@@ -43,7 +43,7 @@ int accessBytesOf(const Statement& statement) {
     return bytes;
 }
 
-std::vector<LoadRun> findLoadRuns(const ptx::Function& function, const Provenance& provenance) {
+std::vector<LoadRun> findLoadRuns(const ptx::Function& function, const ptx::Provenance& provenance) {
     std::set<int> labelled;
     for (const ptx::Label& label : function.labels)
         labelled.insert(label.statement);
@@ -84,7 +84,7 @@ std::vector<LoadRun> findLoadRuns(const ptx::Function& function, const Provenanc
             run.first = run.first ? run.first : &statement;
             run.last = &statement;
         }
-        for (const int reg : run.first ? resultsOf(statement) : std::vector<int>()) {
+        for (const int reg : run.first ? ptx::resultsOf(statement) : std::vector<int>()) {
             written.insert(reg);
             openGroups.erase(reg);
         }

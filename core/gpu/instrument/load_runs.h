@@ -1,7 +1,7 @@
 #pragma once
 
 #include "explain/incident.h"
-#include "gpu/instrument/provenance.h"
+#include "ptx/provenance.h"
 
 namespace kp::gpu {
 
@@ -24,7 +24,7 @@ struct LoadRun {
 };
 
 /// Only of loads whose array is always known.
-std::vector<LoadRun> findLoadRuns(const ptx::Function& function, const Provenance& provenance);
+std::vector<LoadRun> findLoadRuns(const ptx::Function& function, const ptx::Provenance& provenance);
 
 /// The address of a statement that gets a check; else null.
 const ptx::Operand* checkedAddressOf(const ptx::Statement& statement);

@@ -59,9 +59,16 @@ void Checker::runScreened(Pass& pass, Examination* examination) {
 
 void Checker::finish(Pass& pass, bool keeps) {
     for (const auto& [shadow, line] : pass.mergedBeforeGridBarrier)
-        shadow->settle(line, keeps);
+        shadow->countAsSet(shadow->settle(line, keeps));
+    constexpr std::size_t linesWorthTheCores = 1024;
+    const auto screens = static_cast<std::int64_t>(m_screensInUse);
+    const bool isMuch = screens > 0 && m_screens[0].linesToSettle() >= linesWorthTheCores;
+    m_runner.team().forRanges(screens, isMuch ? 1 : screens, [&](std::int64_t first, std::int64_t end) {
+        for (std::int64_t screen = first; screen < end; ++screen)
+            m_screens[screen].settle(keeps);
+    });
     for (; m_screensInUse > 0; --m_screensInUse)
-        m_screens[m_screensInUse - 1].settle(keeps);
+        m_screens[m_screensInUse - 1].finishSettling();
     for (const Footprint::Entry& entry : pass.grid.footprint.entries()) {
         if (Shadow* shadow = entry.array->shadow; shadow && keeps)
             entry.array->history.version += shadow->keepChanges(!pass.grid.launch.kernel->isLibrarys);

@@ -60,6 +60,14 @@ private:
 /// A warp of the block, between two of its __syncwarp() calls: the count of those times 32, plus the warp's index.
 using WarpPhase = std::uint32_t;
 
+/// What AccessLog has written to a line in this epoch. It knows the threads only of the latest writes that were in
+/// step.
+struct LoggedWrites {
+    Mask cells;
+    Mask lastCells;
+    int lastThreadOfCellZero;
+};
+
 /// What the Screen knows of one block's accesses to one line. Every mask has a bit for each cell.
 ///
 /// Nothing is cleared when a block starts or passes a barrier. A line catches up when it is next touched.
@@ -82,6 +90,7 @@ struct alignas(32) LineState {
     Mask contended;
     /// The warp that has made all accesses since the last barrier, as of the last of them; or `severalWarps`.
     WarpPhase onlyWarp;
+    LoggedWrites logged;
     /// The Screen's count of block starts and barriers, when the line was last touched.
     std::uint64_t epoch;
 
@@ -98,7 +107,7 @@ struct alignas(32) LineState {
             inBlock = inFlight = {};
         epoch = now;
         recent = beforeWarpSync = {};
-        contended = 0;
+        contended = logged.cells = 0;
         onlyWarp = warp;
     }
 

@@ -20,6 +20,11 @@ public:
     }
 
     std::span<const LineState> lines() const { return m_lines; }
+    /// So many more lines can be added without moving any.
+    void reserve(std::size_t more) {
+        if (m_lines.capacity() < m_lines.size() + more)
+            m_lines.reserve(2 * (m_lines.size() + more));
+    }
     void clear();
 
 private:

@@ -23,7 +23,7 @@ constexpr std::uint32_t regionOfLine(std::uint64_t key) { return static_cast<std
 
 inline int cellShiftOf(const Array& array) { return array.shadow ? array.shadow->cellShift() : array.cellShift; }
 
-/// What drew suspicion: an operation, for a clash between blocks an array, and for aliased pointers the code.
+/// What drew suspicion: an operation's Detail, for a clash between blocks an array, and for aliased pointers the code.
 using Suspect = const void*;
 using SuspectLines = std::unordered_set<std::uint64_t>;
 using MergedLines = std::vector<std::pair<Shadow*, std::int64_t>>;

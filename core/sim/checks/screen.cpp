@@ -20,23 +20,32 @@ void Screen::begin(Pass& pass, Observer* examiner) {
     m_pass = &pass;
     m_examiner = examiner;
     m_launch = pass.grid.serial;
-    m_firstSharedLine.assign(1, 0);
-    std::size_t lines = 0;
-    for (const Array& array : pass.grid.code.sharedArrays) {
-        m_firstSharedLine.push_back(lines);
-        lines += (array.facts.bytes >> array.cellShift >> lineShift) + 2;
-    }
-    m_sharedLines.resize(std::max(m_sharedLines.size(), lines));
+    m_takesShortCuts = !pass.isInOrder && !examiner && !pass.grid.code.followsUnset && !pass.grid.touchMap &&
+                       pass.aliases.isEmpty() && !pass.library.isLibrarysKernel();
+    m_lines.layOut(pass.grid.code);
+    m_log.take(); // An exception may have ended the last pass.
 }
 
 void Screen::settle(bool keeps) {
-    for (const auto& [shadow, line] : m_merged)
-        shadow->settle(line, keeps);
+    for (const auto& [shadow, line] : m_merged) {
+        const int count = shadow->settle(line, keeps);
+        if (count > 0 && (m_newlySet.empty() || m_newlySet.back().first != shadow))
+            m_newlySet.emplace_back(shadow, 0);
+        if (count > 0)
+            m_newlySet.back().second += count;
+    }
     m_merged.clear();
 }
 
+void Screen::finishSettling() {
+    for (const auto& [shadow, count] : m_newlySet)
+        shadow->countAsSet(count);
+    m_newlySet.clear();
+}
+
 void Screen::blockStarts(Block& block) {
-    m_blockEpoch = ++m_epoch;
+    m_block = &block;
+    m_lines.blockEpoch = ++m_lines.epoch;
     m_copies.startBlock();
     if (m_examiner)
         m_examiner->blockStarts(block);
@@ -48,7 +57,8 @@ void Screen::blockStarts(Block& block) {
 }
 
 void Screen::mergeLines() {
-    for (const LineState& line : m_globalLines.lines()) {
+    replayLog();
+    for (const LineState& line : m_lines.global.lines()) {
         const Marks before = line.shadow->merge(line.number, line.inBlock);
         // `before` is what other blocks have done to the line.
         if (before.touched() == 0)
@@ -56,7 +66,7 @@ void Screen::mergeLines() {
         if (before.clashesWith(line.inBlock))
             suspect(lineKey(line.shadow->array(), line.number), &line.shadow->array());
     }
-    m_globalLines.clear();
+    m_lines.global.clear();
 }
 
 void Screen::arriveAtGridBarrier() {
@@ -66,6 +76,7 @@ void Screen::arriveAtGridBarrier() {
 }
 
 void Screen::blockEnds(Block& block) {
+    endEpoch();
     mergeLines();
     if (m_examiner)
         m_examiner->blockEnds(block);
@@ -79,12 +90,14 @@ void Screen::blockStalls() {
 }
 
 void Screen::barrier(Block& block) {
-    ++m_epoch;
+    endEpoch();
+    ++m_lines.epoch;
     if (m_examiner)
         m_examiner->barrier(block);
 }
 
 void Screen::warpSync(Warp& warp, Mask lanes) {
+    replayLog();
     m_warpSyncs[warp.index] += lanes == warp.live;
     if (m_examiner)
         m_examiner->warpSync(warp, lanes);
@@ -112,7 +125,7 @@ template <int Step>
 [[gnu::always_inline]] inline void Screen::touch(const Target& target, std::int64_t number, Mask cells, int thread,
                                                  bool isBySeveralLanes) {
     LineState& line = lineOf(target, number);
-    line.catchUpWithBarriers(m_epoch, m_blockEpoch, target.warp);
+    line.catchUpWithBarriers(m_lines.epoch, m_lines.blockEpoch, target.warp);
     line.catchUpWithWarp(target.warp);
     line.claim<Step>(cells, thread, isBySeveralLanes);
 
@@ -126,7 +139,7 @@ template <int Step>
     if (const Mask notWrittenByBlock = cells & ~line.inBlock.changed; target.needsValue && notWrittenByBlock)
         noticeUnset(target, number, notWrittenByBlock);
     if ((withOtherThread | amongOwnLanes | withCopy | writtenAgain) && !isReservedShared(*target.array)) [[unlikely]]
-        suspect(lineKey(*target.array, number), target.op);
+        suspect(lineKey(*target.array, number), target.op->detail);
     // Before the block's first change to a line, its page is saved, so that the launch can be undone.
     if (target.shadow && marks.changed && !line.inBlock.changed) {
         const int shift = lineShift + target.shadow->cellShift();
@@ -193,7 +206,7 @@ void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask lanes, 
         forLines([&](const LineState& line, std::int64_t number, Mask cells) {
             if ((line.inBlock.changed & cells) ||
                 (mayHaveForgotten && target.shadow->isSaved(m_launch, number << lineShift << shift)))
-                suspect(lineKey(*target.array, number), target.op);
+                suspect(lineKey(*target.array, number), target.op->detail);
         });
     } else if (access.completion == Completion::None) {
         forLines([&](LineState& line, std::int64_t, Mask cells) { line.inFlight |= Marks::of(target.kind, cells); });
@@ -283,7 +296,7 @@ template <bool InLibrarysKernel>
     const Target target{.op = access.op,
                         .array = &array,
                         .shadow = shadow,
-                        .sharedLines = shadow ? nullptr : &m_sharedLines[m_firstSharedLine[array.region]],
+                        .sharedLines = shadow ? nullptr : m_lines.linesOfShared(array),
                         .kind = countsAsAtomic ? AccessKind::Atomic : detail.access,
                         .needsValue = mayBeUnset && detail.access != AccessKind::Write && !isLibrarysOwn,
                         .isBlockScoped = detail.scope == Scope::Block && !isLibrarysOwn ? allLanes : 0,
@@ -296,7 +309,61 @@ template <bool InLibrarysKernel>
         touchAll(target, access, warp.index * warpSize, shift);
 }
 
+void Screen::replayLog() {
+    alignas(64) std::array<std::uint32_t, warpSize> offsets;
+    for (const RegularAccess& logged : m_log.take())
+        check<false>(m_block->warps()[logged.warp], logged.inFull(offsets));
+}
+
+void Screen::endEpoch() {
+    m_log.settleIfHarmless(m_lines, m_pass->grid.yieldsToUnset);
+    replayLog();
+}
+
+void Screen::openShortCuts(const Warp& warp, const WarpAccess& access) const {
+    const Array& array = *access.array;
+    const AccessKind kind = access.op->detail->access;
+    if (!m_takesShortCuts || kind == AccessKind::Atomic || array.isLocal())
+        return;
+    const Region& region = warp.regions[array.region];
+    Shadow* shadow = array.wholeArray().shadow;
+    const bool isTracked =
+        shadow ? shadow->useIn(m_launch, m_pass->grid.code, kind == AccessKind::Write) == Shadow::Use::Tracked
+               : array.isShared();
+    std::uint64_t* gate = nullptr;
+    if (isTracked && !array.whole && !isReservedShared(array))
+        gate = &region.loggedIn[kind == AccessKind::Write];
+    else if (!isTracked && kind == AccessKind::Read && (!shadow || shadow->isAllSet()))
+        gate = &region.quietIn;
+    // All cores read the region, so it is written only once.
+    if (gate && !Region::holds(*gate, m_launch))
+        Region::open(*gate, m_launch);
+}
+
+void Screen::regularAccess(Warp& warp, const RegularAccess& regular) {
+    const Detail& detail = *regular.op->detail;
+    const Array& array = *regular.region->array;
+    const bool isWrite = detail.access == AccessKind::Write;
+    const bool isPlain =
+        !detail.isAsync && !detail.isIncoherent && detail.use != ValueUse::Guessing && detail.scope == Scope::Device;
+    if (!Region::holds(regular.region->loggedIn[isWrite], m_launch) || !isPlain ||
+        detail.accessBytes() != 1 << cellShiftOf(array)) [[unlikely]]
+        return Observer::regularAccess(warp, regular);
+    if (m_log.isFull()) [[unlikely]]
+        replayLog();
+    m_log.add(regular);
+    // The write is made at once, and must be undone with the launch.
+    if (Shadow* shadow = isWrite ? array.shadow : nullptr) {
+        for (const int half : {0, 1}) {
+            if (regular.lanes >> half * halfWarp & lowHalf)
+                shadow->save(m_launch, regular.starts[half], halfWarp * detail.accessBytes());
+        }
+    }
+}
+
 void Screen::access(Warp& warp, const WarpAccess& access) {
+    if (m_log.mayHaveTouched(access.array->wholeArray()))
+        replayLog();
     Grid& grid = m_pass->grid;
     if (m_pass->isInOrder && ++m_pass->accesses >= m_pass->lastAccess) [[unlikely]]
         grid.isAbandoned = true;
@@ -310,6 +377,7 @@ void Screen::access(Warp& warp, const WarpAccess& access) {
         check<true>(warp, access);
     else
         check<false>(warp, access);
+    openShortCuts(warp, access);
 }
 
 } // namespace kp::sim

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/checks/access_log.h"
 #include "sim/checks/copies_in_flight.h"
-#include "sim/checks/line_table.h"
 #include "sim/checks/pass.h"
 
 namespace kp::sim {
@@ -10,6 +10,9 @@ namespace kp::sim {
 /// none, but cannot say who took part, and knows only barriers and whole-warp syncs as order. What it suspects, the
 /// Examiner judges. Each running block has its own.
 ///
+/// Most accesses take one of two short cuts: reads of an array that the launch only reads are skipped, and regular
+/// accesses wait in an AccessLog.
+///
 /// Within a block it keeps a LineState for each line. When the block ends or waits for the grid, what it touched is
 /// merged into the arrays' shadows, which finds the clashes between blocks.
 class Screen final : public Observer {
@@ -17,12 +20,17 @@ public:
     /// `examiner` may be null; it hears of everything too.
     void begin(Pass& pass, Observer* examiner);
     /// After the pass: clears what it left in the shadows. With `keeps`, the cells that were written count as set.
+    /// Several Screens may do this at once, and each then calls finishSettling() by itself.
     void settle(bool keeps);
+    void finishSettling();
+    std::size_t linesToSettle() const { return m_merged.size(); }
 
     void blockStarts(Block& block) override;
     void blockEnds(Block& block) override;
     void blockStalls() override;
     void access(Warp& warp, const WarpAccess& access) override;
+    void regularAccess(Warp& warp, const RegularAccess& regular) override;
+    void blockPauses() override { replayLog(); }
     void fetch(Warp& warp, const WarpAccess& texels) override { access(warp, texels); }
     void barrier(Block& block) override;
     void warpSync(Warp& warp, Mask lanes) override;
@@ -46,6 +54,13 @@ private:
     };
 
     void suspect(std::uint64_t line, Suspect cause);
+    /// Takes the logged accesses one at a time. It must come before anything else that concerns their lines or their
+    /// order.
+    void replayLog();
+    /// At a barrier or the block's end.
+    void endEpoch();
+    /// After an access has been checked: lets later ones like it take a short cut, if they can.
+    void openShortCuts(const Warp& warp, const WarpAccess& access) const;
     void mergeLines();
     void arriveAtGridBarrier();
     /// Tells whoever else keeps track of global memory.
@@ -70,19 +85,19 @@ private:
     template <int Step>
     void touch(const Target& target, std::int64_t number, Mask cells, int thread, bool isBySeveralLanes);
     [[gnu::always_inline]] LineState& lineOf(const Target& target, std::int64_t number) {
-        return target.shadow ? m_globalLines.findOrAdd(*target.shadow, number) : target.sharedLines[number];
+        return target.shadow ? m_lines.global.findOrAdd(*target.shadow, number) : target.sharedLines[number];
     }
 
     Pass* m_pass = nullptr;
     Observer* m_examiner = nullptr;
     std::uint64_t m_launch = 0;                        ///< Grid::serial
-    std::uint64_t m_epoch = 0;                         ///< Counts block starts and barriers, over all launches.
-    std::uint64_t m_blockEpoch = 0;                    ///< Its value when the block started.
     std::array<std::uint32_t, warpSize> m_warpSyncs{}; ///< By warp: how often all its lanes have met.
 
-    std::vector<LineState> m_sharedLines;
-    std::vector<std::size_t> m_firstSharedLine; ///< By the array's region.
-    LineTable m_globalLines;
+    Block* m_block = nullptr;
+    bool m_takesShortCuts = false; ///< Nobody else needs to hear of each access at once, so some are logged or skipped.
+    BlockLines m_lines;
+    AccessLog m_log;
+    std::vector<std::pair<Shadow*, std::int64_t>> m_newlySet; ///< How many cells settle() has set.
     MergedLines m_merged; ///< The lines of shadows that this Screen was the first to mark, and so has to clear.
     CopiesInFlight m_copies;
 };

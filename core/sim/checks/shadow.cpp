@@ -96,23 +96,21 @@ Marks Shadow::merge(std::int64_t line, Marks marks) {
                                     .fetch_or(std::bit_cast<std::uint64_t>(marks), std::memory_order_relaxed));
 }
 
-void Shadow::settle(std::int64_t line, bool keeps) {
+int Shadow::settle(std::int64_t line, bool keeps) {
     const auto marks = std::bit_cast<Marks>(std::exchange(reinterpret_cast<std::uint64_t*>(m_marks.data())[line], 0));
-    if (keeps && !isAllSet())
-        setCellsOf(line, marks.changed);
+    return keeps && !isAllSet() ? setCellsOf(line, marks.changed) : 0;
 }
 
 void Shadow::settleWithinLaunch(std::int64_t line) {
     const Mask before = setCells(line);
-    settle(line, true);
+    countAsSet(settle(line, true));
     if (const Mask added = setCells(line) & ~before)
         m_setWithinLaunch.emplace_back(line, added);
 }
 
-void Shadow::setCellsOf(std::int64_t line, Mask cells) {
-    Mask& set = setLines()[line];
-    m_unsetCells -= cells == allLanes && set == 0 ? lineCells : std::popcount(cells & ~set);
-    set |= cells;
+int Shadow::setCellsOf(std::int64_t line, Mask cells) {
+    const Mask fresh = cells & ~std::exchange(setLines()[line], setLines()[line] | cells);
+    return fresh == allLanes ? lineCells : std::popcount(fresh);
 }
 
 void Shadow::markSet(std::int64_t offset, std::int64_t bytes) {
@@ -122,7 +120,7 @@ void Shadow::markSet(std::int64_t offset, std::int64_t bytes) {
         return;
     refine(cellShiftFor({offset, bytes}));
     forLines(offset >> m_cellShift, (offset + bytes) >> m_cellShift,
-             [this](std::int64_t line, Mask cells) { setCellsOf(line, cells); });
+             [this](std::int64_t line, Mask cells) { countAsSet(setCellsOf(line, cells)); });
 }
 
 void Shadow::markUnset(std::int64_t offset, std::int64_t bytes) {

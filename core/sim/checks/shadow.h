@@ -61,7 +61,9 @@ public:
     /// Adds what a block did, and returns what others had done before. Safe from any thread.
     Marks merge(std::int64_t line, Marks marks);
     /// Forgets a launch's marks on a line. With `keeps`, the cells that it changed are initialised from now on.
-    void settle(std::int64_t line, bool keeps);
+    /// It is safe for different lines at once, and returns how many cells that has set, for countAsSet().
+    [[nodiscard]] int settle(std::int64_t line, bool keeps);
+    void countAsSet(std::int64_t cells) { m_unsetCells -= cells; }
     /// The same with `keeps` at a barrier of the whole grid, where the launch may still be undone.
     void settleWithinLaunch(std::int64_t line);
 
@@ -91,7 +93,8 @@ private:
     std::int64_t cellCount() const { return (m_array.facts.bytes + (1 << m_cellShift) - 1) >> m_cellShift; }
     Mask* setLines() const { return reinterpret_cast<Mask*>(m_set.data()); }
     Use decideUse(std::uint64_t launch, const Code& code, bool changes);
-    void setCellsOf(std::int64_t line, Mask cells);
+    /// Returns how many were unset.
+    int setCellsOf(std::int64_t line, Mask cells);
 
     const Array& m_array;
     int m_cellShift = 0;

@@ -32,7 +32,8 @@ void announceHalves(const Op* op, Warp* warp, const Region* region, Mask lanes, 
     if (lanes == 0)
         return;
     try {
-        warp->announceHalves(op, *region, lanes, first, second, shape);
+        warp->observer->regularAccess(
+            *warp, {op, region, {first, second}, lanes, static_cast<std::uint8_t>(warp->index), shape});
     } catch (...) {
         keepException(*warp);
     }

@@ -140,7 +140,7 @@ template <class T, bool IsIndexed>
     const Region* region = locateAll<IsIndexed, false>(op, registers, warp, detail.accessBytes());
     if (!region)
         return loadElsewhere<IsIndexed>(op, registers, warp);
-    if (warp.observer)
+    if (warp.observer && !Region::holds(region->quietIn, warp.serial))
         announce(op, *region, warp);
     const std::byte* host = warp.hostOf(*region);
     for (const Slot& slot : detail.results)
@@ -217,13 +217,12 @@ KERNELPAD_INLINE const Region* locateHalves(const Op* op, Registers registers, c
 
 template <bool IsContiguous>
 KERNELPAD_INLINE void announce(const Op* op, const Region& region, Address first, Address second, Warp& warp) {
-    warp.offsets[0] = static_cast<U32>(first);
-    warp.offsets[halfWarp] = static_cast<U32>(second);
-    warp.observer->access(warp, {.op = op,
-                                 .array = region.array,
-                                 .lanes = warp.mask,
-                                 .shape = IsContiguous ? Shape::Contiguous : Shape::Broadcast,
-                                 .offsets = warp.offsets.data()});
+    warp.observer->regularAccess(warp, {op,
+                                        &region,
+                                        {static_cast<U32>(first), static_cast<U32>(second)},
+                                        warp.mask,
+                                        static_cast<U8>(warp.index),
+                                        IsContiguous ? Shape::Contiguous : Shape::Broadcast});
 }
 
 template <class T> KERNELPAD_INLINE void loadHalf(Stored<T>* lanes, const std::byte* host, bool isContiguous) {
@@ -261,7 +260,7 @@ template <class T, bool IsIndexed, bool IsObserved, bool IsContiguous>
         isWhole ? lanesAt<Stored<T>>(registers, op->result) : reinterpret_cast<Stored<T>*>(warp.staging.data());
     loadHalf<T>(lanes, host + first, IsContiguous);
     loadHalf<T>(lanes + halfWarp, host + second, IsContiguous);
-    if constexpr (IsObserved)
+    if (IsObserved && !Region::holds(region->quietIn, warp.serial))
         announce<IsContiguous>(op, *region, first, second, warp);
     return isWhole ? continueAt(op + 1, registers, warp) : keepLoaded<Stored<T>>(op, registers, warp);
 }

@@ -1,10 +1,10 @@
-#include "gpu/instrument/provenance.h"
+#include "ptx/provenance.h"
 
 #include "syntax/text.h"
 
 #include <algorithm>
 
-namespace kp::gpu {
+namespace kp::ptx {
 
 namespace {
 
@@ -169,4 +169,4 @@ void Provenance::need(int reg) {
     }
 }
 
-} // namespace kp::gpu
+} // namespace kp::ptx

@@ -1,6 +1,6 @@
-#include "experiments/traffic.h"
+#include "perf/traffic.h"
 
-#include "gpu/instrument/provenance.h"
+#include "ptx/provenance.h"
 
 #include <algorithm>
 
@@ -8,8 +8,8 @@ namespace kp {
 
 namespace {
 
-using gpu::Provenance;
 using ptx::Operand;
+using ptx::Provenance;
 
 enum Use { Reads = 1, Writes = 2 };
 
@@ -18,7 +18,7 @@ class Uses {
 public:
     Uses(const ptx::Function& function, const Kernel& kernel) : m_provenance(function, &kernel) {
         for (const ptx::Statement& statement : function.body) {
-            for (const int result : gpu::resultsOf(statement))
+            for (const int result : ptx::resultsOf(statement))
                 m_writes.emplace(result, &statement);
         }
         for (const ptx::Statement& statement : function.body) {

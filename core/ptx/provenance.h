@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace kp::gpu {
+namespace kp::ptx {
 
 /// Which registers of a function hold pointers, and where each write of one gets its array from.
 class Provenance {
@@ -55,4 +55,4 @@ private:
 /// The registers that a statement writes.
 std::vector<int> resultsOf(const ptx::Statement& statement);
 
-} // namespace kp::gpu
+} // namespace kp::ptx
