@@ -122,6 +122,9 @@ struct Supervision {
     }
 };
 
+/// Writes the bytes of an allocation from `offset` on. It is called only while Device::execute() runs, on that thread.
+using OriginalContents = std::function<void(std::int64_t offset, std::span<std::byte> bytes)>;
+
 struct BatchResult {
     std::size_t stepsDone = 0;   ///< Fewer than were given after a final change, a fault or a stop.
     std::vector<double> changes; ///< One for each MeasureChange that was done.
@@ -160,6 +163,8 @@ public:
     /// What counts as uninitialised at `from` then does so at `to`.
     virtual void copy(Address to, Address from, std::size_t bytes) = 0;
     virtual void fill(Address address, std::byte value, std::size_t bytes);
+    /// Says how what the allocation holds now can be worked out again, which may spare the device a copy of it.
+    virtual void setOriginal(Address /*allocation*/, const OriginalContents&) {}
     /// For an allocation whose type has become known only now.
     virtual void setElementBytes(Address /*allocation*/, std::int64_t /*elementBytes*/) {}
     /// How much kernels can take with malloc(). False where it is too late to change that.

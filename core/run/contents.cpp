@@ -114,6 +114,31 @@ void Contents::fillFromFormulas(int buffer, std::int64_t first, std::span<std::b
                });
 }
 
+void Contents::offerOriginal(int buffer) {
+    const BufferPlan& plan = m_plan.buffers[buffer];
+    const auto size = static_cast<std::int64_t>(plan.layout.type.size);
+    // Below this a copy costs little. A pointer's bits change as the buffers swap.
+    constexpr std::size_t leastBytes = 16 << 20;
+    const auto isNumber = [](const Assignment& assignment) { return assignment.kind == Assignment::Kind::Number; };
+    if (plan.layout.denseBytes() < leastBytes || plan.layout.pitch != plan.layout.columns() ||
+        !std::ranges::all_of(*plan.init, isNumber))
+        return;
+    m_buffers.setOriginal(buffer, [this, buffer, size](std::int64_t offset, std::span<std::byte> bytes) {
+        const double deadline = std::exchange(m_deadline, INFINITY); // It has had its time once already.
+        const std::int64_t step = elementsOfPiece(m_plan.buffers[buffer].layout) * size;
+        for (std::vector<std::byte> piece; !bytes.empty();) {
+            const std::int64_t skipped = offset % size;
+            const std::int64_t taken = std::min(std::ssize(bytes), step - skipped);
+            piece.assign(roundUp(skipped + taken, size), {});
+            fillFromFormulas(buffer, offset / size, piece);
+            std::copy_n(&piece[skipped], taken, bytes.begin());
+            bytes = bytes.subspan(taken);
+            offset += taken;
+        }
+        m_deadline = deadline;
+    });
+}
+
 void Contents::fill(const std::string& folder, bool remembers) {
     m_deadline = m_supervision.deadline();
     for (const int buffer : m_plan.fillOrder) {
@@ -133,6 +158,7 @@ void Contents::fill(const std::string& folder, bool remembers) {
                 fillFromFormulas(buffer, first, piece);
                 m_buffers.write(buffer, first, piece);
             }
+            offerOriginal(buffer);
         } else if (!plan.data.empty()) {
             const std::vector<Leaf> leaves = leavesOf(layout.type);
             for (std::size_t index = 0; index < plan.data.size(); ++index)

@@ -77,6 +77,7 @@ void Block::prepare(Grid& grid) {
         warp.existing = allLanes >> std::max<std::int64_t>((warp.index + 1) * warpSize - threads, 0);
         warp.block = this;
         warp.observer = m_observer;
+        warp.log = m_observer ? m_observer->logRoom() : nullptr;
         warp.serial = grid.serial;
         warp.parked.suitsCode.reset();
         warp.unset = code.followsUnset ? &m_unset : nullptr;

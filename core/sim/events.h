@@ -49,6 +49,7 @@ struct RegularAccess {
     Mask lanes;
     std::uint8_t warp;
     Shape shape;
+    bool isWrite;
 
     /// The result points into `offsets`.
     WarpAccess inFull(std::array<std::uint32_t, warpSize>& offsets) const {
@@ -58,10 +59,25 @@ struct RegularAccess {
     }
 };
 
+/// The free part of an observer's list of accesses. A warp appends to it where Region::loggedIn allows, and tells
+/// nobody.
+struct LogRoom {
+    RegularAccess* next = nullptr;
+    RegularAccess* end = nullptr;
+};
+
+/// Whether an operation's accesses are of the plain kind that may be logged.
+inline bool isLoggable(const Traits& access) {
+    return !access.isAsync && !access.isIncoherent && access.use != ValueUse::Guessing && access.scope == Scope::Device;
+}
+
 /// Hears what the warps of one block do, before they do it. Override only what is needed.
 class Observer {
 public:
     virtual ~Observer() = default;
+
+    /// Null for an observer that never sets Region::loggedIn.
+    virtual LogRoom* logRoom() { return nullptr; }
 
     virtual void blockStarts(Block&) {}
     virtual void blockEnds(Block&) {}

@@ -86,9 +86,12 @@ struct Region {
     /// The launch, by Grid::serial, whose observers have no more to learn from plain reads of it. They set it, from any
     /// thread.
     mutable std::uint64_t quietIn = 0;
-    /// The same for the launch in which its regular reads, and its regular writes, need only be logged. See AccessLog.
+    /// The same for a launch in which its regular reads, and its regular writes, need only be logged. These hold
+    /// logKey().
     mutable std::array<std::uint64_t, 2> loggedIn{};
 
+    /// Only accesses of one size, that of the array's cells, are logged.
+    static constexpr std::uint64_t logKey(std::uint64_t launch, int accessBytes) { return launch << 8 | accessBytes; }
     static bool holds(std::uint64_t& gate, std::uint64_t launch) {
         return std::atomic_ref(gate).load(std::memory_order_relaxed) == launch;
     }

@@ -1,9 +1,9 @@
 #include "sim/simulator.h"
 
 #include "model/wording.h"
+#include "perf/watchdog_estimate.h"
 #include "platform/format.h"
 #include "sim/checks/checker.h"
-#include "perf/watchdog_estimate.h"
 #include "sim/debug/replay.h"
 #include "sim/debug/watcher.h"
 #include "sim/decode/decode.h"
@@ -106,6 +106,11 @@ public:
     void read(Address address, std::span<std::byte> bytes) override { m_host.read(address, bytes); }
     void copy(Address to, Address from, std::size_t bytes) override { m_host.copy(to, from, bytes); }
     void fill(Address address, std::byte value, std::size_t bytes) override { m_host.fill(address, value, bytes); }
+
+    void setOriginal(Address allocation, const OriginalContents& original) override {
+        if (Shadow* shadow = m_memory.regionOf(allocation).array->shadow)
+            shadow->setOriginal(original);
+    }
 
     void setElementBytes(Address allocation, std::int64_t elementBytes) override {
         Array& array = *m_memory.regionOf(allocation).array;

@@ -54,6 +54,7 @@ struct Warp {
     std::uintptr_t sharedMemory = 0;
     std::size_t sharedBytes = 0;
     Observer* observer = nullptr;
+    LogRoom* log = nullptr;
     std::uint64_t serial = 0;      ///< That of its Grid.
     UnsetTracker* unset = nullptr; ///< In code that follows unset values…
     bool holdsUnset = false;       ///< …once a register has had one in this block.
@@ -101,6 +102,22 @@ struct Warp {
     std::byte* hostOf(const Region& region) const {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         return reinterpret_cast<std::byte*>(region.host + (sharedMemory & region.sharedMask));
+    }
+
+    /// Tells the observer of an access whose halves start at these offsets. Compiled code does the same.
+    [[gnu::always_inline]] void announce(const Op* op, const Region& region, std::array<std::uint32_t, 2> starts,
+                                         Mask lanes, Shape shape) {
+        const Detail& detail = *op->detail;
+        const bool isWrite = detail.access == AccessKind::Write;
+        // Global memory has to be saved before it is written, which is the observer's business.
+        const bool goesToLog = Region::holds(region.loggedIn[isWrite], Region::logKey(serial, detail.accessBytes())) &&
+                               isLoggable(detail) && (!isWrite || region.sharedMask != 0) && log->next != log->end;
+        if (goesToLog)
+            new (log->next++)
+                RegularAccess{op, &region, starts, lanes, static_cast<std::uint8_t>(index), shape, isWrite};
+        else
+            observer->regularAccess(*this,
+                                    {op, &region, starts, lanes, static_cast<std::uint8_t>(index), shape, isWrite});
     }
 
     /// Makes a group ready, merged with one that stands at the same place.

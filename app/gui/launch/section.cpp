@@ -200,7 +200,7 @@ const Setup& Section::setup() const { return m_tab.document.setup(); }
 void Section::edit(const QString& label, const Change& change) { m_tab.document.editSetup(label, change); }
 
 void Section::setAddAction(const QString& label, const Change& change) {
-    offerToAdd(label, [this, label, change] { addEntry(label, change); });
+    offerToAdd(label, [this, label, change] { addWith(label, change); });
 }
 
 void Section::offerToAdd(const QString& label, const std::function<void()>& onClick) {

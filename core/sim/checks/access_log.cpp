@@ -2,106 +2,189 @@
 
 #include "sim/checks/pass.h"
 
+#include <algorithm>
+
 namespace kp::sim {
 
 namespace {
 
 /// The part of an access that falls into one line.
 struct Run {
-    LineState& line;
     std::int64_t number;
     Mask cells;
     int threadOfCellZero; ///< Cell c is touched by this thread plus c…
     bool isBroadcast;     ///< …unless several lanes take one cell.
 };
 
-/// Calls `isHarmless(run)` for each part of the access, and returns whether all are.
-template <class IsHarmless>
-[[gnu::always_inline]] inline bool allRuns(const RegularAccess& access, BlockLines& lines, IsHarmless isHarmless) {
-    const Array& array = *access.region->array;
-    Shadow* shadow = array.shadow;
-    LineState* sharedLines = shadow ? nullptr : lines.linesOfShared(array);
-    const int shift = cellShiftOf(array);
-    const auto visit = [&](std::int64_t number, Mask cells, int thread, bool isBroadcast)
-                           __attribute__((always_inline)) {
-                               if (cells == 0)
-                                   return true;
-                               LineState& line = shadow ? lines.global.findOrAdd(*shadow, number) : sharedLines[number];
-                               line.catchUpWithBarriers(lines.epoch, lines.blockEpoch, LineState::severalWarps);
-                               return isHarmless(Run{line, number, cells, thread, isBroadcast});
-                           };
-    const auto visitFrom = [&](std::uint32_t cell, Mask lanes, int thread) __attribute__((always_inline)) {
+/// Calls `holds(run)` for each part of the access, and returns whether it does for all. A cell has 1 << `shift` bytes.
+template <class Holds> [[gnu::always_inline]] inline bool allRuns(const RegularAccess& access, int shift, Holds holds) {
+    const auto holdsFrom = [&](std::uint32_t cell, Mask lanes, int thread) __attribute__((always_inline)) {
         const int start = static_cast<int>(cell % lineCells);
-        const std::uint64_t cells = std::uint64_t{lanes} << start;
-        return visit(cell >> lineShift, static_cast<Mask>(cells), thread - start, false) &&
-               visit((cell >> lineShift) + 1, static_cast<Mask>(cells >> lineCells), thread - start + lineCells, false);
+        const Mask here = lanes << start;
+        const auto beyond = static_cast<Mask>(std::uint64_t{lanes} << start >> lineCells);
+        const bool isBroadcast = access.shape == Shape::Broadcast;
+        return (here == 0 || holds(Run{cell >> lineShift, here, thread - start, isBroadcast})) &&
+               (beyond == 0 || holds(Run{(cell >> lineShift) + 1, beyond, thread - start + lineCells, isBroadcast}));
     };
-
     const std::uint32_t first = access.starts[0] >> shift;
     const std::uint32_t second = access.starts[1] >> shift;
-    const Mask low = access.lanes & allLanes >> halfWarp;
-    const Mask high = access.lanes >> halfWarp;
     const int thread = access.warp * warpSize;
-    if (access.shape == Shape::Broadcast)
-        return visit(first >> lineShift, Mask{low != 0} << first % lineCells, 0, true) &&
-               visit(second >> lineShift, Mask{high != 0} << second % lineCells, 0, true);
-    if (second == first + halfWarp)
-        return visitFrom(first, access.lanes, thread);
-    return visitFrom(first, low, thread) && visitFrom(second, high, thread + halfWarp);
+    if (access.shape == Shape::Contiguous && second == first + halfWarp)
+        return holdsFrom(first, access.lanes, thread);
+    const auto cellsOf = [&](Mask half) { return access.shape == Shape::Broadcast ? Mask{half != 0} : half; };
+    return holdsFrom(first, cellsOf(access.lanes & allLanes >> halfWarp), thread) &&
+           holdsFrom(second, cellsOf(access.lanes >> halfWarp), thread + halfWarp);
+}
+
+/// The same, for `holds(run, line)`.
+template <class Holds>
+[[gnu::always_inline]] inline bool allLines(const RegularAccess& access, BlockLines& lines, Holds holds) {
+    const Array& array = *access.region->array;
+    LineState* sharedLines = array.shadow ? nullptr : lines.linesOfShared(array);
+    return allRuns(access, cellShiftOf(array), [&](const Run& run) __attribute__((always_inline)) {
+        LineState& line = array.shadow ? lines.global.findOrAdd(*array.shadow, run.number) : sharedLines[run.number];
+        line.catchUpWithBarriers(lines.epoch, lines.blockEpoch, LineState::severalWarps);
+        return holds(run, line);
+    });
+}
+
+std::uint64_t bitOf(const Array& array) { return std::uint64_t{1} << array.region % 64; }
+
+/// Whether each lane of `access` touches the cell that it writes in `write`.
+[[gnu::always_inline]] inline bool staysWithOwnCells(const RegularAccess& access, const RegularAccess& write) {
+    return access.starts[0] == write.starts[0] && access.starts[1] == write.starts[1] &&
+           access.region == write.region && access.shape == Shape::Contiguous && (access.lanes & ~write.lanes) == 0;
 }
 
 /// Whether each of its cells that the log has written was written by the very thread that touches it now.
-bool meetsOnlyOwnWrites(const Run& run) {
-    const LoggedWrites& writes = run.line.logged;
+[[gnu::always_inline]] inline bool meetsOnlyOwnWrites(const Run& run, const LoggedWrites& writes) {
     const Mask met = run.cells & writes.cells;
     return met == 0 ||
            (!run.isBroadcast && writes.lastThreadOfCellZero == run.threadOfCellZero && (met & ~writes.lastCells) == 0);
 }
 
 /// What the Screen has already been told in this epoch, by its own means.
-bool meetsEarlierAccess(const LineState& line, Marks marks) {
+[[gnu::always_inline]] inline bool meetsEarlierAccess(const LineState& line, Marks marks) {
     return (marks.clashesWith(line.recent) | marks.clashesWith(line.beforeWarpSync) |
             marks.clashesWith(line.inFlight)) != 0;
 }
 
+std::size_t linesOf(const Array& shared) {
+    return divideRoundingUp<std::size_t>(shared.facts.bytes >> shared.cellShift, lineCells);
+}
+
+/// Whether the block has set all of a shared array before this epoch, and changes nothing of it in this one.
+bool isSetAndUnchanged(const Array& shared, BlockLines& lines) {
+    std::int64_t cellsLeft = shared.facts.bytes >> shared.cellShift;
+    for (const LineState& line : std::span(lines.linesOfShared(shared), linesOf(shared))) {
+        const Mask own = allLanes >> std::max<std::int64_t>(lineCells - cellsLeft, 0);
+        const bool isChanged =
+            line.epoch == lines.epoch && (line.logged.cells | line.recent.changed | line.beforeWarpSync.changed) != 0;
+        if (line.epoch < lines.blockEpoch || (own & ~line.inBlock.changed) || isChanged || line.inFlight.changed)
+            return false;
+        cellsLeft -= lineCells;
+    }
+    return true;
+}
+
 } // namespace
 
+bool AccessLog::mayHaveTouched(const Array& array) {
+    for (const RegularAccess& access : accesses().subspan(std::exchange(m_summarised, accesses().size())))
+        m_regions |= bitOf(*access.region->array);
+    return (m_regions & bitOf(array)) != 0;
+}
+
+std::span<const RegularAccess> AccessLog::take() {
+    m_regions = m_summarised = 0;
+    return {m_accesses.data(), std::exchange(m_room.next, m_accesses.data())};
+}
+
+bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
+    // Going backwards, a warp's write is known before the reads that lead up to it, as in y[i] += x[i].
+    constexpr int remembered = 4;
+    const RegularAccess* writes[remembered]{};
+    int writeCount = 0;
+    bool isSure = true;
+    bool hasShared = false;
+    for (const RegularAccess* access = m_room.next; access-- != m_accesses.data();) {
+        Shadow* shadow = access->region->array->shadow;
+        hasShared |= !shadow;
+        if (!shadow)
+            continue;
+        const int shift = shadow->cellShift();
+        if (needsValues && !access->isWrite && !shadow->isAllSet())
+            isSure &= allRuns(*access, shift,
+                              [&](const Run& run) { return (run.cells & ~shadow->setCells(run.number)) == 0; });
+        // A thread's own write stands for all else that the thread does to the cell.
+        writeCount = writeCount > 0 && writes[0]->warp == access->warp ? writeCount : 0;
+        bool isCovered = false;
+        for (int place = 0; place < std::min(writeCount, remembered); ++place)
+            isCovered |= staysWithOwnCells(*access, *writes[place]);
+        if (isCovered)
+            continue;
+        if (access->isWrite)
+            writes[writeCount++ % remembered] = access;
+        const Mask changes = access->isWrite ? allLanes : 0;
+        isSure &= allRuns(*access, shift, [&](const Run& run) __attribute__((always_inline)) {
+            return marks.add(*shadow, run.number, {run.cells, run.cells & changes});
+        });
+    }
+    const std::span<const RegularAccess> all = take();
+    if (hasShared)
+        m_room.next = std::remove_if(m_accesses.data(), m_accesses.data() + all.size(),
+                                     [](const RegularAccess& access) { return access.region->sharedMask == 0; });
+    return isSure;
+}
+
 void AccessLog::settleIfHarmless(BlockLines& lines, bool needsValues) {
-    const std::span accesses = std::span(m_accesses).first(m_count);
-    const auto isWrite = [](const RegularAccess& access) { return access.op->detail->access == AccessKind::Write; };
     // An access has at most four runs, and m_written points into the table.
-    lines.global.reserve(4 * accesses.size());
+    lines.global.reserve(4 * accesses().size());
     m_written.clear();
 
-    const auto noteWrite = [this](const Run& run) __attribute__((always_inline)) {
-        if (!meetsOnlyOwnWrites(run) || meetsEarlierAccess(run.line, {run.cells, run.cells}))
+    const auto noteWrite = [this](const Run& run, LineState& line) __attribute__((always_inline)) {
+        LoggedWrites& writes = line.logged;
+        if (!meetsOnlyOwnWrites(run, writes) || meetsEarlierAccess(line, {run.cells, run.cells}))
             return false;
-        LoggedWrites& writes = run.line.logged;
         if (writes.cells == 0)
-            m_written.push_back(&run.line);
+            m_written.push_back(&line);
         writes.lastCells =
             run.cells | (writes.lastThreadOfCellZero == run.threadOfCellZero ? writes.lastCells & writes.cells : 0);
         writes.lastThreadOfCellZero = run.threadOfCellZero;
         writes.cells |= run.cells;
         return true;
     };
-    for (const RegularAccess& access : accesses) {
-        if (isWrite(access) && !allRuns(access, lines, noteWrite))
+    for (const RegularAccess& access : accesses()) {
+        if (access.isWrite && !allLines(access, lines, noteWrite))
             return;
     }
 
-    for (const RegularAccess& access : accesses) {
-        const Shadow* shadow = access.region->array->shadow;
-        const bool mayBeUnset = needsValues && !(shadow && shadow->isAllSet());
-        const auto noteRead = [&](const Run& run) __attribute__((always_inline)) {
+    // Reads of a shared array that is all set, and that nothing changes in this epoch, can tell nothing.
+    std::uint64_t examined = 0;
+    std::uint64_t idle = 0;
+    for (const RegularAccess& access : accesses()) {
+        const Array& array = *access.region->array;
+        // The regions from 1 to 63 are shared arrays.
+        const std::uint64_t own = array.region < 64 ? bitOf(array) : 0;
+        if (own & ~examined) {
+            constexpr std::size_t accessesForEachLine = 4;
+            examined |= own;
+            idle |=
+                accesses().size() >= accessesForEachLine * linesOf(array) && isSetAndUnchanged(array, lines) ? own : 0;
+        }
+        if (access.isWrite || own & idle)
+            continue;
+        const bool mayBeUnset = needsValues && !(array.shadow && array.shadow->isAllSet());
+        const auto noteRead = [&](const Run& run, LineState& line) __attribute__((always_inline)) {
             // The Screen would add these same marks, so they do no harm if it has to start over.
-            run.line.inBlock.plain |= run.cells;
-            const Mask notWrittenByBlock = run.cells & ~run.line.inBlock.changed;
-            if (mayBeUnset && notWrittenByBlock && (!shadow || notWrittenByBlock & ~shadow->setCells(run.number)))
+            line.inBlock.plain |= run.cells;
+            const Mask notWrittenByBlock = run.cells & ~line.inBlock.changed;
+            if (mayBeUnset && notWrittenByBlock &&
+                (!array.shadow || notWrittenByBlock & ~array.shadow->setCells(run.number)))
                 return false;
-            return meetsOnlyOwnWrites(run) && !meetsEarlierAccess(run.line, {run.cells, 0});
+            return meetsOnlyOwnWrites(run, line.logged) && !meetsEarlierAccess(line, {run.cells, 0});
         };
-        if (!isWrite(access) && !allRuns(access, lines, noteRead))
+        if (!allLines(access, lines, noteRead))
             return;
     }
 

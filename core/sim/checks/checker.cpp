@@ -43,6 +43,17 @@ void Checker::forget(Array& array) {
     array.shadow = nullptr;
 }
 
+/// On all cores, if the launch is large enough to pay for waking them.
+void Checker::forEachScreen(const Pass& pass, const std::function<void(Screen&)>& work) {
+    constexpr std::int64_t blocksWorthTheCores = 256;
+    const auto screens = static_cast<std::int64_t>(m_screensInUse);
+    m_runner.team().forRanges(screens, volume(pass.grid.launch.grid) >= blocksWorthTheCores ? 1 : screens,
+                              [&](std::int64_t first, std::int64_t end) {
+                                  for (std::int64_t screen = first; screen < end; ++screen)
+                                      work(m_screens[screen]);
+                              });
+}
+
 void Checker::runScreened(Pass& pass, Examination* examination) {
     std::list<Examiner> examiners;
     pass.grid.isInOrder = pass.isInOrder;
@@ -54,19 +65,14 @@ void Checker::runScreened(Pass& pass, Examination* examination) {
     };
     m_runner.run(pass.grid);
     pass.grid.newObserver = nullptr;
+    forEachScreen(pass, &Screen::endPass);
     pass.suspectAliasedLines();
 }
 
 void Checker::finish(Pass& pass, bool keeps) {
     for (const auto& [shadow, line] : pass.mergedBeforeGridBarrier)
         shadow->countAsSet(shadow->settle(line, keeps));
-    constexpr std::size_t linesWorthTheCores = 1024;
-    const auto screens = static_cast<std::int64_t>(m_screensInUse);
-    const bool isMuch = screens > 0 && m_screens[0].linesToSettle() >= linesWorthTheCores;
-    m_runner.team().forRanges(screens, isMuch ? 1 : screens, [&](std::int64_t first, std::int64_t end) {
-        for (std::int64_t screen = first; screen < end; ++screen)
-            m_screens[screen].settle(keeps);
-    });
+    forEachScreen(pass, [keeps](Screen& screen) { screen.settle(keeps); });
     for (; m_screensInUse > 0; --m_screensInUse)
         m_screens[m_screensInUse - 1].finishSettling();
     for (const Footprint::Entry& entry : pass.grid.footprint.entries()) {
@@ -167,6 +173,8 @@ void Checker::makePass(Code& code, Grid& grid, Progress& progress) {
               .isInOrder = history.runsInOrder || rounds,
               .runsToEnd = progress.invalidPasses >= mostPassesEndedEarly,
               .endsAfterSuspicion = mayStopAtPrefix && !rounds,
+              .expectsExclusiveWrites =
+                  !history.runsInOrder && !rounds && !history.sharesCells && !code.polls && !grid.launch.isCooperative,
               .lastAccess = rounds ? rounds->prefixAccesses.value_or(INT64_MAX) : INT64_MAX};
     std::optional<Examination> examination;
     if (rounds)
@@ -187,6 +195,7 @@ void Checker::makePass(Code& code, Grid& grid, Progress& progress) {
     progress.isKept = isCutShort(grid) || (isJudged && history.reversal == Grid::Reversal::None);
     finish(pass, progress.isKept);
 
+    history.sharesCells |= pass.hasDoubt;
     progress.wasSuspect |= !pass.suspects.empty();
     if (pass.isInvalid()) {
         ++progress.invalidPasses;

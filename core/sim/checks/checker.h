@@ -42,6 +42,7 @@ private:
     /// What earlier passes with a kernel have shown, which saves passes in its later launches.
     struct KernelHistory {
         bool runsInOrder = false; ///< Its launches skip the pass on all cores.
+        bool sharesCells = false; ///< ExclusiveMarks has had a doubt.
         bool hasRace = false;     ///< One that is an error. Its results then repeat only in order.
         bool hasCleanPrefix =
             false; ///< The prefix of a long launch was suspect but had no new error, so all is examined.
@@ -80,6 +81,7 @@ private:
     void makePass(Code& code, Grid& grid, Progress& progress);
     void makeReversedPass(Code& code, Grid& grid, Progress& progress);
     /// With null for `examination`, only the Screen looks.
+    void forEachScreen(const Pass& pass, const std::function<void(Screen&)>& work);
     void runScreened(Pass& pass, Examination* examination);
     /// Keeps or undoes all that the pass has done to memory.
     void finish(Pass& pass, bool keeps);

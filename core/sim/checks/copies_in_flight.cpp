@@ -14,6 +14,8 @@ constexpr std::size_t mostCopiesOfWarp = 1 << 16;
 } // namespace
 
 void CopiesInFlight::startBlock() {
+    if (!std::exchange(m_hasHadCopies, false))
+        return;
     for (std::vector<Copy>& copies : m_copies)
         copies.clear();
 }
@@ -34,6 +36,7 @@ void CopiesInFlight::complete(std::vector<Copy>& copies, Completion completion, 
 }
 
 void CopiesInFlight::add(Warp& warp, const WarpAccess& access, Observer& observer) {
+    m_hasHadCopies = true;
     std::vector<Copy>& copies = m_copies[warp.index];
     if (copies.size() == mostCopiesOfWarp)
         complete(copies, Completion::ByBarrier, observer, [](const Copy&, int) { return true; });

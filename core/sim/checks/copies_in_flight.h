@@ -31,6 +31,7 @@ private:
     static void complete(std::vector<Copy>& copies, Completion completion, Observer& observer, Test isComplete);
 
     std::array<std::vector<Copy>, warpSize> m_copies; ///< By warp.
+    bool m_hasHadCopies = false;                      ///< In this block.
     std::array<ByLane, warpSize> m_committed{};       ///< By warp: how many groups each lane has committed.
 };
 

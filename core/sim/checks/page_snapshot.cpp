@@ -1,5 +1,6 @@
 #include "sim/checks/page_snapshot.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace kp::sim {
@@ -21,7 +22,7 @@ void PageSnapshot::savePage(std::uint64_t launch, std::int64_t page,
         const std::int64_t start = page << pageShift;
         const std::int64_t bytes = std::min<std::int64_t>(1 << pageShift, m_array.facts.bytes - start);
         const bool wasUnset = isUnset(start, bytes);
-        if (!wasUnset)
+        if (!wasUnset && !hasOriginal())
             std::memcpy(m_copies.data() + start, m_array.host + start, bytes);
         tag.store(saved, std::memory_order_release);
         const std::lock_guard lock(m_savedMutex);
@@ -31,11 +32,31 @@ void PageSnapshot::savePage(std::uint64_t launch, std::int64_t page,
 
 bool PageSnapshot::differs() const {
     return std::ranges::any_of(m_saved, [this](const SavedPage& page) {
-        return page.wasUnset || std::memcmp(m_array.host + page.start, m_copies.data() + page.start, page.bytes) != 0;
+        return page.wasUnset || hasOriginal() ||
+               std::memcmp(m_array.host + page.start, m_copies.data() + page.start, page.bytes) != 0;
     });
 }
 
-void PageSnapshot::restore() const {
+void PageSnapshot::setOriginal(OriginalContents original) {
+    m_original = std::move(original);
+    m_versionOfOriginal = m_array.history.version;
+}
+
+void PageSnapshot::restore() {
+    if (hasOriginal()) {
+        std::ranges::sort(m_saved, {}, &SavedPage::start);
+        for (auto page = m_saved.begin(); page != m_saved.end();) {
+            const std::int64_t start = page->start;
+            std::int64_t end = start;
+            for (; page != m_saved.end() && page->start == end; ++page)
+                end += page->bytes;
+            m_original(start, {m_array.host + start, m_array.host + end});
+        }
+        // A kernel that is undone after it has changed much will be undone again, and copying is quicker.
+        constexpr std::size_t fewPages = 256;
+        m_original = m_saved.size() <= fewPages ? m_original : nullptr;
+        return;
+    }
     for (const SavedPage& page : m_saved) {
         if (page.wasUnset)
             std::memset(m_array.host + page.start, 0, page.bytes);

@@ -28,10 +28,13 @@ public:
         return tagOf(offset >> pageShift).load(std::memory_order_acquire) == savedTag(launch);
     }
 
+    /// For as long as the array stays as it is now, its pages are worked out again when needed, and not copied.
+    void setOriginal(OriginalContents original);
+
     bool isEmpty() const { return m_saved.empty(); }
     /// Whether the array is no longer as it was.
     bool differs() const;
-    void restore() const;
+    void restore();
     /// At the end of a launch.
     void clear() { m_saved.clear(); }
 
@@ -52,7 +55,11 @@ private:
     void savePage(std::uint64_t launch, std::int64_t page,
                   const std::function<bool(std::int64_t, std::int64_t)>& isUnset);
 
+    bool hasOriginal() const { return m_original && m_array.history.version == m_versionOfOriginal; }
+
     const Array& m_array;
+    OriginalContents m_original;
+    std::uint64_t m_versionOfOriginal = 0;
     Pages m_tags;
     Pages m_copies; ///< Each page lies where it does in the array.
     std::mutex m_savedMutex;

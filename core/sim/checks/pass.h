@@ -37,6 +37,9 @@ struct Pass {
     bool isInOrder = false;          ///< One core runs the blocks in the order of their indices.
     bool runsToEnd = false;          ///< Even when it is clear that it will be undone.
     bool endsAfterSuspicion = false; ///< In order, it is abandoned a while after its first suspicion.
+    /// Logged accesses to global memory go to ExclusiveMarks. Whatever then looks wrong there is only a doubt.
+    bool expectsExclusiveWrites = false;
+    std::atomic<bool> hasDoubt = false;
 
     /// In order, accesses are counted, so that a second pass can end where the first did.
     std::int64_t accesses = 0;
@@ -53,6 +56,7 @@ struct Pass {
     std::int64_t blocksAtGridBarrier = 0;
     MergedLines mergedBeforeGridBarrier; ///< By those blocks.
 
+    void doubt() { grid.isAbandoned = hasDoubt = true; }
     void suspect(std::uint64_t line, Suspect cause);
     /// After the last block: suspects all lines that were reached through two pointers of which one is __restrict__.
     void suspectAliasedLines();
@@ -60,7 +64,7 @@ struct Pass {
     bool arriveAtGridBarrier(MergedLines& merged);
 
     /// An invalid pass is undone and made again.
-    bool isInvalid() const { return !writtenAfterReads.empty() || !finerCells.empty() || grid.metUnset; }
+    bool isInvalid() const { return hasDoubt || !writtenAfterReads.empty() || !finerCells.empty() || grid.metUnset; }
 };
 
 } // namespace kp::sim

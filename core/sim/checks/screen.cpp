@@ -22,8 +22,14 @@ void Screen::begin(Pass& pass, Observer* examiner) {
     m_launch = pass.grid.serial;
     m_takesShortCuts = !pass.isInOrder && !examiner && !pass.grid.code.followsUnset && !pass.grid.touchMap &&
                        pass.aliases.isEmpty() && !pass.library.isLibrarysKernel();
+    m_expectsExclusiveWrites = m_takesShortCuts && pass.expectsExclusiveWrites;
     m_lines.layOut(pass.grid.code);
     m_log.take(); // An exception may have ended the last pass.
+}
+
+void Screen::endPass() {
+    if (!m_exclusiveMarks.releaseAll())
+        m_pass->doubt();
 }
 
 void Screen::settle(bool keeps) {
@@ -63,7 +69,9 @@ void Screen::mergeLines() {
         // `before` is what other blocks have done to the line.
         if (before.touched() == 0)
             m_merged.emplace_back(line.shadow, line.number);
-        if (before.clashesWith(line.inBlock))
+        if (before.clashesWith(line.inBlock) && m_expectsExclusiveWrites)
+            m_pass->doubt();
+        else if (before.clashesWith(line.inBlock))
             suspect(lineKey(line.shadow->array(), line.number), &line.shadow->array());
     }
     m_lines.global.clear();
@@ -117,7 +125,10 @@ void Screen::countedBarrier(Warp& warp, Mask lanes, unsigned barrier, bool isLea
     // Shared memory starts unset in each block. Global memory may have been set before the launch.
     const bool isUnset =
         target.shadow ? (cells & ~target.shadow->setCells(number)) != 0 : !isReservedShared(*target.array);
-    if (isUnset)
+    // ExclusiveMarks does not tell the block what it has written.
+    if (isUnset && target.shadow && m_expectsExclusiveWrites)
+        m_pass->doubt();
+    else if (isUnset)
         m_pass->grid.meetUnset();
 }
 
@@ -309,13 +320,24 @@ template <bool InLibrarysKernel>
         touchAll(target, access, warp.index * warpSize, shift);
 }
 
+void Screen::passOnGlobalAccesses() {
+    if (m_expectsExclusiveWrites && !m_log.moveGlobalTo(m_exclusiveMarks, m_pass->grid.yieldsToUnset))
+        m_pass->doubt();
+}
+
 void Screen::replayLog() {
+    if (m_log.isEmpty())
+        return;
+    passOnGlobalAccesses();
     alignas(64) std::array<std::uint32_t, warpSize> offsets;
     for (const RegularAccess& logged : m_log.take())
         check<false>(m_block->warps()[logged.warp], logged.inFull(offsets));
 }
 
 void Screen::endEpoch() {
+    if (m_log.isEmpty())
+        return;
+    passOnGlobalAccesses();
     m_log.settleIfHarmless(m_lines, m_pass->grid.yieldsToUnset);
     replayLog();
 }
@@ -330,39 +352,39 @@ void Screen::openShortCuts(const Warp& warp, const WarpAccess& access) const {
     const bool isTracked =
         shadow ? shadow->useIn(m_launch, m_pass->grid.code, kind == AccessKind::Write) == Shadow::Use::Tracked
                : array.isShared();
-    std::uint64_t* gate = nullptr;
+    // All cores read the region, so a gate is written only once.
+    const auto open = [](std::uint64_t& gate, std::uint64_t key) {
+        if (!Region::holds(gate, key))
+            Region::open(gate, key);
+    };
     if (isTracked && !array.whole && !isReservedShared(array))
-        gate = &region.loggedIn[kind == AccessKind::Write];
+        open(region.loggedIn[kind == AccessKind::Write], Region::logKey(m_launch, 1 << cellShiftOf(array)));
     else if (!isTracked && kind == AccessKind::Read && (!shadow || shadow->isAllSet()))
-        gate = &region.quietIn;
-    // All cores read the region, so it is written only once.
-    if (gate && !Region::holds(*gate, m_launch))
-        Region::open(*gate, m_launch);
+        open(region.quietIn, m_launch);
 }
 
 void Screen::regularAccess(Warp& warp, const RegularAccess& regular) {
     const Detail& detail = *regular.op->detail;
-    const Array& array = *regular.region->array;
-    const bool isWrite = detail.access == AccessKind::Write;
-    const bool isPlain =
-        !detail.isAsync && !detail.isIncoherent && detail.use != ValueUse::Guessing && detail.scope == Scope::Device;
-    if (!Region::holds(regular.region->loggedIn[isWrite], m_launch) || !isPlain ||
-        detail.accessBytes() != 1 << cellShiftOf(array)) [[unlikely]]
+    const int bytes = detail.accessBytes();
+    if (!Region::holds(regular.region->loggedIn[regular.isWrite], Region::logKey(m_launch, bytes)) ||
+        !isLoggable(detail)) [[unlikely]]
         return Observer::regularAccess(warp, regular);
-    if (m_log.isFull()) [[unlikely]]
+    LogRoom& room = m_log.room();
+    if (room.next == room.end) [[unlikely]]
         replayLog();
-    m_log.add(regular);
+    // Field by field, as it was written a moment ago. A wider load would have to wait for those stores.
+    new (room.next++) RegularAccess{regular.op,     regular.region, {regular.starts[0], regular.starts[1]},
+                                    regular.lanes,  regular.warp,   regular.shape,
+                                    regular.isWrite};
     // The write is made at once, and must be undone with the launch.
-    if (Shadow* shadow = isWrite ? array.shadow : nullptr) {
-        for (const int half : {0, 1}) {
-            if (regular.lanes >> half * halfWarp & lowHalf)
-                shadow->save(m_launch, regular.starts[half], halfWarp * detail.accessBytes());
-        }
+    if (Shadow* shadow = regular.isWrite ? regular.region->array->shadow : nullptr) {
+        shadow->save(m_launch, regular.starts[0], halfWarp * bytes);
+        shadow->save(m_launch, regular.starts[1], halfWarp * bytes);
     }
 }
 
 void Screen::access(Warp& warp, const WarpAccess& access) {
-    if (m_log.mayHaveTouched(access.array->wholeArray()))
+    if (!m_log.isEmpty() && m_log.mayHaveTouched(access.array->wholeArray()))
         replayLog();
     Grid& grid = m_pass->grid;
     if (m_pass->isInOrder && ++m_pass->accesses >= m_pass->lastAccess) [[unlikely]]

@@ -19,12 +19,14 @@ class Screen final : public Observer {
 public:
     /// `examiner` may be null; it hears of everything too.
     void begin(Pass& pass, Observer* examiner);
+    /// After its last block.
+    void endPass();
     /// After the pass: clears what it left in the shadows. With `keeps`, the cells that were written count as set.
     /// Several Screens may do this at once, and each then calls finishSettling() by itself.
     void settle(bool keeps);
     void finishSettling();
-    std::size_t linesToSettle() const { return m_merged.size(); }
 
+    LogRoom* logRoom() override { return &m_log.room(); }
     void blockStarts(Block& block) override;
     void blockEnds(Block& block) override;
     void blockStalls() override;
@@ -57,6 +59,7 @@ private:
     /// Takes the logged accesses one at a time. It must come before anything else that concerns their lines or their
     /// order.
     void replayLog();
+    void passOnGlobalAccesses();
     /// At a barrier or the block's end.
     void endEpoch();
     /// After an access has been checked: lets later ones like it take a short cut, if they can.
@@ -95,10 +98,12 @@ private:
 
     Block* m_block = nullptr;
     bool m_takesShortCuts = false; ///< Nobody else needs to hear of each access at once, so some are logged or skipped.
+    bool m_expectsExclusiveWrites = false;
     BlockLines m_lines;
     AccessLog m_log;
     std::vector<std::pair<Shadow*, std::int64_t>> m_newlySet; ///< How many cells settle() has set.
     MergedLines m_merged; ///< The lines of shadows that this Screen was the first to mark, and so has to clear.
+    ExclusiveMarks m_exclusiveMarks{m_merged};
     CopiesInFlight m_copies;
 };
 

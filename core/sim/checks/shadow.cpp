@@ -90,12 +90,6 @@ Shadow::Use Shadow::decideUse(std::uint64_t launch, const Code& code, bool chang
     return static_cast<Use>(use % 2);
 }
 
-Marks Shadow::merge(std::int64_t line, Marks marks) {
-    // Both masks change in one step, so of two blocks that clash, the later always sees the earlier.
-    return std::bit_cast<Marks>(std::atomic_ref(reinterpret_cast<std::uint64_t*>(m_marks.data())[line])
-                                    .fetch_or(std::bit_cast<std::uint64_t>(marks), std::memory_order_relaxed));
-}
-
 int Shadow::settle(std::int64_t line, bool keeps) {
     const auto marks = std::bit_cast<Marks>(std::exchange(reinterpret_cast<std::uint64_t*>(m_marks.data())[line], 0));
     return keeps && !isAllSet() ? setCellsOf(line, marks.changed) : 0;
@@ -166,11 +160,6 @@ bool Shadow::allSet(std::int64_t offset, std::int64_t bytes) const {
     forLines(offset >> m_cellShift, ((offset + bytes - 1) >> m_cellShift) + 1,
              [&](std::int64_t line, Mask cells) { missing |= ~setCells(line) & cells; });
     return missing == 0 || isAllSet();
-}
-
-void Shadow::save(std::uint64_t launch, std::int64_t offset, std::int64_t bytes) {
-    m_snapshot.save(launch, offset, bytes,
-                    [this](std::int64_t start, std::int64_t size) { return !anySet(start, size); });
 }
 
 bool Shadow::keepChanges(bool isUsersKernel) {

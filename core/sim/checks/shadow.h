@@ -59,7 +59,12 @@ public:
     void expectUpdatesBy(const Code& code) { m_updaters.push_back(&code); }
 
     /// Adds what a block did, and returns what others had done before. Safe from any thread.
-    Marks merge(std::int64_t line, Marks marks);
+    Marks merge(std::int64_t line, Marks marks) {
+        // Both masks change in one step, so of two blocks that clash, the later always sees the earlier.
+        return std::bit_cast<Marks>(std::atomic_ref(reinterpret_cast<std::uint64_t*>(m_marks.data())[line])
+                                        .fetch_or(std::bit_cast<std::uint64_t>(marks), std::memory_order_relaxed));
+    }
+
     /// Forgets a launch's marks on a line. With `keeps`, the cells that it changed are initialised from now on.
     /// It is safe for different lines at once, and returns how many cells that has set, for countAsSet().
     [[nodiscard]] int settle(std::int64_t line, bool keeps);
@@ -78,7 +83,11 @@ public:
     bool allSet(std::int64_t offset, std::int64_t bytes) const;
 
     /// Before these bytes are changed in this launch. Safe from any thread.
-    void save(std::uint64_t launch, std::int64_t offset, std::int64_t bytes);
+    void save(std::uint64_t launch, std::int64_t offset, std::int64_t bytes) {
+        m_snapshot.save(launch, offset, bytes,
+                        [this](std::int64_t start, std::int64_t size) { return !anySet(start, size); });
+    }
+    void setOriginal(OriginalContents original) { m_snapshot.setOriginal(std::move(original)); }
     /// Whether the launch has changed the page of this byte.
     bool isSaved(std::uint64_t launch, std::int64_t offset) const { return m_snapshot.isSaved(launch, offset); }
     /// Ends a launch. True if any byte is different from before.

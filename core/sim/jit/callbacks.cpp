@@ -32,8 +32,7 @@ void announceHalves(const Op* op, Warp* warp, const Region* region, Mask lanes, 
     if (lanes == 0)
         return;
     try {
-        warp->observer->regularAccess(
-            *warp, {op, region, {first, second}, lanes, static_cast<std::uint8_t>(warp->index), shape});
+        warp->announce(op, *region, {first, second}, lanes, shape);
     } catch (...) {
         keepException(*warp);
     }

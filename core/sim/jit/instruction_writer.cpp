@@ -1,6 +1,7 @@
 #include "sim/jit/instruction_writer.h"
 
 #include "sim/instructions/control.h"
+#include "sim/jit/access_writer.h"
 #include "sim/jit/callbacks.h"
 
 #include <algorithm>
@@ -21,17 +22,16 @@ bool isConditionalCheck(const ir::Instruction& instruction, const Op& op) {
 
 } // namespace
 
-void InstructionWriter::write(const ir::Instruction& instruction, const Op& op, int block) {
+void InstructionWriter::write(const ir::Instruction& instruction, const Op& op) {
     using Kind = ir::Instruction::Kind;
-    m_block = block;
     const bool isAccess = instruction.kind == Kind::Load || instruction.kind == Kind::Store;
     if (formulaOf(instruction)) {
         compute(instruction);
     } else if (const Form form = isAccess ? m_analysis.formOfAddress(instruction) : Form{}; !form.isVector()) {
-        access(instruction, op, form);
-    } else if (instruction.handler == m_context.code.decoded->unit.blockIndex) {
-        const Value place = m_out.offset(m_warp.placeOf(&Warp::blockPlace), 4 * std::int64_t{instruction.immediate});
-        define(instruction.results[0], {{1, 0}, {m_out.loadFixed(place, "i32")}});
+        AccessWriter(m_context, instruction, op, form).write();
+    } else if (instruction.handler == m_context.kernel.unit.blockIndex) {
+        const Value place = m_out.offset(m_context.placeOf(&Warp::blockPlace), 4 * std::int64_t{instruction.immediate});
+        m_context.define(instruction.results[0], {{1, 0}, {m_out.loadFixed(place, "i32")}});
     } else if (isConditionalCheck(instruction, op)) {
         check(instruction, op);
     } else {
@@ -39,15 +39,10 @@ void InstructionWriter::write(const ir::Instruction& instruction, const Op& op, 
             // A shuffle or a vote of the whole warp has nobody to wait for.
             const Value named = m_registers.readVector(instruction.operands[0]);
             const Value agreeing = m_registers.maskOf(m_out.compare("eq", named, -1));
-            handOverIf(m_out.compare("ne", m_out.binary("and", agreeing, running()), -1));
+            m_context.handOverIf(m_out.compare("ne", m_out.binary("and", agreeing, m_context.running()), -1));
         }
         callInterpreter(instruction, op);
     }
-}
-
-void InstructionWriter::define(ir::Register reg, Pattern value, Nans nans) {
-    m_registers.write(reg, std::move(value),
-                      m_analysis.isNeededByOthers(reg, m_block) ? std::optional(running()) : std::nullopt, nans);
 }
 
 /// Takes and gives parts as registers hold them: narrow types in a word, floats as their bits, and vectors of truths as
@@ -106,12 +101,12 @@ void InstructionWriter::compute(const ir::Instruction& instruction) {
             const Value foreseen = m_out.binary("add", result.parts[row], last * form.step);
             isBroken = m_out.binary("or", isBroken, m_out.compare("ne", applyToParts(operation, ends), foreseen));
         }
-        handOverIf(isBroken);
+        m_context.handOverIf(isBroken);
     }
     const bool givesRawNans = instruction.isMove()
                                   ? m_analysis.hasRawNans(instruction.operands[0])
                                   : formulaOf(operation)->isArithmetic && operation.types[0] == ValueType::F32;
-    define(instruction.results[0], result, givesRawNans ? Nans::AsTheyAre : Nans::Canonical);
+    m_context.define(instruction.results[0], result, givesRawNans ? Nans::AsTheyAre : Nans::Canonical);
 }
 
 /// Only where it may fire is the interpreter asked.
@@ -124,7 +119,8 @@ void InstructionWriter::check(const ir::Instruction& instruction, const Op& op) 
         fires = m_out.compare("eq", m_out.binary("and", fires, 0xFFFF), 0);
         fires = isUniform ? fires : m_registers.maskOf(fires);
     }
-    const Value firesInAny = isUniform ? fires : m_out.compare("ne", m_out.binary("and", fires, running()), 0);
+    const Value firesInAny =
+        isUniform ? fires : m_out.compare("ne", m_out.binary("and", fires, m_context.running()), 0);
     m_out.onlyIf(firesInAny, Writer::Odds::Rare, [&] { callInterpreter(instruction, op); });
 }
 
@@ -132,12 +128,14 @@ void InstructionWriter::callInterpreter(const ir::Instruction& instruction, cons
     for (const ir::Register operand : instruction.operands)
         m_registers.copyToFile(operand);
     const LoneOp& lone = m_context.loneOps.emplace_back(LoneOp{op, Op{.run = stop}});
-    m_out.call(reinterpret_cast<const void*>(&runAlone), {Writer::address(lone.data()), WarpFields::self(), running()});
+    m_out.call(reinterpret_cast<const void*>(&runAlone),
+               {Writer::address(lone.data()), WritingContext::warp(), m_context.running()});
     for (const ir::Register result : instruction.results)
-        define(result, m_registers.readFromFile(result));
+        m_context.define(result, m_registers.readFromFile(result));
     // Lanes that have faulted are gone. If that is all of them, the code runs on with none, to no effect.
     if (instruction.kind != ir::Instruction::Kind::Pure)
-        m_out.store(m_out.binary("and", running(), m_out.load(m_warp.placeOf(&Warp::live), "i32")), m_context.running);
+        m_out.store(m_out.binary("and", m_context.running(), m_out.load(m_context.placeOf(&Warp::live), "i32")),
+                    m_context.runningVariable);
 }
 
 } // namespace kp::sim::jit

@@ -21,7 +21,7 @@ public:
 
     Translation translate(std::string_view attributes) {
         const Label dispatch = m_out.newLabel();
-        m_out.store(m_out.load(m_warp.placeOf(&Warp::fuel), "i32"), m_fuel);
+        m_out.store(m_out.load(m_context.placeOf(&Warp::fuel), "i32"), m_fuel);
         m_out.jump(dispatch);
         addEntry(addSite(Site::Kind::Start, 0, 0), 0, 0);
         m_out.jump(labelOf(0));
@@ -47,7 +47,6 @@ private:
     const Op* opAt(int block, std::size_t instruction) const {
         return &m_code.ops[m_kernel.blockStarts[block] + instruction];
     }
-    Value running() { return m_out.load(m_running, "i32"); }
 
     const Value& variableOfWaiting(int block) {
         if (!m_waitingVariables.contains(block))
@@ -98,7 +97,7 @@ private:
     }
 
     void returnWith(int site) {
-        m_out.store(m_out.load(m_fuel, "i32"), m_warp.placeOf(&Warp::fuel));
+        m_out.store(m_out.load(m_fuel, "i32"), m_context.placeOf(&Warp::fuel));
         m_out.line("ret i32 {}", site);
     }
 
@@ -143,7 +142,7 @@ private:
         for (m_instruction = 0; m_instruction < body.size(); ++m_instruction) {
             const ir::Instruction& instruction = body[m_instruction];
             if (instruction.handler != waitAtBarrier) {
-                m_instructions.write(instruction, *opAt(m_block, m_instruction), m_block);
+                m_instructions.write(instruction, *opAt(m_block, m_instruction));
                 continue;
             }
             // The interpreter does a barrier that counts or votes, and the warp can come back after it.
@@ -158,7 +157,7 @@ private:
     }
 
     void retire(const Value& lanes) {
-        const Value live = m_warp.placeOf(&Warp::live);
+        const Value live = m_context.placeOf(&Warp::live);
         m_out.store(m_out.binary("and", m_out.load(live, "i32"), m_out.binary("xor", lanes, -1)), live);
     }
 
@@ -166,7 +165,7 @@ private:
         Waiting waiting;
         for (const int other : m_analysis.waitingDuring(m_block))
             waiting[other] = m_out.load(variableOfWaiting(other), "i32");
-        const Value lanes = running();
+        const Value lanes = m_context.running();
         if (exit.kind == ExitKind::Leave) {
             retire(lanes);
             runHindmostBefore(INT32_MAX, waiting);
@@ -238,17 +237,18 @@ private:
     const Analysis& m_analysis;
     Translation m_result;
     Writer m_out;
-    WarpFields m_warp{m_out};
     RegisterValues m_registers{m_out, m_kernel, m_analysis, {"ptr", 1, "%file"}};
-    Value m_running = m_out.variable("i32");
+    WritingContext m_context{
+        m_out,       m_kernel,         m_analysis,
+        m_registers, m_result.loneOps, [this] { park(Site::Kind::Handover, m_block, m_instruction); }};
+    InstructionWriter m_instructions{m_context};
+    const Value& m_running = m_context.runningVariable;
+    int& m_block = m_context.block;
     Value m_fuel = m_out.variable("i32");
-    InstructionWriter m_instructions{{m_out, m_code, m_analysis, m_registers, m_running, m_result.loneOps,
-                                      [this] { park(Site::Kind::Handover, m_block, m_instruction); }}};
     std::map<int, Value> m_waitingVariables;
     std::map<int, std::uint32_t> m_parkingPlaces;
     std::set<int> m_loopHeads;
     std::string m_entries; ///< The cases of the switch on the site.
-    int m_block = 0;
     std::size_t m_instruction = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/jit/instruction_writer.h"
+#include "sim/jit/sites.h"
 
 namespace kp::sim::jit {
 

@@ -217,12 +217,8 @@ KERNELPAD_INLINE const Region* locateHalves(const Op* op, Registers registers, c
 
 template <bool IsContiguous>
 KERNELPAD_INLINE void announce(const Op* op, const Region& region, Address first, Address second, Warp& warp) {
-    warp.observer->regularAccess(warp, {op,
-                                        &region,
-                                        {static_cast<U32>(first), static_cast<U32>(second)},
-                                        warp.mask,
-                                        static_cast<U8>(warp.index),
-                                        IsContiguous ? Shape::Contiguous : Shape::Broadcast});
+    warp.announce(op, region, {static_cast<U32>(first), static_cast<U32>(second)}, warp.mask,
+                  IsContiguous ? Shape::Contiguous : Shape::Broadcast);
 }
 
 template <class T> KERNELPAD_INLINE void loadHalf(Stored<T>* lanes, const std::byte* host, bool isContiguous) {

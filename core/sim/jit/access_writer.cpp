@@ -1,0 +1,202 @@
+#include "sim/jit/access_writer.h"
+
+#include "sim/access.h"
+#include "sim/jit/callbacks.h"
+
+namespace kp::sim::jit {
+
+namespace {
+
+/// `count` numbers from `first` on, `step` apart.
+std::vector<std::int64_t> progression(int count, std::int64_t first, std::int64_t step = 1) {
+    std::vector<std::int64_t> numbers(count);
+    for (int place = 0; place < count; ++place)
+        numbers[place] = first + place * step;
+    return numbers;
+}
+
+std::string componentOf(const Traits& access) { return formatted("i{}", 8 * access.componentBytes); }
+
+} // namespace
+
+void AccessWriter::write() {
+    std::vector<Value> rows = offsetsOfRows();
+    if (m_context.kernel.isObserved)
+        announce(rows);
+    // As Warp::hostOf().
+    const Value shared = m_out.binary("and", m_out.loadFixed(m_context.placeOf(&Warp::sharedMemory), "i64"),
+                                      fieldOfRegion(offsetof(Region, sharedMask), "i64"));
+    const Value host =
+        m_out.convert("inttoptr", m_out.binary("add", fieldOfRegion(offsetof(Region, host), "i64"), shared), "ptr");
+    for (Value& row : rows)
+        row = m_out.offset(host, row);
+    if (isLoad())
+        loadRows(rows);
+    else
+        storeRows(rows);
+}
+
+Value AccessWriter::fieldOfRegion(std::size_t offset, const char* element) {
+    return m_context.kernel.usesHeap ? m_out.load(placeInRegion(offset), element)
+                                     : m_out.loadFixed(placeInRegion(offset), element);
+}
+
+/// Where each row of lanes starts in its array. This is what keeps compiled code inside the device's: unless
+/// every row lies whole and aligned in one array, the lanes that do not run included, the interpreter takes over.
+std::vector<Value> AccessWriter::offsetsOfRows() {
+    const int how = m_instruction.traits.mode.variant;
+    const int size = m_instruction.traits.accessBytes();
+    const auto partsOf = [&](ir::Register reg) {
+        return m_registers.read(reg, {m_form.rows, m_context.analysis.formOf(reg).step}).parts;
+    };
+    Value isUnusual = Writer::integer("i1", 0);
+    const auto refuseIf = [&](const Value& condition) { isUnusual = m_out.binary("or", isUnusual, condition); };
+
+    std::vector<Value> addresses = partsOf(m_instruction.operands[0]);
+    // The address itself names the array. With an index that is the base, whose array a loop need look up only once.
+    const Value number = m_out.binary("and", m_out.binary("lshr", addresses[0], regionShift), regionCount - 1);
+    m_region = m_out.offset(m_out.loadFixed(m_context.placeOf(&Warp::regions), "ptr"),
+                            m_out.binary("mul", number, sizeof(Region)));
+    const Value bytes = m_out.resize(
+        fieldOfRegion(isLoad() ? offsetof(Region, readableBytes) : offsetof(Region, writableBytes), "i32"), "i64");
+    const std::int64_t bytesOfRow = m_form.step == 0 ? size : size * m_form.lanesOfRow();
+    const Value starts = m_out.intrinsic("usub.sat", {bytes, Writer::integer("i64", bytesOfRow - 1)});
+    const Value base = fieldOfRegion(offsetof(Region, base), "i64");
+
+    const std::vector<Value> indices = how & isIndexed ? partsOf(m_instruction.operands[1]) : std::vector<Value>();
+    std::vector<Value> offsets;
+    for (int row = 0; row < m_form.rows; ++row) {
+        Value address = m_out.binary("add", addresses[row], m_instruction.immediate);
+        // An index of whole elements cannot spoil the alignment.
+        const bool keepsAlignment = !indices.empty() && 1 << (how & indexShiftMask) >= size;
+        const Value aligned = address;
+        Value offset = m_out.binary("sub", address, base);
+        if (!indices.empty()) {
+            // Small indices mean the same whether signed or not, and cannot wrap around within a row.
+            refuseIf(m_out.compare("uge", indices[row], 1 << 30));
+            const Value scaled = m_out.binary("shl", m_out.resize(indices[row], "i64"), how & indexShiftMask);
+            address = m_out.binary("add", address, scaled);
+            offset = m_out.binary("add", offset, scaled);
+        }
+        refuseIf(m_out.compare("ne", m_out.binary("and", keepsAlignment ? aligned : address, size - 1), 0));
+        refuseIf(m_out.compare("uge", offset, starts));
+        offsets.push_back(offset);
+    }
+    m_context.handOverIf(isUnusual);
+    return offsets;
+}
+
+/// As Warp::announce(), with the usual cases of a read done on the spot.
+void AccessWriter::announce(const std::vector<Value>& offsets) {
+    const Value first = m_out.resize(offsets[0], "i32");
+    const Value second =
+        m_form.rows == 2 ? m_out.resize(offsets[1], "i32") : m_out.binary("add", first, halfWarp * m_form.step);
+    const auto shape = static_cast<int>(m_form.step == 0 ? Shape::Broadcast : Shape::Contiguous);
+    const Value serial = m_out.loadFixed(m_context.placeOf(&Warp::serial), "i64");
+    const Label done = m_out.newLabel();
+    if (isLoad())
+        m_out.leaveIf(m_out.compare("eq", m_out.load(placeInRegion(offsetof(Region, quietIn)), "i64"), serial),
+                      Writer::Odds::Even, [&] { m_out.jump(done); });
+    if (isLoad() && isLoggable(m_instruction.traits)) {
+        const Label asks = m_out.newLabel();
+        const auto askIf = [&](const Value& condition) {
+            m_out.leaveIf(condition, Writer::Odds::Rare, [&] { m_out.jump(asks); });
+        };
+        const Value key =
+            m_out.binary("or", m_out.binary("mul", serial, Region::logKey(1, 0)), m_instruction.traits.accessBytes());
+        askIf(m_out.compare("ne", m_out.load(placeInRegion(offsetof(Region, loggedIn)), "i64"), key));
+        const Value room = m_out.loadFixed(m_context.placeOf(&Warp::log), "ptr");
+        const Value next = m_out.load(m_out.offset(room, offsetof(LogRoom, next)), "ptr");
+        askIf(m_out.compare("eq", next, m_out.loadFixed(m_out.offset(room, offsetof(LogRoom, end)), "ptr")));
+        const std::pair<std::size_t, Value> fields[] = {
+            {offsetof(RegularAccess, op), Writer::address(&m_op)},
+            {offsetof(RegularAccess, region), m_region},
+            {offsetof(RegularAccess, starts), first},
+            {offsetof(RegularAccess, starts) + sizeof(std::uint32_t), second},
+            {offsetof(RegularAccess, lanes), m_context.running()},
+            {offsetof(RegularAccess, warp),
+             m_out.resize(m_out.loadFixed(m_context.placeOf(&Warp::index), "i32"), "i8")},
+            {offsetof(RegularAccess, shape), Writer::integer("i8", shape)},
+            {offsetof(RegularAccess, isWrite), Writer::integer("i8", 0)}};
+        for (const auto& [offset, value] : fields)
+            m_out.store(value, m_out.offset(next, static_cast<std::int64_t>(offset)));
+        m_out.store(m_out.offset(next, sizeof(RegularAccess)), m_out.offset(room, offsetof(LogRoom, next)));
+        m_out.jump(done);
+        m_out.begin(asks);
+    }
+    m_out.call(reinterpret_cast<const void*>(&announceHalves),
+               {Writer::address(&m_op), WritingContext::warp(), m_region, m_context.running(), first, second,
+                Writer::integer("i32", shape)});
+    m_out.jump(done);
+    m_out.begin(done);
+}
+
+void AccessWriter::loadRows(const std::vector<Value>& rows) {
+    const Traits& traits = m_instruction.traits;
+    const std::string element = componentOf(traits);
+    // All the warp's components, lane after lane.
+    Value all;
+    if (m_form.step != 0) {
+        const int count = m_form.lanesOfRow() * traits.components;
+        all = m_out.load(rows[0], element, count);
+        all =
+            m_form.rows == 1 ? all : m_out.shuffle(all, m_out.load(rows[1], element, count), progression(2 * count, 0));
+    }
+    for (int component = 0; component < traits.components; ++component) {
+        Pattern value{m_form.step == 0 ? m_form : Form{}};
+        if (m_form.step != 0)
+            value.parts = {traits.components == 1
+                               ? all
+                               : m_out.shuffle(all, all, progression(warpSize, component, traits.components))};
+        for (const Value& row : m_form.step == 0 ? std::span(rows) : std::span<const Value>())
+            value.parts.push_back(m_out.load(m_out.offset(row, component * traits.componentBytes), element));
+        const ir::Register result = m_instruction.results[component];
+        for (Value& part : value.parts)
+            part = m_out.resize(part, m_context.kernel.unit.registers[result].width == Width::Wide ? "i64" : "i32",
+                                traits.isSigned);
+        m_context.define(result, std::move(value));
+    }
+}
+
+void AccessWriter::storeRows(const std::vector<Value>& rows) {
+    const int components = m_instruction.traits.components;
+    std::vector<Value> vectors;
+    for (const ir::Register reg : std::span(m_instruction.operands).last(components))
+        vectors.push_back(m_out.resize(m_registers.readVector(reg), componentOf(m_instruction.traits)));
+    // One vector, component after component. Their number is a power of two.
+    while (vectors.size() > 1) {
+        for (std::size_t pair = 0; pair < vectors.size() / 2; ++pair)
+            vectors[pair] =
+                m_out.shuffle(vectors[2 * pair], vectors[2 * pair + 1], progression(2 * vectors[2 * pair].lanes, 0));
+        vectors.resize(vectors.size() / 2);
+    }
+
+    const Value mask = m_context.running();
+    const auto storeAll = [&](bool isPartial) {
+        for (int row = 0; row < m_form.rows; ++row) {
+            std::vector<std::int64_t> lanes;
+            std::vector<std::int64_t> picks;
+            for (int place = 0; place < m_form.lanesOfRow() * components; ++place) {
+                lanes.push_back(row * m_form.lanesOfRow() + place / components);
+                picks.push_back(place % components * warpSize + lanes.back());
+            }
+            const Value values = m_out.shuffle(vectors[0], vectors[0], picks);
+            if (isPartial)
+                m_out.storeLanes(values, rows[row],
+                                 m_out.shuffle(m_registers.lanesOf(mask), m_registers.lanesOf(mask), lanes));
+            else
+                m_out.store(values, rows[row]);
+        }
+    };
+    // The memory of the other lanes must not be touched, since another core may be writing it.
+    const Label after = m_out.newLabel();
+    m_out.leaveIf(m_out.compare("eq", mask, -1), Writer::Odds::Even, [&] {
+        storeAll(false);
+        m_out.jump(after);
+    });
+    storeAll(true);
+    m_out.jump(after);
+    m_out.begin(after);
+}
+
+} // namespace kp::sim::jit
