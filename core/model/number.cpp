@@ -41,12 +41,6 @@ template <class Format> std::string formatSmallFloat(double value) {
 
 } // namespace
 
-double Number::real() const {
-    if (kind == Kind::Real)
-        return std::bit_cast<double>(bits);
-    return kind == Kind::Signed ? static_cast<double>(static_cast<std::int64_t>(bits)) : static_cast<double>(bits);
-}
-
 std::int64_t Number::integer() const {
     if (kind != Kind::Real)
         return static_cast<std::int64_t>(bits);
@@ -93,10 +87,52 @@ void storeLeaf(const Leaf& leaf, std::byte* element, Number value) {
         const std::uint64_t mask = lowBits(leaf.bitCount) << leaf.bitOffset;
         bits = (around & ~mask) | (bits << leaf.bitOffset & mask);
     }
-    if (size == 4) // The usual size, as one instruction: this fills whole buffers.
-        std::memcpy(at, &bits, 4);
-    else
-        std::memcpy(at, &bits, size);
+    std::memcpy(at, &bits, size);
+}
+
+namespace {
+
+/// Calls `loop` with a leaf like this one, at offset 0. For the usual types that leaf is a constant, so that a caller
+/// which inlines everything gets a loop of its own for each.
+template <class Loop> void withConstantLeaf(const Leaf& leaf, Loop loop) {
+    if (leaf.bitCount)
+        return loop(Leaf{.scalar = leaf.scalar, .bitOffset = leaf.bitOffset, .bitCount = leaf.bitCount});
+    switch (leaf.scalar) {
+    case Scalar::F32: return loop(Leaf{.scalar = Scalar::F32});
+    case Scalar::F64: return loop(Leaf{.scalar = Scalar::F64});
+    case Scalar::I32: return loop(Leaf{.scalar = Scalar::I32});
+    case Scalar::U32: return loop(Leaf{.scalar = Scalar::U32});
+    case Scalar::U8: return loop(Leaf{.scalar = Scalar::U8});
+    default: return loop(Leaf{.scalar = leaf.scalar});
+    }
+}
+
+} // namespace
+
+[[gnu::flatten]] void loadLeaves(const Leaf& leaf, const std::byte* elements, std::size_t stride,
+                                 std::span<std::uint64_t> values) {
+    withConstantLeaf(leaf, [=, first = elements + leaf.offset](const Leaf& alone) {
+        for (std::size_t k = 0; k < values.size(); ++k)
+            values[k] = loadLeaf(alone, first + k * stride).bits;
+    });
+}
+
+[[gnu::flatten]] void storeLeaves(const Leaf& leaf, std::byte* elements, std::size_t stride, Number::Kind kind,
+                                  std::span<const std::uint64_t> values) {
+    withConstantLeaf(leaf, [=, first = elements + leaf.offset](const Leaf& alone) {
+        for (std::size_t k = 0; k < values.size(); ++k)
+            storeLeaf(alone, first + k * stride, {kind, values[k]});
+    });
+}
+
+[[gnu::flatten]] void convertAsStored(const Leaf& leaf, Number::Kind kind, std::span<std::uint64_t> values) {
+    withConstantLeaf(leaf, [=](const Leaf& alone) {
+        for (std::uint64_t& value : values) {
+            std::byte stored[8]{};
+            storeLeaf(alone, stored, {kind, value});
+            value = loadLeaf(alone, stored).bits;
+        }
+    });
 }
 
 std::string formatNumber(Number value, Scalar precision) {

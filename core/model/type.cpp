@@ -92,11 +92,6 @@ void collectLeaves(const Type& type, Leaf leaf, std::vector<Leaf>& leaves) {
 
 } // namespace
 
-std::size_t sizeOf(Scalar scalar) {
-    constexpr std::size_t sizes[] = {1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8};
-    return sizes[static_cast<int>(scalar)];
-}
-
 bool isFloating(Scalar scalar) { return scalar >= Scalar::F16; }
 
 bool isSigned(Scalar scalar) {

@@ -11,7 +11,10 @@ namespace kp {
 
 enum class Scalar { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, BF16, F32, F64 };
 
-std::size_t sizeOf(Scalar scalar);
+constexpr std::size_t sizeOf(Scalar scalar) {
+    constexpr std::size_t sizes[] = {1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8};
+    return sizes[static_cast<int>(scalar)];
+}
 bool isFloating(Scalar scalar);
 bool isSigned(Scalar scalar);
 

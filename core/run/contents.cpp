@@ -6,6 +6,7 @@
 #include "platform/format.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace kp {
 
@@ -79,11 +80,15 @@ void Contents::forBatches(int buffer, std::int64_t first, std::int64_t last,
         for (std::int64_t start = first + from; start < first + to; start += Variables::width) {
             supervise();
             const int count = static_cast<int>(std::min<std::int64_t>(Variables::width, first + to - start));
-            for (int k = 0; k < count; ++k) {
-                variables.columns[IndexSlot][k] = start + k;
-                for (int axis = 0; axis < 3; ++axis)
-                    variables.columns[ColumnSlot + axis][k] = cell[axis];
-                if (++cell[0] == layout.columns())
+            std::iota(variables.columns[IndexSlot].begin(), variables.columns[IndexSlot].end(), start);
+            for (int done = 0; done < count;) {
+                const int inRow = static_cast<int>(std::min<std::int64_t>(count - done, layout.columns() - cell[0]));
+                const auto slot = [&](int axis) { return variables.columns[ColumnSlot + axis].begin() + done; };
+                std::iota(slot(0), slot(0) + inRow, cell[0]);
+                std::fill_n(slot(1), inRow, cell[1]);
+                std::fill_n(slot(2), inRow, cell[2]);
+                done += inRow;
+                if ((cell[0] += inRow) == layout.columns())
                     cell = cell[1] + 1 == layout.rows() ? Dim3{0, 0, cell[2] + 1} : Dim3{0, cell[1] + 1, cell[2]};
             }
             work(variables, start, count);
@@ -108,8 +113,8 @@ void Contents::fillFromFormulas(int buffer, std::int64_t first, std::span<std::b
                                values[k] = m_buffers.handleFor(assignment, Number{kind, values[k]}.integer());
                            kind = Number::Kind::Unsigned;
                        }
-                       for (int k = 0; k < count; ++k)
-                           storeLeaf(assignment.leaf, &elements[(start - first + k) * size], {kind, values[k]});
+                       storeLeaves(assignment.leaf, &elements[(start - first) * size], size, kind,
+                                   std::span(values).first(count));
                    }
                });
 }

@@ -16,15 +16,6 @@ namespace {
 using Values = std::array<std::uint64_t, Variables::width>;
 using Flags = std::array<std::uint8_t, Variables::width>;
 
-/// What the leaf would hold, had the value been stored in it.
-Number asStored(const Assignment& assignment, std::uint64_t bits) {
-    Leaf alone = assignment.leaf;
-    alone.offset = 0;
-    std::byte stored[8]{};
-    storeLeaf(alone, stored, {assignment.value.expression.kind(), bits});
-    return loadLeaf(alone, stored);
-}
-
 /// Some elements of a buffer as the run has left them.
 class Results {
 public:
@@ -43,7 +34,9 @@ public:
         m_written = m_buffers.writtenParts(m_buffer, first, last - first, m_partBytes);
     }
 
-    Number at(std::int64_t index, const Leaf& leaf) const { return loadLeaf(leaf, &m_bytes[placeOf(index)]); }
+    void get(std::int64_t first, const Leaf& leaf, std::span<std::uint64_t> values) const {
+        loadLeaves(leaf, &m_bytes[placeOf(first)], m_size, values);
+    }
 
     /// False where the device cannot tell.
     bool isUnwritten(std::int64_t index, const Leaf& leaf) const {
@@ -88,6 +81,7 @@ void Contents::forExpectedLeaves(const BufferPlan& plan, Variables& variables, i
         for (int k = 0; k < count; ++k)
             wanted[k] = !plan.expectWhere || Number{plan.expectWhere->expression.kind(), values[k]}.real() != 0;
         evaluate(assignment.value, variables, std::span(values).first(count), wanted.data());
+        convertAsStored(assignment.leaf, assignment.value.expression.kind(), std::span(values).first(count));
         use(assignment, values, wanted);
     }
 }
@@ -104,7 +98,7 @@ void Contents::workOutExpected(int buffer, std::int64_t first, std::int64_t coun
                                       covered[place] = 1;
                                   if (wanted[k] && elements)
                                       storeLeaf(assignment.leaf, elements + place * plan.layout.type.size,
-                                                {assignment.value.expression.kind(), values[k]});
+                                                {numberKindOf(assignment.leaf.scalar), values[k]});
                               }
                           });
     };
@@ -137,14 +131,15 @@ std::vector<TypicalSize> Contents::typicalSizes(int buffer) {
         return sizes;
     std::mutex mutex;
     const auto measure = [&](Variables& variables, std::int64_t, int count) {
-        forExpectedLeaves(
-            plan, variables, count, [&](const Assignment& assignment, const Values& values, const Flags& wanted) {
-                const std::lock_guard lock(mutex);
-                for (int k = 0; k < count; ++k) {
-                    if (wanted[k])
-                        sizes[&assignment - plan.expect.data()].add(asStored(assignment, values[k]).real());
-                }
-            });
+        forExpectedLeaves(plan, variables, count,
+                          [&](const Assignment& assignment, const Values& values, const Flags& wanted) {
+                              const std::lock_guard lock(mutex);
+                              for (int k = 0; k < count; ++k) {
+                                  if (wanted[k])
+                                      sizes[&assignment - plan.expect.data()].add(
+                                          Number{numberKindOf(assignment.leaf.scalar), values[k]}.real());
+                              }
+                          });
     };
     // A sample from all over the buffer is enough, unless it has nothing but zeros.
     constexpr std::int64_t samples = 64;
@@ -180,12 +175,14 @@ std::optional<Finding> Contents::compare(int buffer, BufferResult& result) {
                                  const Values& values, const Flags& wanted, Flags& differs) {
         const Leaf& leaf = assignment.leaf;
         const Rule& rule = rules[&assignment - plan.expect.data()];
+        const Number::Kind kind = numberKindOf(leaf.scalar);
+        Values actuals;
+        results.get(start, leaf, std::span(actuals).first(count));
         Flags isOff{};
         for (int k = 0; k < count; ++k) {
-            const Number expected = asStored(assignment, values[k]);
-            isOff[k] =
-                wanted[k] && !results.isUnwritten(start + k, leaf) &&
-                !isCloseEnough(results.at(start + k, leaf), expected, rule.tolerance.allowedAround(expected.real()));
+            const Number expected{kind, values[k]};
+            isOff[k] = actuals[k] != values[k] && wanted[k] && !results.isUnwritten(start + k, leaf) &&
+                       !isCloseEnough({kind, actuals[k]}, expected, rule.tolerance.allowedAround(expected.real()));
         }
         // The estimate costs several times as much as the expected value, and most cells do not need it.
         Values errors{};
@@ -199,8 +196,8 @@ std::optional<Finding> Contents::compare(int buffer, BufferResult& result) {
             const bool isUnwritten = wanted[k] && results.isUnwritten(start + k, leaf);
             if (!isOff[k] && !isUnwritten)
                 continue;
-            const Number actual = results.at(start + k, leaf);
-            const Number expected = asStored(assignment, values[k]);
+            const Number actual{kind, actuals[k]};
+            const Number expected{kind, values[k]};
             const auto error = std::bit_cast<double>(errors[k]);
             const double allowed =
                 std::max(rule.tolerance.allowedAround(expected.real()), std::isfinite(error) ? error : 0);

@@ -70,8 +70,8 @@ void Checker::runScreened(Pass& pass, Examination* examination) {
 }
 
 void Checker::finish(Pass& pass, bool keeps) {
-    for (const auto& [shadow, line] : pass.mergedBeforeGridBarrier)
-        shadow->countAsSet(shadow->settle(line, keeps));
+    pass.mergedBeforeGridBarrier.drain(
+        [keeps](Shadow& shadow, std::int64_t line) { shadow.countAsSet(shadow.settle(line, keeps)); });
     forEachScreen(pass, [keeps](Screen& screen) { screen.settle(keeps); });
     for (; m_screensInUse > 0; --m_screensInUse)
         m_screens[m_screensInUse - 1].finishSettling();

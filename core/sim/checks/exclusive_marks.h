@@ -64,7 +64,7 @@ private:
         const auto number = static_cast<std::int64_t>(entry.key & ((std::uint64_t{1} << regionShift) - 1));
         const Marks before = entry.shadow->merge(number, entry.marks);
         if (before.touched() == 0)
-            m_merged.emplace_back(entry.shadow, number);
+            m_merged.add(*entry.shadow, number);
         return before.clashesWith(entry.marks) == 0;
     }
 

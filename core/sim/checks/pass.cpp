@@ -41,13 +41,10 @@ void Pass::suspectAliasedLines() {
 
 bool Pass::arriveAtGridBarrier(MergedLines& merged) {
     const std::lock_guard lock(mutex);
-    mergedBeforeGridBarrier.insert(mergedBeforeGridBarrier.end(), merged.begin(), merged.end());
-    merged.clear();
+    mergedBeforeGridBarrier.takeOver(merged);
     if (++blocksAtGridBarrier < volume(grid.launch.grid))
         return false;
-    for (const auto& [shadow, line] : mergedBeforeGridBarrier)
-        shadow->settleWithinLaunch(line);
-    mergedBeforeGridBarrier.clear();
+    mergedBeforeGridBarrier.drain([](Shadow& shadow, std::int64_t line) { shadow.settleWithinLaunch(line); });
     blocksAtGridBarrier = 0;
     return true;
 }

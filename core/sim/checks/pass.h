@@ -2,7 +2,7 @@
 
 #include "sim/checks/aliases.h"
 #include "sim/checks/library_code.h"
-#include "sim/checks/shadow.h"
+#include "sim/checks/merged_lines.h"
 #include "sim/grid.h"
 
 #include <set>
@@ -26,7 +26,6 @@ inline int cellShiftOf(const Array& array) { return array.shadow ? array.shadow-
 /// What drew suspicion: an operation's Detail, for a clash between blocks an array, and for aliased pointers the code.
 using Suspect = const void*;
 using SuspectLines = std::unordered_set<std::uint64_t>;
-using MergedLines = std::vector<std::pair<Shadow*, std::int64_t>>;
 
 /// One run of a launch under the Screen: how it is to be made, and what all its blocks have found.
 struct Pass {

@@ -33,14 +33,13 @@ void Screen::endPass() {
 }
 
 void Screen::settle(bool keeps) {
-    for (const auto& [shadow, line] : m_merged) {
-        const int count = shadow->settle(line, keeps);
-        if (count > 0 && (m_newlySet.empty() || m_newlySet.back().first != shadow))
-            m_newlySet.emplace_back(shadow, 0);
+    m_merged.drain([&](Shadow& shadow, std::int64_t line) {
+        const int count = shadow.settle(line, keeps);
+        if (count > 0 && (m_newlySet.empty() || m_newlySet.back().first != &shadow))
+            m_newlySet.emplace_back(&shadow, 0);
         if (count > 0)
             m_newlySet.back().second += count;
-    }
-    m_merged.clear();
+    });
 }
 
 void Screen::finishSettling() {
@@ -68,7 +67,7 @@ void Screen::mergeLines() {
         const Marks before = line.shadow->merge(line.number, line.inBlock);
         // `before` is what other blocks have done to the line.
         if (before.touched() == 0)
-            m_merged.emplace_back(line.shadow, line.number);
+            m_merged.add(*line.shadow, line.number);
         if (before.clashesWith(line.inBlock) && m_expectsExclusiveWrites)
             m_pass->doubt();
         else if (before.clashesWith(line.inBlock))
@@ -342,12 +341,13 @@ void Screen::endEpoch() {
     replayLog();
 }
 
-void Screen::openShortCuts(const Warp& warp, const WarpAccess& access) const {
-    const Array& array = *access.array;
-    const AccessKind kind = access.op->detail->access;
+void Screen::openShortCuts(const Region& region, AccessKind kind) const {
+    const Array& array = *region.array;
     if (!m_takesShortCuts || kind == AccessKind::Atomic || array.isLocal())
         return;
-    const Region& region = warp.regions[array.region];
+    // An access that takes a short cut does not add itself to the footprint.
+    if (!array.isShared())
+        m_pass->grid.footprint.note(array.wholeArray(), kind);
     Shadow* shadow = array.wholeArray().shadow;
     const bool isTracked =
         shadow ? shadow->useIn(m_launch, m_pass->grid.code, kind == AccessKind::Write) == Shadow::Use::Tracked
@@ -366,8 +366,14 @@ void Screen::openShortCuts(const Warp& warp, const WarpAccess& access) const {
 void Screen::regularAccess(Warp& warp, const RegularAccess& regular) {
     const Detail& detail = *regular.op->detail;
     const int bytes = detail.accessBytes();
-    if (!Region::holds(regular.region->loggedIn[regular.isWrite], Region::logKey(m_launch, bytes)) ||
-        !isLoggable(detail)) [[unlikely]]
+    const auto isLogged = [&] {
+        return Region::holds(regular.region->loggedIn[regular.isWrite], Region::logKey(m_launch, bytes));
+    };
+    // The launch's first access is logged too. ExclusiveMarks would take a read that is logged and a write that is not
+    // for those of two threads.
+    if (!isLogged()) [[unlikely]]
+        openShortCuts(*regular.region, detail.access);
+    if (!isLogged() || !isLoggable(detail)) [[unlikely]]
         return Observer::regularAccess(warp, regular);
     LogRoom& room = m_log.room();
     if (room.next == room.end) [[unlikely]]
@@ -399,7 +405,7 @@ void Screen::access(Warp& warp, const WarpAccess& access) {
         check<true>(warp, access);
     else
         check<false>(warp, access);
-    openShortCuts(warp, access);
+    openShortCuts(warp.regions[access.array->region], access.op->detail->access);
 }
 
 } // namespace kp::sim

@@ -62,8 +62,8 @@ private:
     void passOnGlobalAccesses();
     /// At a barrier or the block's end.
     void endEpoch();
-    /// After an access has been checked: lets later ones like it take a short cut, if they can.
-    void openShortCuts(const Warp& warp, const WarpAccess& access) const;
+    /// Lets accesses of this kind take a short cut for the rest of the launch, if they can.
+    void openShortCuts(const Region& region, AccessKind kind) const;
     void mergeLines();
     void arriveAtGridBarrier();
     /// Tells whoever else keeps track of global memory.

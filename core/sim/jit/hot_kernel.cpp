@@ -6,7 +6,7 @@ namespace kp::sim::jit {
 
 namespace {
 
-// What LLVM takes, measured on kernels of 20 to 3,000 instructions.
+// Roughly what LLVM takes. These decide only when a kernel is compiled.
 constexpr double secondsForAnyKernel = 0.02;
 constexpr double secondsForInstruction = 0.0003;
 /// A compile cannot be interrupted, and the end of a run waits for it.
