@@ -1,6 +1,7 @@
 #include "threads.h"
 
 #include "callbacks.h"
+#include "watch.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -212,6 +213,8 @@ void takeClock(const Mailbox& mailbox) {
 // These two are replaced outright, since the libraries of C++ and OpenMP call them too.
 extern "C" int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*function)(void*),
                               void* argument) noexcept {
+    if (kpad::isWatching)
+        kpad::noteGap("races between the host's own threads were not looked for");
     auto* const start = new kpad::ThreadStart{function, argument, kpad::forkThread()};
     const int error = __interceptor_pthread_create(handle, attributes, kpad::runThread, start);
     if (error)

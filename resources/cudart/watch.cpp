@@ -156,13 +156,6 @@ bool hasUnsetCodes(Word address, Word bytes) {
     return found;
 }
 
-/// A loop may say the same again and again, which makes no further call.
-void noteGap(const char* clause) {
-    thread_local const char* last;
-    if (last != clause)
-        callFrom({}, "", "gap", last = clause);
-}
-
 /// Before a write. A word that it only partly covers could else keep the value that marks it.
 void clearPartWords(Word address, Word bytes) {
     for (const Word end : {address, address + bytes}) {
@@ -291,6 +284,13 @@ void stopWatching(Word address, Word bytes) {
 }
 
 } // namespace
+
+void noteGap(const char* clause) {
+    // A loop may say the same again and again, which makes no further call.
+    thread_local const char* last;
+    if (last != clause)
+        callFrom({}, "", "gap", last = clause);
+}
 
 void watch(const Watched& watched) {
     const auto change = [&](Word, Granule& granule) {

@@ -13,6 +13,9 @@ namespace kpad {
 
 /// Set where the run has checks.
 extern bool isWatching;
+/// Tells the verdict what was not checked.
+void noteGap(const char* clause);
+
 /// What the program may use.
 extern Word mostMemoryBytes;
 

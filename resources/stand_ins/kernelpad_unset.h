@@ -14,6 +14,13 @@ extern "C" void kernelpadMarkUnset(const volatile void* memory, __SIZE_TYPE__ by
     if (__is_class(__typeof__(first)) && __is_trivially_constructible(__typeof__(first)))                              \
     kernelpadMarkUnset(__builtin_addressof(first), sizeof variable)
 
+/// For `new T`, with no initial value. One with a constructor is left to that.
+template <class T> T* __kpad_fresh(T* object) {
+    if (__is_trivially_constructible(T))
+        kernelpadMarkUnset(object, sizeof *object);
+    return object;
+}
+
 template <class T> void __kpad_mark(T& variable) { __builtin_memset((void*)&variable, 0xFE, sizeof variable); }
 
 template <class T> __attribute__((always_inline)) inline T& __kpad_used(T& variable, const char* name) {
@@ -33,6 +40,7 @@ template <class T> __attribute__((noipa)) T* __kpad_hidden(T* address) { return 
 #define __kpad_checked(variable) variable
 #define __kpad_watch(variable)
 #define __kpad_watch_struct(variable, first)
+#define __kpad_fresh(...) __VA_ARGS__
 #define __kpad_mark(variable)
 #define __kpad_used(variable, name) variable
 #endif

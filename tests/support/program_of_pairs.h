@@ -30,6 +30,8 @@ inline ProgramOfCases programOfPairs(std::string_view before, std::span<const Pa
     return {before, bodies};
 }
 
+inline const std::string gapOfThreads = "races between the host's own threads were not looked for";
+
 inline void expectFaultsAndCleanLookAlikes(const ProgramOfCases& program, std::span<const Pair> pairs,
                                            const Target& target) {
     using testing::HasSubstr;
@@ -42,10 +44,13 @@ inline void expectFaultsAndCleanLookAlikes(const ProgramOfCases& program, std::s
         // Such a fault may even cost this process its GPU.
         if (pair.needsSimulator && target.isGpu())
             continue;
+        std::vector<std::string> gaps = correct.report.coverage.gaps;
+        // Every program that starts a thread has this one.
+        std::erase(gaps, gapOfThreads);
         if (pair.gap)
-            EXPECT_THAT(correct.report.coverage.gaps, testing::ElementsAre(HasSubstr(pair.gap)));
+            EXPECT_THAT(gaps, testing::ElementsAre(HasSubstr(pair.gap)));
         else
-            EXPECT_THAT(correct.report.coverage.gaps, testing::IsEmpty());
+            EXPECT_THAT(gaps, testing::IsEmpty());
         const PlaygroundRun faulty = program.run(number - 2, target);
         EXPECT_THAT(faulty.report.findings, testing::SizeIs(1)) << faulty.findingsText();
         for (const Finding& finding : faulty.report.findings) {

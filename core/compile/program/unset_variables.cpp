@@ -77,6 +77,20 @@ Tokens::iterator skipNameOfStruct(Tokens::iterator start, std::span<const Declar
     return isUsers || builtinType(type->text) ? type + 1 : start;
 }
 
+/// The stand-in's operator new cannot tell `new Body` from a container's request for room, so the source has to.
+void markNewObjects(Tokens body, TextEdits& edits) {
+    const auto isName = [](const Token& token) { return token.kind == Token::Kind::Name; };
+    for (auto word = body.begin() + 1; word != body.end(); ++word) {
+        if (word->text != "new" || isOneOf(word[-1].text, {"::", "operator"}))
+            continue;
+        const auto end = std::find_if_not(word + 1, body.end(), isName);
+        if (end == word + 1 || end == body.end() || !isOneOf(end->text, {";", ",", ")"}))
+            continue;
+        edits.replace(word->text, "__kpad_fresh(new");
+        edits.insertAfter(end[-1], ")");
+    }
+}
+
 void checkFunction(Tokens body, std::span<const Declaration> outline, TextEdits& edits) {
     const Tokens inside = body.subspan(1, body.size() - 2);
     for (auto start = inside.begin(); start != inside.end(); ++start) {
@@ -123,8 +137,10 @@ std::string withChecksOfUnsetVariables(std::string_view source) {
     const std::vector<Declaration> outline = outlineOf(tokens);
     for (const Declaration& function : outline) {
         const bool isHosts = !function.isKernel() && !function.says("__device__") && !function.says("constexpr");
-        if (isHosts && function.body.size() > 2)
-            checkFunction(function.body, outline, edits);
+        if (!isHosts || function.body.size() <= 2)
+            continue;
+        checkFunction(function.body, outline, edits);
+        markNewObjects(function.body, edits);
     }
     return edits.result();
 }

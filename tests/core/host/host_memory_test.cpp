@@ -6,6 +6,7 @@ namespace {
 
 constexpr std::string_view memoryHelpers = R"(#include <algorithm>
 #include <cstdio>
+#include <thread>
 #include <vector>
 struct Body { float x, y, z, mass, force; char tag; double spare; };
 struct Settings { float scale; int spare; };
@@ -43,6 +44,8 @@ constexpr Pair memoryPairs[] = {
     {"Body one; place(one); use(use(&one)->$);", "mass", "z", "a part of one", unset},
     {"Body all[2][2]; Counter counter; place(all[1][1]); use(use(&counter)->count + all[1][n - $].x);", "1", "0",
      "a part of all", unset},
+    {"Body* p = new Body; Counter* c = new Counter; place(*p); use(use(c)->count + use(p)->$);", "mass", "z", "nothing has set", unset},
+    {"float* p = new float$; use(*use(p));", "", "()", "nothing has set", unset},
     {"helper($);", "3", "4", "a[3]", unset},
     {"Body *p = new Body[2], *q; for (int i : {0, 1}) { place(p[i]); p[i].force = 0; $ } cudaMalloc(&q, 2 * sizeof "
      "*q); "
@@ -82,6 +85,7 @@ TEST(UnsetHostMemory, ThatCannotBeFollowedLeavesAGap) {
         const char* words;
     };
     constexpr Gap gaps[] = {
+        {"std::thread([] {}).join();", "the host's own threads"},
         {"use(malloc(5LL << 30));", "the middle of a very large array"},
         {"Body *p = new Body[1], set = {}; assign(set, *p);", "copies a struct that nothing has set"},
         {R"(for (int i = 0; i < 5000; ++i) sprintf(new char[8], "%d", i);)", "too many small arrays"},
