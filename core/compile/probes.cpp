@@ -61,8 +61,9 @@ std::set<int> Probes::marksBehindFirstError(std::string_view log) const {
 }
 
 bool Probes::mayHaveCaused(std::string_view log) const {
-    // The log shows the lines with errors, but not the bodies of the macros that they use.
-    return log.find(probePrefix) != std::string_view::npos || !marksBehindFirstError(log).empty();
+    // The log shows the lines with errors. nvcc has expanded the probes' macros in them, and NVRTC has not.
+    const auto mentions = [log](std::string_view name) { return log.find(name) != std::string_view::npos; };
+    return mentions(probePrefix) || mentions("kernelpadMarkUnset") || !marksBehindFirstError(log).empty();
 }
 
 bool Probes::dropSome(std::string_view log) {

@@ -116,13 +116,6 @@ void Place::readRange(std::span<std::byte> to) const {
         to[at] = *byteAt(at);
 }
 
-void Place::writeRange(std::span<const std::byte> from) const {
-    if (!m_isInterleaved)
-        std::memcpy(m_host, from.data(), from.size());
-    for (std::size_t at = 0; m_isInterleaved && at < from.size(); ++at)
-        *byteAt(at) = from[at];
-}
-
 std::optional<Incident> refusalOfRange(const Warp& warp, Address address, std::size_t bytes) {
     const Found found = find(warp, address);
     std::optional<Cause> cause = refusal(warp, found, 1, AccessKind::Read);

@@ -16,7 +16,6 @@ public:
     void write(const void* from, std::size_t bytes) const;
     /// For any number of bytes, aligned or not.
     void readRange(std::span<std::byte> to) const;
-    void writeRange(std::span<const std::byte> from) const;
     /// Null for local memory, which no other thread can see.
     std::byte* contiguous() const { return m_isInterleaved ? nullptr : m_host; }
 

@@ -75,7 +75,7 @@ protected:
 
     /// It outlasts any test, but ends by itself within a minute on a GPU, which others may be sharing.
     static constexpr const char* longKernel =
-        "__global__ void spin(volatile int* out) { for (int turn = 0; turn < 100000000 && out[0] == 0; ++turn) {} }";
+        "__global__ void spin(volatile int* out) { for (int turn = 0; turn < 100000000 && out[0] >= 0; ++turn) {} }";
 
     QTemporaryDir folder;
     QString dialogText;

@@ -104,7 +104,7 @@ TEST(UnsetHostMemory, ThatCannotBeFollowedLeavesAGap) {
 TEST(UnsetHostMemory, LeavesAGapWhereAMacroDeceivesTheProbes) {
     const PlaygroundRun run(playground("#define Jump goto\nint main() { Jump end; end: return 0; }", "program = true"));
     EXPECT_EQ(run.report.program.status, 0);
-    EXPECT_THAT(run.report.coverage.gaps, testing::ElementsAre(testing::HasSubstr("it ran without them")));
+    EXPECT_THAT(run.report.coverage.gaps, testing::ElementsAre(testing::HasSubstr("not checked for unset values")));
 }
 
 } // namespace

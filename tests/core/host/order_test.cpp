@@ -116,6 +116,7 @@ constexpr Pair pairs[] = {
      .faulty = "-1",
      .correct = "200",
      .words = "m[0]",
+     .needsSimulator = true,
      .gap = "too many turns"},
     {"for (int i = 0; i < 600; ++i) put<<<1, 1>>>(m + i % 60, i); use(m[$]);", "3", "60", "m[3]"},
     // Streams.
