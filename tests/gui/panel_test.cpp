@@ -231,6 +231,7 @@ TEST_F(Panel, DefinesSymbolsLaunchesAndTheLoopNeedNoToml) {
     };
     launchOf("launch.0", "advance");
     click("addLaunches");
+    waitForCompile();
     launchOf("launch.1", "scale");
     choose("after the loop", "menu:launch.1");
     choose("Repeat with an index", "menu:launch.1");

@@ -143,7 +143,8 @@ TEST_F(Running, TheTableStaysOnItsCellFromRunToRun) {
 TEST_F(Running, ShowsLayersAndComponentsAndSavesABuffer) {
     load("__global__ void k(int2* v) {}");
     type("buffers.v.shape", "3, 70, 40");
-    type("buffers.v.init", "c == 0 ? z : 100 * y + x");
+    type("buffers.v.init.x", "z");
+    type("buffers.v.init.y", "100 * y + x");
     run();
     const QAbstractItemModelTester tester(find<QTableView>("table").model(),
                                           QAbstractItemModelTester::FailureReportingMode::Fatal);

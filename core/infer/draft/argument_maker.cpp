@@ -137,7 +137,7 @@ std::string ArgumentMaker::addTexture(const Array& array) {
     if (!m_known.statedMemory(array.name)) {
         markAsGuess(m_setup, "textures." + name + ".buffer",
                     isInPlace ? "the kernel fetches the neighbours of the cells that it writes"
-                              : "the paste does not say what it is bound to");
+                              : "the text does not say what it is bound to");
     }
     return name;
 }
@@ -152,7 +152,7 @@ std::string ArgumentMaker::bufferUpdatedInPlace(const Array& texture) {
     BufferSpec& spec = *findNamed(m_setup.buffers, buffer);
     if (findNamed(m_setup.guesses, "buffers." + buffer + ".init")) {
         spec.init = {.expression = "random()"};
-        markAsGuess(m_setup, "buffers." + buffer + ".init", "varied values, as the paste gives none");
+        markAsGuess(m_setup, "buffers." + buffer + ".init", "varied values, as the text gives none");
     }
     return spec.shape.size() >= texture.extents.size() ? buffer : "";
 }
@@ -299,7 +299,7 @@ void ArgumentMaker::fillBuffer(const Array& array, const StatedMemory* memory, B
         buffer.init.expression = quickerThan(buffer.init.expression, m_setup.buffers.size());
     if (!buffer.init.empty())
         markAsGuess(m_setup, "buffers." + buffer.name + ".init",
-                    isInput ? "varied values, as the paste gives none" : "a start for what the kernel writes");
+                    isInput ? "varied values, as the text gives none" : "a start for what the kernel writes");
 }
 
 ValueSpec ArgumentMaker::fillOf(const std::string& name, const Type& type) {

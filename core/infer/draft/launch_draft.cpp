@@ -77,7 +77,7 @@ LaunchDraft draftLaunch(const LaunchFacts& known, const SetupSoFar& before, cons
     }
     draft.launch().kernel = instanceName(known.kernel.name, parameters);
     if (!parameters.empty() && known.kernel.name != known.launch.kernel)
-        draft.markLaunchGuess("kernel", "the paste does not give the template's arguments");
+        draft.markLaunchGuess("kernel", "the text does not give the template's arguments");
     return draft;
 }
 

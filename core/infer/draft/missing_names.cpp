@@ -167,7 +167,7 @@ bool declareMissingName(std::string_view wanted, std::string_view source, const 
     if (uses.isType) {
         const std::string type = typeFor(name, finder.members());
         if (!type.empty())
-            defineAsGuess(setup, name, type, "the paste does not define this type");
+            defineAsGuess(setup, name, type, "the text does not define this type");
         return !type.empty();
     }
     if (uses.isObject)
@@ -182,7 +182,7 @@ bool declareMissingName(std::string_view wanted, std::string_view source, const 
         uses.isWholeSubscript || isOneOf(name, {"i", "j", "x", "y", "idx", "tid", "id", "index", "row", "col"});
     if (!isCapitals(name) && (isMisspelt || isIndex))
         return false;
-    defineAsGuess(setup, name, numberFor(name), "the paste does not define it");
+    defineAsGuess(setup, name, numberFor(name), "the text does not define it");
     return true;
 }
 

@@ -278,7 +278,7 @@ void NumberChooser::chooseOthers() {
         const std::string& name = symbol.name;
         if (!isOpen(name))
             continue;
-        const std::string why = "the paste gives no value";
+        const std::string why = "the text gives no value";
         const bool isReal = isFloating(symbol.scalar);
         const int smallCount = smallCountNamedBy(name).usual;
         // Where the indexing is known and does not use them, a k or a pitch is no size.
