@@ -48,26 +48,35 @@ std::string Probes::addTo(std::string_view text, int file) {
         probed = withSharedTypes(probed);
     if (m_probesVariables && m_isWholeProgram)
         probed = withChecksOfUnsetVariables(probed);
-    return m_usesRestrict ? withoutForcedInlining(probed) : probed;
+    if (m_usesRestrict)
+        probed = withoutForcedInlining(probed);
+    for (int number = 1; const std::string_view line : splitLines(probed)) {
+        if (line.find(probePrefix) != std::string_view::npos)
+            m_probedLines.insert(lineInFileNumber(file, number));
+        ++number;
+    }
+    return probed;
 }
 
-/// Later errors mostly follow from the first, in lines whose marks are sound.
-std::set<int> Probes::marksBehindFirstError(std::string_view log) const {
+/// 0 if there is none. Later errors mostly follow from the first, in lines whose probes are sound.
+int Probes::lineOfFirstError(std::string_view log) const {
     for (const Diagnostic& diagnostic : parseDiagnostics(log, m_files, m_isWholeProgram)) {
         if (diagnostic.finding.severity == Severity::Error)
-            return m_subscripts.markedLinesBehind(diagnostic.finding.line);
+            return diagnostic.finding.line;
     }
-    return {};
+    return 0;
 }
 
 bool Probes::mayHaveCaused(std::string_view log) const {
-    // The log shows the lines with errors. nvcc has expanded the probes' macros in them, and NVRTC has not.
-    const auto mentions = [log](std::string_view name) { return log.find(name) != std::string_view::npos; };
-    return mentions(probePrefix) || mentions("kernelpadMarkUnset") || !marksBehindFirstError(log).empty();
+    // The log may name a probe, as in an instantiation. It need not, if the error is on the probe's own line or on one
+    // that uses a macro with marks.
+    const int line = lineOfFirstError(log);
+    return log.find(probePrefix) != std::string_view::npos || m_probedLines.contains(line) ||
+           !m_subscripts.markedLinesBehind(line).empty();
 }
 
 bool Probes::dropSome(std::string_view log) {
-    if (++m_retries <= mostRetriesByLine && m_subscripts.drop(marksBehindFirstError(log)))
+    if (++m_retries <= mostRetriesByLine && m_subscripts.drop(m_subscripts.markedLinesBehind(lineOfFirstError(log))))
         return true;
     return std::exchange(m_probesVariables, false) || m_subscripts.drop(m_subscripts.markedLines());
 }

@@ -26,13 +26,14 @@ public:
     std::vector<std::string> gaps() const;
 
 private:
-    std::set<int> marksBehindFirstError(std::string_view log) const;
+    int lineOfFirstError(std::string_view log) const;
 
     std::span<const SourceFile> m_files;
     bool m_isWholeProgram;
     bool m_usesRestrict;
     SubscriptMarks m_subscripts;
     bool m_probesVariables = true; ///< The types of __shared__ arrays, and the host's unset variables.
+    std::set<int> m_probedLines;
     int m_retries = 0;
 };
 

@@ -88,7 +88,8 @@ void Contents::forBatches(int buffer, std::int64_t first, std::int64_t last,
                 std::fill_n(slot(1), inRow, cell[1]);
                 std::fill_n(slot(2), inRow, cell[2]);
                 done += inRow;
-                if ((cell[0] += inRow) == layout.columns())
+                cell[0] += inRow;
+                if (cell[0] == layout.columns())
                     cell = cell[1] + 1 == layout.rows() ? Dim3{0, 0, cell[2] + 1} : Dim3{0, cell[1] + 1, cell[2]};
             }
             work(variables, start, count);

@@ -116,6 +116,7 @@ TEST_F(Soak, EndsWithNoHangNoStrayProcessAndFlatMemory) {
     EXPECT_LE(openDescriptors(), warmDescriptors + 4);
     window.reset();
     tab.reset();
+    services.reset();
     EXPECT_TRUE(childProcesses().empty());
 }
 

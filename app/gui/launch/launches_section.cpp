@@ -69,8 +69,7 @@ public:
     explicit LaunchesSection(Tab& tab) : Section(tab, "Launches", {"launch"}) {
         offerToAdd("new launch", [this, &tab] {
             if (program().kernels.empty() && program().kernelTemplates.empty())
-                return addWith("new launch",
-                                [](Setup& next) { next.launches.push_back(placeholderLaunch("kernel")); });
+                return addWith("new launch", [](Setup& next) { next.launches.push_back(placeholderLaunch("kernel")); });
             tab.liveCheck.guessLaunch(tab.document.setup(), [section = QPointer(this)](const Setup& guessed) {
                 if (section)
                     section->addWith("new launch", [&](Setup& next) { next = guessed; });

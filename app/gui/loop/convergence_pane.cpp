@@ -5,7 +5,10 @@
 #include "inspect/save_plot.h"
 #include "loop/convergence_plot.h"
 
+#include <QBoxLayout>
 #include <QFileDialog>
+#include <QLabel>
+#include <QToolButton>
 
 namespace kp::gui {
 

@@ -7,8 +7,12 @@
 #include "inspect/timeline.h"
 #include "model/wording.h"
 
+#include <QBoxLayout>
+#include <QComboBox>
 #include <QFileDialog>
+#include <QLabel>
 #include <QSlider>
+#include <QToolButton>
 
 namespace kp::gui {
 namespace {

@@ -3,6 +3,7 @@
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 
+#include <QBrush>
 #include <QTimer>
 
 namespace kp::gui {

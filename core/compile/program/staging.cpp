@@ -24,7 +24,6 @@ namespace {
 
 using NameViews = std::set<std::string_view>;
 
-
 bool hasAny(const NameViews& names, std::initializer_list<std::string_view> wanted) {
     return std::ranges::any_of(wanted, [&](std::string_view name) { return names.contains(name); });
 }

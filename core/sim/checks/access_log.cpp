@@ -103,7 +103,7 @@ std::span<const RegularAccess> AccessLog::take() {
 bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
     // Going backwards, a warp's write is known before the reads that lead up to it, as in y[i] += x[i].
     constexpr int remembered = 4;
-    const RegularAccess* writes[remembered]{};
+    std::array<const RegularAccess*, remembered> writes{};
     int writeCount = 0;
     bool isSure = true;
     bool hasShared = false;
@@ -119,8 +119,8 @@ bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
         // A thread's own write stands for all else that the thread does to the cell.
         writeCount = writeCount > 0 && writes[0]->warp == access->warp ? writeCount : 0;
         bool isCovered = false;
-        for (int place = 0; place < std::min(writeCount, remembered); ++place)
-            isCovered |= staysWithOwnCells(*access, *writes[place]);
+        for (const RegularAccess* write : std::span(writes).first(std::min(writeCount, remembered)))
+            isCovered |= staysWithOwnCells(*access, *write);
         if (isCovered)
             continue;
         if (access->isWrite)

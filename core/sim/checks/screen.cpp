@@ -243,9 +243,10 @@ void Screen::noticeUnset(const WarpAccess& access, const Shadow& shadow, bool is
 [[gnu::noinline]] void Screen::invalidatePass(const WarpAccess& access, bool isUntracked) {
     const Array& array = access.array->wholeArray();
     // The access is made all the same, and must be undone with the rest.
-    const bool changesGlobal = array.shadow && access.op->detail->access != AccessKind::Read;
-    for (const int lane : Lanes(changesGlobal ? access.lanes : 0))
-        array.shadow->save(m_launch, access.offsetInWhole(lane), access.bytes());
+    if (array.shadow && access.op->detail->access != AccessKind::Read) {
+        for (const int lane : Lanes(access.lanes))
+            array.shadow->save(m_launch, access.offsetInWhole(lane), access.bytes());
+    }
 
     const std::lock_guard lock(m_pass->mutex);
     if (isUntracked)

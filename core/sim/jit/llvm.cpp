@@ -128,12 +128,12 @@ std::shared_ptr<void> Llvm::compile(const std::string& text) const {
         api.createEngine(&engine, module, &options, sizeof options, &complaint) != 0)
         throw std::logic_error(formatted("LLVM refuses the simulator's code: {}", complaint));
     // The engine owns the module, and must go before the context.
-    const std::shared_ptr<void> owner(engine, [context, dispose = api.disposeEngine](Handle done) { dispose(done); });
+    std::shared_ptr<void> owner(engine, [context, dispose = api.disposeEngine](Handle done) { dispose(done); });
 
     const std::unique_ptr<void, void (*)(Handle)> passOptions(api.createPassOptions(), api.disposePassOptions);
     if (Handle error = api.runPasses(module, passes, api.machineOf(engine), passOptions.get()))
         throw std::logic_error(formatted("LLVM cannot optimise the simulator's code: {}", api.textOfError(error)));
-    return {owner, api.addressOf(engine, "run")};
+    return {std::move(owner), api.addressOf(engine, "run")};
 }
 
 } // namespace kp::sim::jit

@@ -81,7 +81,7 @@ public:
     void branch(const Value& condition, const Label& ifTrue, const Label& ifFalse, Odds ofTrue = Odds::Even);
 
     /// Writes `ending` for where the condition holds, and goes on where it does not. `ending` must jump or return.
-    template <class Ending> void leaveIf(const Value& condition, Odds odds, Ending ending) {
+    template <class Ending> void leaveIf(const Value& condition, Odds odds, const Ending& ending) {
         const Label taken = newLabel();
         const Label otherwise = newLabel();
         branch(condition, taken, otherwise, odds);

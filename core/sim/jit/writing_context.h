@@ -27,7 +27,8 @@ struct WritingContext {
 
     template <class Field> Value placeOf(Field Warp::* field) {
         static const Warp any;
-        return out.offset(warp(), reinterpret_cast<const char*>(&(any.*field)) - reinterpret_cast<const char*>(&any));
+        return out.offset(warp(),
+                          reinterpret_cast<std::intptr_t>(&(any.*field)) - reinterpret_cast<std::intptr_t>(&any));
     }
 
     /// The mask of the running lanes.

@@ -44,7 +44,8 @@ constexpr Pair memoryPairs[] = {
     {"Body one; place(one); use(use(&one)->$);", "mass", "z", "a part of one", unset},
     {"Body all[2][2]; Counter counter; place(all[1][1]); use(use(&counter)->count + all[1][n - $].x);", "1", "0",
      "a part of all", unset},
-    {"Body* p = new Body; Counter* c = new Counter; place(*p); use(use(c)->count + use(p)->$);", "mass", "z", "nothing has set", unset},
+    {"Body* p = new Body; Counter* c = new Counter; place(*p); use(use(c)->count + use(p)->$);", "mass", "z",
+     "nothing has set", unset},
     {"float* p = new float$; use(*use(p));", "", "()", "nothing has set", unset},
     {"helper($);", "3", "4", "a[3]", unset},
     {"Body *p = new Body[2], *q; for (int i : {0, 1}) { place(p[i]); p[i].force = 0; $ } cudaMalloc(&q, 2 * sizeof "

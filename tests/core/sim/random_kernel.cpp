@@ -16,14 +16,16 @@ public:
     explicit KernelMaker(std::uint32_t seed) : m_random(seed) {}
 
     std::string body() {
+        constexpr const char* exchange =
+            "tile[t] = $i; __syncthreads(); $v += tile[(t + $k) % size] + tile[0] + tile[threadIdx.y]; "
+            "__syncthreads();";
+        constexpr const char* scan =
+            "for (int k = 1; k < 8; k *= 2) { tile[t] = $v; __syncthreads(); if (t >= k) $v += tile[t - "
+            "k]; __syncthreads(); }";
         std::string text;
         for (int count = 0; count < 7; ++count)
             text +=
-                fill(pick({"$s", "$s", "$s", "$s",
-                           "tile[t] = $i; __syncthreads(); $v += tile[(t + $k) % size] + tile[0] + tile[threadIdx.y]; "
-                           "__syncthreads();",
-                           "for (int k = 1; k < 8; k *= 2) { tile[t] = $v; __syncthreads(); if (t >= k) $v += tile[t - "
-                           "k]; __syncthreads(); }",
+                fill(pick({"$s", "$s", "$s", "$s", exchange, scan,
                            "$v += __shfl_xor_sync(__activemask(), $v, 0) + __popc(__ballot_sync(__activemask(), $c));",
                            "$v += __syncthreads_count($c);",
                            // Long enough to outlast a turn.
