@@ -23,6 +23,8 @@ namespace {
 constexpr const char* libraryNames[] = {"libnvrtc.so.13", "libnvrtc.so.12"};
 /// Earlier ones refuse or miscompile common sources. docs/install.md lists those that have been tried.
 constexpr int oldestNvrtc = 1208;
+/// With -G it refuses any kernel that calls __dp4a() or __dp2a().
+constexpr int faultyNvrtc = 1304;
 constexpr double maxCompileSeconds = 60;
 constexpr std::int64_t maxCompileBytes = std::int64_t{2} << 30;
 
@@ -151,6 +153,9 @@ Nvrtc::Nvrtc(const std::string& library) {
     m_reach = reachOf(opened);
     if (m_reach.version < oldestNvrtc)
         throw Unavailable(formatted("{} is version {}, which is too old.", m_path, m_reach.versionText()));
+    if (m_reach.version == faultyNvrtc)
+        throw Unavailable(
+            formatted("{} is version {}, which refuses some valid kernels.", m_path, m_reach.versionText()));
     preloadBuiltins(fs::path(m_path).parent_path());
     m_includeFolders = includeFoldersNear(m_path);
 

@@ -1,7 +1,7 @@
 """Usage: make_wheels.py FOLDER REAL_NVRTC MAIN_FILE WHEEL...
 
 Writes tiny wheels of the given names, for pip to find in place of NVIDIA's. Their NVRTC leaves all work to the real
-one, but calls itself 12.4, 12.9 or 13.0, and claims compute capabilities 6.0 and 9.0 alone.
+one, but calls itself 12.4, 12.9, 13.0 or 13.4, and claims compute capabilities 6.0 and 9.0 alone.
 Their nvcc only says what it is.
 """
 import subprocess
@@ -15,7 +15,7 @@ extern "C" {
 FILE* importsFopenLikeTheRealOne(const char* path) { return fopen(path, "r"); }
 int nvrtcVersion(int* major, int* minor) {
     *major = MAJOR;
-    *minor = MAJOR == 12 ? getenv("STAND_IN_IS_OLD") ? 4 : 9 : 0;
+    *minor = getenv("STAND_IN_IS_UNFIT") ? 4 : MAJOR == 12 ? 9 : 0;
     return 0;
 }
 int nvrtcGetNumSupportedArchs(int* count) { *count = 2; return 0; }

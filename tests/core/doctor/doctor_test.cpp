@@ -140,11 +140,20 @@ TEST_F(Doctor, ReplacesAnNvrtcThatIsTooNewForTheDriver) {
 TEST_F(Doctor, TakesAnOldNvrtcForNoneAndOffersTheFetch) {
     publish("12.9");
     ASSERT_EQ(kpad("doctor --fetch 12.9").status, 0);
-    environment += "STAND_IN_IS_OLD=1";
+    environment += "STAND_IN_IS_UNFIT=1";
     const KpadResult result = kpad("doctor");
     EXPECT_EQ(result.status, 3);
     EXPECT_THAT(result.output, AllOf(HasSubstr("is version 12.4, which is too old"), HasSubstr("--fetch 13.0")));
     EXPECT_EQ(kpad(std::string("run ") + sample).status, 3);
+}
+
+TEST_F(Doctor, PassesOverTheNvrtcThatRefusesValidKernels) {
+    publish("13.0");
+    ASSERT_EQ(kpad("doctor --fetch 13.0").status, 0);
+    environment += "STAND_IN_IS_UNFIT=1";
+    const KpadResult result = kpad("doctor");
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.output, AllOf(HasSubstr("is version 13.4, which refuses"), HasSubstr("--fetch 13.0")));
 }
 
 TEST_F(Doctor, FindsTheHeadersBehindALinkAsCondaLaysThemOut) {
