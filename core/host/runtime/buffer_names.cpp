@@ -4,8 +4,21 @@
 
 namespace kp::host {
 
+namespace {
+
+bool isUsersPointer(const HostArray& array) {
+    return array.bytes == sizeof(Address) && !array.name.empty() && !array.name.starts_with('_');
+}
+
+} // namespace
+
 std::string nameOfAllocation(Context& context, Address pointer, std::string_view thing) {
     const auto& [function, line, thread] = context.call;
+    // The text cannot tell which of a line's calls this is.
+    if (context.source.callsSeveralTimes(line, function)) {
+        if (const HostArray variable = context.host.arrayAt(pointer); isUsersPointer(variable))
+            return variable.name;
+    }
     std::string written = context.source.allocatedVariable(line, function);
     if (!written.empty() && !written.ends_with(']'))
         return written;
@@ -20,8 +33,7 @@ std::string nameOfAllocation(Context& context, Address pointer, std::string_view
         return formatted("{}[{}]", written.substr(0, bracket), (pointer - array.start) / sizeof(Address));
     if (!written.empty())
         return written;
-    const bool isUsersPointer = array.bytes == sizeof(Address) && !array.name.empty() && !array.name.starts_with('_');
-    return isUsersPointer ? array.name : formatted("{} of {}", thing, context.describe(line));
+    return isUsersPointer(array) ? array.name : formatted("{} of {}", thing, context.describe(line));
 }
 
 } // namespace kp::host

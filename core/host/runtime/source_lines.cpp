@@ -99,6 +99,10 @@ std::string SourceLines::allocatedVariable(int line, std::string_view function) 
     return withoutSpaces(name);
 }
 
+bool SourceLines::callsSeveralTimes(int line, std::string_view function) {
+    return std::ranges::count(tokensOf(line), function, &Token::text) > 1;
+}
+
 std::string SourceLines::declaredVector(int line) { return vectorIn(tokensOf(line)); }
 
 std::string SourceLines::assignedVariable(int line) {

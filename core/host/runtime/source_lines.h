@@ -15,6 +15,8 @@ public:
 
     /// The variable that an allocating function is given: "plate.cells" for cudaMalloc((void**)&plate.cells, n).
     std::string allocatedVariable(int line, std::string_view function);
+    /// If so, allocatedVariable() knows only the first.
+    bool callsSeveralTimes(int line, std::string_view function);
     /// "d" for thrust::device_vector<int> d(n).
     std::string declaredVector(int line);
     /// "h_a" for h_a = (float*)malloc(n), and "v" for std::vector<int> v(n).

@@ -265,6 +265,20 @@ TEST_P(Order, IsNotLookedAtWithoutChecks) {
 INSTANTIATE_TEST_SUITE_P(Devices, Order, testing::Values(Target{"sim"}, Target{"gpu", "gpu"}),
                          testing::PrintToStringParamName());
 
+TEST(StreamNames, DifferWhereOneLineCreatesBoth) {
+    const PlaygroundRun run(playground(R"(__global__ void put(int* p, int value) { *p = value; }
+int main() {
+    int* d; cudaMalloc(&d, 4);
+    cudaStream_t a, b; cudaStreamCreate(&a); cudaStreamCreate(&b);
+    put<<<1, 1, 0, a>>>(d, 1);
+    put<<<1, 1, 0, b>>>(d, 2);
+    cudaDeviceSynchronize();
+})",
+                                       "program = true"));
+    EXPECT_THAT(run.findingsText(),
+                testing::AllOf(testing::HasSubstr("in stream a"), testing::HasSubstr("in stream b")));
+}
+
 TEST(ByteSets, AgreeWithPlainBits) {
     constexpr int size = 400;
     std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
