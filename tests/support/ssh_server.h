@@ -7,11 +7,22 @@
 
 #include <csignal>
 #include <fstream>
+#include <functional>
 #include <netinet/in.h>
 #include <thread>
 #include <unistd.h>
 
 namespace kp {
+
+/// Waits for what other processes bring about. The limit only keeps a failure from hanging.
+inline bool becomesTrue(const std::function<bool()>& condition) {
+    for (int turn = 0; turn < 3000; ++turn) {
+        if (condition())
+            return true;
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return false;
+}
 
 /// The real sshd on loopback, which the real ssh knows as "lab" while this lives. To that ssh "stranger" is the same
 /// server with an unknown host key. A login has no NVRTC, and at first no kpad.
@@ -95,14 +106,10 @@ public:
         }
     }
 
-    /// Whether all processes and temporary files are gone, or soon are. The limit only keeps a failure from hanging.
+    /// Whether all processes and temporary files are gone, or soon are.
     bool becomesIdle() const {
-        for (int turn = 0; turn < 3000; ++turn) {
-            if (kpadProcesses().empty() && std::filesystem::is_empty(m_folder.pathOf("tmp")))
-                return true;
-            std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        }
-        return false;
+        return becomesTrue(
+            [&] { return kpadProcesses().empty() && std::filesystem::is_empty(m_folder.pathOf("tmp")); });
     }
 
 private:

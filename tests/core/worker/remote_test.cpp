@@ -6,6 +6,7 @@
 #include "support/worker_requests.h"
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 namespace kp {
 namespace {
@@ -124,21 +125,24 @@ TEST_F(Remote, AStopKillsAFrozenWorkerAndSparesTheLogin) {
     client->copyKpadTo(lab);
     client->run(onLab(squares));
     const std::vector<int> hubs = server.kpadProcesses("--hub");
+    // Nothing here tells the busy worker from the spare one, so both are frozen. Only the busy one is killed.
     std::vector<int> workers;
     const auto freezeAndStop = [&](const Progress&) {
+        if (!workers.empty())
+            return;
         workers = server.kpadProcesses();
         std::erase(workers, hubs.at(0));
-        const int busy = std::ranges::min(workers, {}, [](int id) {
-            return -std::distance(std::filesystem::directory_iterator(formatted("/proc/{}/task", id)), {});
-        });
-        ::kill(busy, SIGSTOP);
-        workers = {busy};
+        for (const int worker : workers)
+            ::kill(worker, SIGSTOP);
         client->stop();
     };
     EXPECT_THAT([&] { client->run(onLab(endless), freezeAndStop); }, losesItsWorker(true));
+    const auto isAlive = [&](int worker) { return std::ranges::count(server.kpadProcesses(), worker) > 0; };
+    EXPECT_TRUE(becomesTrue([&] { return !std::ranges::all_of(workers, isAlive); }));
+    for (const int worker : workers | std::views::filter(isAlive))
+        ::kill(worker, SIGCONT);
     EXPECT_THAT(client->run(onLab(squares)).findings, IsEmpty());
     EXPECT_EQ(server.kpadProcesses("--hub"), hubs);
-    EXPECT_THAT(server.kpadProcesses(), testing::Not(testing::Contains(workers.at(0))));
 }
 
 TEST_F(Remote, ALostConnectionIsAMessageAndTheNextRunConnectsAgain) {
