@@ -48,9 +48,9 @@ void addFileOptions(CLI::App& command, Arguments& arguments) {
         arguments.file = files.front();
     };
     CLI::Option* file =
-        command.get_name() == "run"
+        command.get_name() == "run" || command.get_name() == "versions"
             ? command.add_option_function<std::vector<std::string>>(
-                  "FILE", setFiles, "Playgrounds or pasted posts, or - for standard input; several get a verdict each")
+                  "FILE", setFiles, "Playgrounds or pasted posts, or - for standard input; there may be several")
             : command.add_option("FILE", arguments.file, "A playground or a pasted post, or - for standard input");
     file->required()->type_name("");
     const auto setChoice = [&arguments](const std::string& text) {
@@ -169,8 +169,23 @@ void addTuningCommands(CLI::App& app, Arguments& arguments) {
     addPlaygroundOptions(time, arguments, "gpu (the default), gpu:N or ssh:HOST");
     addTimeoutOption(time, arguments);
     addProgramOptions(time, arguments);
+    CLI::App& estimate = addCommand(app, arguments, Command::Estimate, "estimate",
+                                    "Estimate the time that a card would take, without a GPU");
+    addPlaygroundOptions(estimate, arguments,
+                         "sim:PROFILE, or a GPU for the nearest profile; by default the set-up's device, else sim");
+    addTimeoutOption(estimate, arguments);
+    addProgramOptions(estimate, arguments);
+
+    CLI::App& versions = addCommand(app, arguments, Command::Versions, "versions",
+                                    "Compare the speed and the results of a file's kernels, or of several files");
+    addPlaygroundOptions(versions, arguments);
+    addTimeoutOption(versions, arguments);
+    versions.add_option("--as", arguments.tableFormat, "Print the table in this form")
+        ->check(CLI::IsMember({"markdown", "csv"}))
+        ->excludes("--json");
+
     CLI::App& sweep = addCommand(app, arguments, Command::Sweep, "sweep",
-                                 "Run with other values, compare the results and, on a GPU, find the fastest");
+                                 "Run with other values, compare the results and find the fastest");
     addPlaygroundOptions(sweep, arguments);
     addPairs(sweep, "--over", "NAME=LIST", arguments.sweptValues,
              "Try these for a value, as in tile=8,16,32; several give all combinations");
@@ -260,8 +275,9 @@ Arguments parseArguments(int count, const char* const* words) {
         throw UsageError(formatted("{}; see kpad --help", error.what()));
     }
     if (arguments.command == Command::Help)
-        throw UsageError("name a command: run, check, compare, time, sweep, code, paste, export, post, trace, "
-                         "devices or doctor; see kpad --help");
+        throw UsageError(
+            "name a command: run, check, compare, time, estimate, versions, sweep, code, paste, export, post, trace, "
+            "devices or doctor; see kpad --help");
     if (arguments.programArguments && !app.get_subcommands().front()->get_option_no_throw("--stdin"))
         throw UsageError(formatted("kpad {} runs no program, so it takes no arguments after --",
                                    app.get_subcommands().front()->get_name()));

@@ -21,6 +21,8 @@ struct Arguments {
         Post,
         Trace,
         Time,
+        Estimate,
+        Versions,
         Sweep,
         Code,
         Devices,
@@ -51,6 +53,7 @@ struct Arguments {
     std::string inputPath;                                    ///< From --stdin.
     std::vector<std::string> sources;                         ///< From --with, as they were typed.
     std::string keptFilesFolder;
+    std::string tableFormat; ///< "markdown", "csv" or empty.
     bool sass = false;
     std::optional<std::string> fetch; ///< Empty for whatever the doctor finds missing.
     bool json = false;

@@ -47,6 +47,8 @@ ExitStatus perform(const Arguments& arguments) {
     case Arguments::Command::Compare: return runCompareCommand(arguments);
     case Arguments::Command::Paste: return runPasteCommand(arguments);
     case Arguments::Command::Time: return runTimeCommand(arguments);
+    case Arguments::Command::Estimate: return runEstimateCommand(arguments);
+    case Arguments::Command::Versions: return runVersionsCommand(arguments);
     case Arguments::Command::Sweep: return runSweepCommand(arguments);
     case Arguments::Command::Code: return runCodeCommand(arguments);
     case Arguments::Command::Doctor: return runDoctorCommand(arguments);

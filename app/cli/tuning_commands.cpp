@@ -1,8 +1,11 @@
 #include "tuning_commands.h"
 
 #include "compile/compile.h"
+#include "device/profiles.h"
+#include "estimate_report.h"
 #include "executor.h"
 #include "experiments/timing.h"
+#include "experiments/versions/version_table.h"
 #include "formats/report_json.h"
 #include "input_file.h"
 #include "plan/plan_check.h"
@@ -46,20 +49,24 @@ DeviceInfo gpuFor(const Arguments& arguments, Executor& executor) {
     return device;
 }
 
-/// Prints the findings of the file, the compiler and the run, and the timing if there is one.
+/// Prints the findings of the file, the compiler and the run, and the timing or the estimate if there is one.
 ExitStatus print(const Arguments& arguments, const InputFile& file, Outcome outcome) {
     Report& report = outcome.report;
     file.complete(outcome.program, report);
     const std::string whyNotKept = keepFiles(arguments, report);
     if (arguments.json) {
         const std::string json = withOccupancyJson(outcomeJson(outcome, whyNotKept, file.repairs()), outcome);
-        writeOutput(report.timing() ? withTimingJson(json, report, outcome.device) : json);
+        writeOutput(report.timing()   ? withTimingJson(json, report, outcome.device)
+                    : report.estimate ? withEstimateJson(json, outcome)
+                                      : json);
     } else {
         writeDiagnostic(describeFindings(report.findings, {arguments.shownFile(), file.given, outcome.program.files}));
         writeDiagnostic(
             describeNotesAndFiles(arguments, report, !arguments.keptFilesFolder.empty() && whyNotKept.empty()));
         if (report.timing())
             writeOutput(timingText(report, outcome.device));
+        else if (report.estimate)
+            writeOutput(estimateText(outcome));
         else
             writeDiagnostic(describeOutcome(outcome));
     }
@@ -95,6 +102,55 @@ ExitStatus runTimeCommand(const Arguments& arguments) {
     const ExitStatus status = print(arguments, file, outcome);
     executor.exitIfDeviceLost(status);
     return status;
+}
+
+ExitStatus runEstimateCommand(const Arguments& arguments) {
+    const Stopwatch total;
+    const InputFile file = readInputFile(arguments);
+    Outcome outcome{.device =
+                        profileNearest(Executor(arguments).choose(arguments, file.playground.parsed.setup, "sim"))};
+    if (!file.isSound())
+        return print(arguments, file, outcome);
+    RunRequest request = requestFor(arguments, file);
+    outcome.program = compileFor(request, file, outcome.device);
+    request.purpose = EstimateRequest{};
+    const InterruptWatcher interrupt;
+    LocalEngine engine;
+    checkAndRun(engine, std::move(request), shownInStatusLine(interrupt.token()), outcome);
+    showStatusLine("");
+    outcome.totalMilliseconds = total.milliseconds();
+    return print(arguments, file, outcome);
+}
+
+ExitStatus runVersionsCommand(const Arguments& arguments) {
+    Executor executor(arguments); // The versions' worker shares its login.
+    std::optional<DeviceInfo> device;
+    std::vector<Version> playgrounds;
+    for (const std::string& path : arguments.files) {
+        Arguments own = arguments;
+        own.file = path;
+        const InputFile file = readInputFile(own);
+        if (!device)
+            device = executor.choose(arguments, file.playground.parsed.setup);
+        if (!file.isSound())
+            return print(own, file, {.device = *device});
+        playgrounds.push_back(
+            {own.shownFile(), file.playground.text.sourceInPlace, requestFor(own, file).setup, file.playground.folder});
+    }
+    const InterruptWatcher interrupt;
+    const std::optional<std::vector<Version>> versions =
+        compareVersionsInWorker(runningProgram(), playgrounds, device.value(), arguments.timeoutSeconds,
+                                interrupt.token(), [](std::span<const Version>) {});
+    if (!versions)
+        return ExitStatus::Interrupted;
+    writeOutput(arguments.json                        ? versionsJson(*versions, device.value())
+                : arguments.tableFormat == "markdown" ? printable(versionsAsMarkdown(*versions))
+                : arguments.tableFormat == "csv"      ? printable(versionsAsCsv(*versions))
+                                                      : versionsText(*versions));
+    const auto isWrong = [](const Version& version) {
+        return version.result == Version::Result::Differs || version.result == Version::Result::Fails;
+    };
+    return std::ranges::any_of(*versions, isWrong) ? ExitStatus::ErrorsFound : ExitStatus::Clean;
 }
 
 ExitStatus runSweepCommand(const Arguments& arguments) {

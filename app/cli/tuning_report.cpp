@@ -3,6 +3,7 @@
 #include "experiments/timing.h"
 #include "formats/report_json.h"
 #include "model/wording.h"
+#include "perf/estimate_words.h"
 #include "platform/format.h"
 #include "syntax/text.h"
 
@@ -16,8 +17,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int barWidth = 20;
-
-std::string textOf(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n'; }
 
 Json jsonOf(const Timing& timing, const DeviceInfo& device) {
     const TimingSummary summary = summarise(timing);
@@ -50,6 +49,8 @@ std::string barOf(double share) {
 }
 
 } // namespace
+
+std::string textOf(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n'; }
 
 std::string withOccupancyJson(const std::string& runJson, const Outcome& outcome) {
     Json json = Json::parse(runJson);
@@ -92,15 +93,13 @@ std::string sweepTable(const Sweep& sweep) {
     double longest = 0;
     for (const SweepVariant& variant : sweep.variants) {
         width = std::max(width, variant.setting().size());
-        longest = std::max(longest, variant.timing ? summarise(*variant.timing).median : 0);
+        longest = std::max(longest, variant.milliseconds().value_or(0));
     }
     std::string text;
     for (const SweepVariant& variant : sweep.variants) {
         text += formatted("{:<{}}  ", variant.setting(), width);
-        if (variant.timing) {
-            const double median = summarise(*variant.timing).median;
-            text += formatted("{:>8}  {}  ", formatDuration(median), barOf(median / longest));
-        }
+        if (const std::optional<double> time = variant.milliseconds())
+            text += formatted("{:>{}}  {}  ", variant.formattedTime(), variant.timing ? 8 : 14, barOf(*time / longest));
         if (variant.occupancy)
             text += formatted("occupancy {:>4}  ", formatOccupancy(*variant.occupancy));
         text += formatted("{}{}{}\n", nameOf(variant.status), variant.remark.empty() ? "" : ": ", variant.remark);
@@ -117,6 +116,9 @@ std::string sweepJson(const Sweep& sweep) {
             entry["occupancy"] = variant.occupancy->fraction();
         if (variant.timing)
             entry["timing"] = jsonOf(*variant.timing, sweep.device);
+        if (variant.estimate)
+            entry["estimate"] = {{"ms", variant.estimate->milliseconds},
+                                 {"limited_by", nameOf(variant.estimate->limit)}};
         json["variants"].push_back(std::move(entry));
     }
     json["agree"] = sweep.count(SweepVariant::Status::Differs) == 0;

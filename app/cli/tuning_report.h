@@ -4,8 +4,13 @@
 #include "experiments/sweep.h"
 #include "shown_sources.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 // The text and the JSON of occupancy, and of kpad time, sweep and code.
 namespace kp {
+
+/// All in ASCII, and with a newline.
+std::string textOf(const nlohmann::ordered_json& json);
 
 std::string withOccupancyJson(const std::string& runJson, const Outcome& outcome);
 

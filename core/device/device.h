@@ -16,6 +16,7 @@
 namespace kp {
 
 struct BufferLayout;
+struct KernelEstimate;
 struct Survey;
 struct SurveyResult;
 struct Touches;
@@ -112,7 +113,10 @@ struct Supervision {
 
     /// Set on the thread of execute(), as by `onProgress`, once the run is sure to pass its limit. Its time is then up.
     bool givesUp = false;
-    bool notesTouches = false; ///< Asks for BatchResult::touches.
+    bool notesTouches = false;   ///< Asks for BatchResult::touches.
+    bool wantsEstimates = false; ///< Asks a simulator for BatchResult::estimates.
+    /// How many batches equal to this one may follow. A GPU can work on them while its caller does something else.
+    std::int64_t equalBatchesAhead = 0;
 
     /// The reading of `clock` at which a launch that starts now has had its time.
     double deadline() const {
@@ -136,6 +140,9 @@ struct BatchResult {
     double milliseconds = 0; ///< Wall time, without preparing code or graphs.
     std::optional<double> gpuMilliseconds;
     std::int64_t skippedRepeats = 0;
+    /// From a simulator that estimates: one for each launch that it came to. Null where the sample met a fault.
+    std::vector<std::shared_ptr<const KernelEstimate>> estimates;
+    bool leftLaunchesOut = false;           ///< They were only estimated.
     std::shared_ptr<const Touches> touches; ///< Of the last launch, where that was asked for and the checks are on.
 };
 
@@ -165,6 +172,8 @@ public:
     virtual void fill(Address address, std::byte value, std::size_t bytes);
     /// Says how what the allocation holds now can be worked out again, which may spare the device a copy of it.
     virtual void setOriginal(Address /*allocation*/, const OriginalContents&) {}
+    /// In place of writing all of it. True from a device that touches little of its memory, and asks for that part.
+    virtual bool fillOnDemand(Address /*allocation*/, const OriginalContents&) { return false; }
     /// For an allocation whose type has become known only now.
     virtual void setElementBytes(Address /*allocation*/, std::int64_t /*elementBytes*/) {}
     /// How much kernels can take with malloc(). False where it is too late to change that.

@@ -15,26 +15,26 @@ namespace {
 constexpr std::string_view defaultProfile = "sim:h100";
 
 /// A profile is lines of `key = value`.
-std::string_view valueOf(const Resource& file, std::string_view key) {
-    for (const std::string_view line : splitLines(file.text)) {
+std::optional<std::string_view> entryIn(std::string_view text, std::string_view key) {
+    for (const std::string_view line : splitLines(text)) {
         const std::size_t equals = line.find('=');
-        if (equals != std::string_view::npos && trimmed(line.substr(0, equals)) == key)
-            return trimmed(line.substr(equals + 1));
+        if (equals == std::string_view::npos || trimmed(line.substr(0, equals)) != key)
+            continue;
+        const std::string_view value = trimmed(line.substr(equals + 1));
+        return value.starts_with('"') ? value.substr(1, value.size() - 2) : value;
     }
-    throw std::logic_error(formatted("{} lacks {}", file.path, key));
+    return std::nullopt;
 }
 
 DeviceInfo readProfile(const Resource& file) {
     const auto number = [&](std::string_view key) {
-        const std::optional<std::int64_t> value = parseInteger(valueOf(file, key));
+        const std::optional<std::int64_t> value = parseInteger(entryIn(file.text, key).value_or(""));
         if (!value)
             throw std::logic_error(formatted("{}: {} is no whole number", file.path, key));
         return *value;
     };
-    std::string card(valueOf(file, "name"));
-    std::erase(card, '"');
     return {.id = "sim:" + std::filesystem::path(file.path).stem().string(),
-            .name = formatted("Simulator ({} limits)", card),
+            .name = formatted("Simulator ({} limits)", entryIn(file.text, "name").value_or("")),
             .computeCapability = static_cast<int>(number("compute_capability")),
             .memoryBytes = number("total_memory"),
             .maxThreadsPerBlock = number("max_threads_per_block"),
@@ -71,6 +71,20 @@ const std::vector<DeviceInfo>& simulatorProfiles() {
         return found;
     }();
     return profiles;
+}
+
+std::optional<std::string_view> entryOfProfile(const DeviceInfo& profile, std::string_view key) {
+    return entryIn(resource(formatted("resources/profiles/{}.toml", profile.id.substr(profile.id.find(':') + 1))), key);
+}
+
+const DeviceInfo& profileNearest(const DeviceInfo& device) {
+    if (const DeviceInfo* own = findSimulatorProfile(device.id))
+        return *own;
+    return *std::ranges::min_element(simulatorProfiles(), {}, [&](const DeviceInfo& profile) {
+        return std::tuple(std::abs(profile.computeCapability - device.computeCapability),
+                          std::abs(profile.multiprocessors - device.multiprocessors),
+                          std::abs(profile.memoryKilohertz - device.memoryKilohertz));
+    });
 }
 
 std::string deviceFor(std::string_view chosen, const Setup& setup, std::string_view otherwise) {

@@ -1,6 +1,7 @@
 #include "experiments/engine.h"
 
 #include "compile/compile.h"
+#include "experiments/estimate_run.h"
 #include "experiments/profile_run.h"
 #include "experiments/simulated_pass.h"
 #include "experiments/timed_runs.h"
@@ -22,6 +23,8 @@ Program LocalEngine::compile(const CompileRequest& request) { return kp::compile
 Report LocalEngine::run(const RunRequest& request, const RunControl& control) {
     if (m_hasLostDevice)
         throw std::logic_error("it has lost the GPU, and must be replaced");
+    if (request.isFor<EstimateRequest>())
+        return estimateAlone(request, control);
     const Stopwatch total;
     // The earlier run gives its memory back before this one takes any.
     std::unique_ptr<Session> earlier = std::move(m_session);

@@ -11,7 +11,7 @@ void addProfile(RunRequest request, const DeviceInfo& device, const RunControl& 
         return;
     if (device.kind == DeviceKind::Gpu)
         request.device = simulatorLike(device).id;
-    request.checks = request.isLive = false;
+    request.checks = request.isLive = request.estimates = false;
     Report counted = Session(std::move(request)).run({.stop = control.stop, .onProgress = control.onProgress});
     report.product = std::move(counted.product);
     report.stopped = counted.stopped;

@@ -1,8 +1,10 @@
 #include "experiments/sweep.h"
 
+#include "device/profiles.h"
+#include "experiments/kept_results.h"
 #include "experiments/timing.h"
-#include "inspect/stored_buffer.h"
 #include "model/wording.h"
+#include "perf/estimate_words.h"
 #include "plan/plan.h"
 #include "platform/format.h"
 #include "syntax/text.h"
@@ -24,23 +26,13 @@ std::string firstError(std::span<const Finding> findings) {
     return error == findings.end() ? "" : error->message;
 }
 
-/// Variants whose inputs have the same shapes solve the same problem. Partial results may still differ in shape.
-std::string problemOf(const Setup& setup, std::span<const BufferLayout> layouts) {
-    std::string problem;
-    for (const BufferLayout& layout : layouts) {
-        const BufferSpec& buffer = *findNamed(setup.buffers, layout.name);
-        if (buffer.data || !buffer.file.empty() || (!buffer.init.empty() && buffer.init.expression != "0"))
-            problem += formatted("{} {} {};", layout.layers(), layout.rows(), layout.columns());
-    }
-    return problem;
-}
-
 class Sweeper {
 public:
     Sweeper(const std::string& source, RunRequest request, const DeviceInfo& device, Engine& engine,
             const std::stop_token& stop)
         : m_source(source), m_request(std::move(request)), m_device(device), m_engine(engine), m_stop(stop) {
         m_request.device = device.id;
+        m_request.estimates = true;
     }
 
     /// False after a stop, which leaves the variant as it was.
@@ -60,12 +52,6 @@ public:
     }
 
 private:
-    /// The first variant of a problem to pass.
-    struct Reference {
-        std::string setting;
-        std::vector<StoredBuffer> buffers;
-    };
-
     /// Compiles if a define has changed. The result says why the variant cannot run, or is empty.
     std::string prepare() {
         if (std::string error = firstError(checkSetup(m_request.setup, nullptr, m_device).findings); !error.empty())
@@ -99,55 +85,25 @@ private:
             return;
         if (report.timing())
             variant.timing = *report.timing();
+        if (report.estimate && !report.estimate->isLowerBound)
+            variant.estimate = figuresOf(*report.estimate);
         variant.remark = firstError(report.findings);
         variant.status = variant.remark.empty() ? compareResults(report, variant) : Status::Failed;
     }
 
     Status compareResults(const Report& report, SweepVariant& variant) {
-        const std::string problem = problemOf(m_request.setup, m_plan.check.buffers);
-        const auto known = m_references.find(problem);
-        if (known == m_references.end()) {
-            variant.remark = keep(problem, report, variant) ? "the first to pass with inputs of this size"
-                                                            : "its buffers are too large to keep and compare";
-            return Status::Passed;
+        const std::string problem = problemOf(m_request.setup, report);
+        if (const auto known = m_references.find(problem); known != m_references.end()) {
+            const std::optional<KeptResults::Verdict> verdict = known->second.compare(m_engine, report, m_plan, m_stop);
+            variant.remark = verdict ? verdict->remark : "";
+            return !verdict ? Status::NotRun : verdict->differs ? Status::Differs : Status::Passed;
         }
-        const Reference& reference = known->second;
-        std::vector<std::string> reshaped;
-        for (std::size_t k = 0; k < reference.buffers.size(); ++k) {
-            const BufferLayout& layout = report.buffers.at(k).layout;
-            const StoredBuffer& stored = reference.buffers[k];
-            if (layout.shape != stored.layout().shape || layout.type.size != stored.layout().type.size) {
-                reshaped.push_back(layout.name);
-                continue;
-            }
-            const std::optional<BufferDifference> difference = compareBuffers(
-                m_engine.reader(layout, BufferRef::Version::Now), stored.reader(), m_plan.buffers[k].tolerance, m_stop);
-            if (!difference)
-                return Status::NotRun;
-            if (difference->cellsBeyondTolerance > 0) {
-                variant.remark =
-                    formatted("{} differs from that of {} in {}, by up to {:.3g}", layout.name, reference.setting,
-                              counted(difference->cellsBeyondTolerance, "cell"), difference->largest);
-                return Status::Differs;
-            }
-        }
-        variant.remark = "agrees with " + reference.setting;
-        if (!reshaped.empty())
-            variant.remark += formatted("; not compared, for another shape: {}", listOf(reshaped));
+        std::optional<KeptResults> kept = KeptResults::take(m_engine, report, variant.setting());
+        variant.remark =
+            kept ? "the first to pass with inputs of this size" : "its buffers are too large to keep and compare";
+        if (kept)
+            m_references.emplace(problem, std::move(*kept));
         return Status::Passed;
-    }
-
-    bool keep(const std::string& problem, const Report& report, const SweepVariant& variant) {
-        std::int64_t bytes = 0;
-        for (const BufferResult& buffer : report.buffers)
-            bytes += static_cast<std::int64_t>(buffer.layout.denseBytes());
-        if (bytes > availableMemoryBytes() / 2)
-            return false;
-        Reference& reference = m_references[problem];
-        reference.setting = variant.setting();
-        for (const BufferResult& buffer : report.buffers)
-            reference.buffers.emplace_back(m_engine.reader(buffer.layout, BufferRef::Version::Now));
-        return true;
     }
 
     const std::string& m_source;
@@ -157,7 +113,7 @@ private:
     const std::stop_token& m_stop;
     std::optional<CompileRequest> m_compiled;
     Plan m_plan;
-    std::map<std::string, Reference> m_references;
+    std::map<std::string, KeptResults> m_references; ///< Of the first variant of each problem to pass.
 };
 
 } // namespace
@@ -187,6 +143,17 @@ std::string SweepVariant::setting() const {
     return joined(parts, ", ");
 }
 
+std::optional<double> SweepVariant::milliseconds() const {
+    if (timing)
+        return summarise(*timing).median;
+    return estimate ? std::optional(estimate->milliseconds) : std::nullopt;
+}
+
+std::string SweepVariant::formattedTime() const {
+    const std::optional<double> time = milliseconds();
+    return !time ? "" : timing ? formatDuration(*time) : formatEstimated(*time, false);
+}
+
 std::string_view nameOf(SweepVariant::Status status) {
     return std::array{"not-run", "skipped", "failed", "differs", "passed"}.at(static_cast<std::size_t>(status));
 }
@@ -194,8 +161,8 @@ std::string_view nameOf(SweepVariant::Status status) {
 const SweepVariant* Sweep::best() const {
     const SweepVariant* fastest = nullptr;
     for (const SweepVariant& variant : variants) {
-        if (variant.status == Status::Passed && variant.timing &&
-            (!fastest || summarise(*variant.timing).median < summarise(*fastest->timing).median))
+        if (variant.status == Status::Passed && variant.milliseconds() &&
+            (!fastest || variant.milliseconds() < fastest->milliseconds()))
             fastest = &variant;
     }
     return fastest;
@@ -217,11 +184,14 @@ std::string Sweep::verdict() const {
             counts.push_back(formatted("{} {}", count(status), words));
     }
     std::string text = formatted("{}{}.", stopped ? "Stopped: " : "", joined(counts, ", "));
-    if (const SweepVariant* fastest = best())
+    const SweepVariant* fastest = best();
+    if (fastest && fastest->timing)
         text += formatted(" The fastest to pass on {} is {}, with {}.", device.name, fastest->setting(),
-                          formatDuration(summarise(*fastest->timing).median));
-    if (device.kind == DeviceKind::Simulator)
-        text += formatted(" Nothing was timed. {}", whyTimingNeedsGpu);
+                          fastest->formattedTime());
+    else if (fastest)
+        text += formatted(" By an estimate for the {}, the fastest to pass is {}, with {}. {}",
+                          nameOfCard(profileNearest(device).id), fastest->setting(), fastest->formattedTime(),
+                          notesOf({.device = profileNearest(device).id}).front());
     return text;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiments/comparison.h"
+#include "experiments/versions/version.h"
 #include "model/setup.h"
 #include "perf/occupancy.h"
 
@@ -27,12 +28,17 @@ struct SweepVariant {
 
     std::vector<NamedExpr> values;
     Status status = Status::NotRun;
-    std::string remark;                 ///< The reason for the status.
-    std::optional<Occupancy> occupancy; ///< The lowest of its launches.
-    std::optional<Timing> timing;       ///< Only a GPU has it.
+    std::string remark;                     ///< The reason for the status.
+    std::optional<Occupancy> occupancy;     ///< The lowest of its launches.
+    std::optional<Timing> timing;           ///< Only a GPU has it…
+    std::optional<VersionFigures> estimate; ///< …and only the simulator this.
 
     /// "tile = 16, unroll = 4"
     std::string setting() const;
+    /// Measured or estimated.
+    std::optional<double> milliseconds() const;
+    /// Empty where it has none.
+    std::string formattedTime() const;
 };
 
 /// "skipped", as in the JSON.
@@ -43,7 +49,7 @@ struct Sweep {
     std::vector<SweepVariant> variants;
     bool stopped = false;
 
-    /// The fastest of those that passed; null where none was timed.
+    /// The fastest of those that passed; null where none has a time.
     const SweepVariant* best() const;
     std::int64_t count(SweepVariant::Status status) const;
     /// Some passed, and the others were skipped.

@@ -8,7 +8,7 @@
 // What is said of a Timing, in kpad and in the window alike.
 namespace kp {
 
-constexpr const char* whyTimingNeedsGpu = "Timing needs a GPU: the simulator's time says nothing of a GPU's.";
+constexpr const char* whyTimingNeedsGpu = "Timing needs a GPU; without one there is only the estimate.";
 constexpr const char* whyProgramsAreNotRepeated =
     "a whole program cannot be swept; give its kernels a set-up, as Extract set-up in the window does";
 

@@ -3,6 +3,7 @@
 #include "platform/output_capture.h"
 
 #include <algorithm>
+#include <bit>
 #include <thread>
 
 namespace kp::gpu {
@@ -14,13 +15,16 @@ constexpr std::ptrdiff_t changesWorthSavingFor = 4;
 constexpr int captureThreadLocal = 1;
 /// After a stop or the time limit, a kernel gets this long to end before the GPU is given up.
 constexpr double graceSeconds = 0.25;
+/// Enough work to last while a picture is made.
+constexpr double millisecondsAhead = 15;
+constexpr double mostBatchesAhead = 8;
 
 template <class Kind> bool is(const Step& step) { return std::holds_alternative<Kind>(step); }
 
 } // namespace
 
 BatchRunner::BatchRunner(const DeviceInfo& device, const LoadedProgram& program, Resources& resources, bool checks)
-    : m_program(program), m_resources(resources),
+    : m_device(device), m_program(program), m_resources(resources),
       m_blamesEachLaunch(checks && (!program.checks() || !program.checks()->knowsLaunches())), m_meter(device),
       m_start(create<Event>("making an event", driver().eventCreate, 0)),
       m_end(create<Event>("making an event", driver().eventCreate, 0)), m_canSave(program.canBeUndone()) {
@@ -36,6 +40,16 @@ BatchResult BatchRunner::execute(std::span<const Step> steps, bool willRepeat, c
     m_result = {};
     if (!mayGoOn(supervision, m_result) || steps.empty())
         return std::move(m_result);
+    if (m_ahead && m_ahead->isBusy() && takeFromAhead()) {
+        workAhead();
+        return std::move(m_result);
+    }
+    if (!settle()) {
+        m_result.deviceLost = true;
+        recordFailure(0, steps.size(), m_statusAhead);
+    }
+    if (m_result.deviceLost || !mayGoOn(supervision, m_result))
+        return std::move(m_result);
 
     std::optional<OutputCapture> printed;
     if (m_program.prints())
@@ -43,6 +57,7 @@ BatchResult BatchRunner::execute(std::span<const Step> steps, bool willRepeat, c
     const auto changes = std::ranges::count_if(steps, is<MeasureChange>);
     if (changes > 0)
         m_meter.prepare(std::get<MeasureChange>(*std::ranges::find_if(steps, is<MeasureChange>)), changes);
+    finishLoading();
     check(driver().ctxSynchronize(), "preparing memory");
 
     if (!m_blamesEachLaunch && changes >= changesWorthSavingFor && save()) {
@@ -65,6 +80,7 @@ BatchResult BatchRunner::execute(std::span<const Step> steps, bool willRepeat, c
                 break;
         }
     }
+    workAhead();
     if (printed) {
         if (!m_result.deviceLost)
             driver().ctxSynchronize(); // This is when the driver prints.
@@ -87,7 +103,7 @@ bool BatchRunner::runStretch(std::size_t first, std::size_t last) {
     driver().eventRecord(m_start.get(), stream);
     Status status = graph ? driver().graphLaunch(graph, stream) : enqueue(steps);
     driver().eventRecord(m_end.get(), stream);
-    const Status outcome = await();
+    const Status outcome = await(m_end.get());
     m_result.milliseconds += wall.milliseconds();
     status = outcome != success ? outcome : status;
     if (status != success) {
@@ -187,11 +203,11 @@ GraphExecTag* BatchRunner::graphFor(std::span<const Step> steps) {
     return m_graph.get();
 }
 
-Status BatchRunner::await() {
+Status BatchRunner::await(EventTag* end) {
     const Stopwatch waited;
     double deadline = m_supervision->deadline();
     Status status = notReady;
-    while ((status = driver().eventQuery(m_end.get())) == notReady) {
+    while ((status = driver().eventQuery(end)) == notReady) {
         const double now = m_supervision->clock.seconds();
         if (m_isInterrupted && now > deadline)
             break;
@@ -212,13 +228,96 @@ Status BatchRunner::await() {
     return status;
 }
 
+/// The driver leaves some of the loading of a kernel to its first launch, where it would count as the kernel's time.
+/// Checked code can be told to stop before it starts, so it is launched once to do nothing.
+void BatchRunner::finishLoading() {
+    CheckedCode* checks = m_program.checks();
+    for (const Step& step : checks ? m_steps : std::span<const Step>()) {
+        const auto* first = std::get_if<Launch>(&step);
+        if (!first || !m_loadedKernels.insert(first->kernel).second)
+            continue;
+        checks->prepare();
+        checks->interrupt();
+        check(driver().ctxSynchronize(), "loading " + first->kernel->name);
+        // If the driver refuses it, it refuses the real launch too, and that is reported.
+        launch(m_program.function(*first->kernel), {1, 1, 1}, first->block, first->sharedBytes,
+               checks->argumentsFor(*first, 0), m_resources.stream.get());
+    }
+}
+
+void BatchRunner::workAhead() {
+    const bool isWhole = m_result.stepsDone == m_steps.size() && !m_result.failed && !m_result.stopped;
+    const auto lastChange = std::find_if(m_steps.rbegin(), m_steps.rend(), is<MeasureChange>);
+    const bool hasEnded =
+        !m_result.changes.empty() && std::get<MeasureChange>(*lastChange).isFinal(m_result.changes.back());
+    const bool hasGraph = m_willRepeat && m_graph && std::ranges::equal(m_steps, m_graphSteps);
+    if (m_supervision->equalBatchesAhead == 0 || !isWhole || hasEnded || !hasGraph || !m_canSave || m_blamesEachLaunch)
+        return;
+    if (!m_ahead)
+        m_ahead.emplace(writableMemory(), m_device);
+    const auto wanted = static_cast<std::int64_t>(
+        std::min(millisecondsAhead / m_result.gpuMilliseconds.value_or(INFINITY), mostBatchesAhead));
+    const CheckedCode* checks = m_program.checks();
+    m_ahead->keepBusy(m_graph.get(),
+                      {{m_meter.slots(), m_result.changes.size() * sizeof(double)}, checks ? checks->failureWord() : 0},
+                      std::min(wanted, m_supervision->equalBatchesAhead));
+}
+
+bool BatchRunner::takeFromAhead() {
+    if (!m_willRepeat || !std::ranges::equal(m_steps, m_graphSteps))
+        return false;
+    const RunAhead::Batch& batch = m_ahead->oldest();
+    m_isInterrupted = false;
+    if (await(batch.end.get()) != success || m_isInterrupted)
+        return false;
+    std::vector<double> outputs(1 + std::ranges::count_if(m_steps, is<MeasureChange>));
+    if (driver().memcpyDtoH(outputs.data(), batch.outputs.get(), outputs.size() * sizeof(double)) != success)
+        return false;
+    const auto failedLaunch = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(outputs.front()));
+    outputs.erase(outputs.begin());
+    const auto watch = std::ranges::find_if(m_steps, is<MeasureChange>);
+    const auto isFinal = [&](double change) { return std::get<MeasureChange>(*watch).isFinal(change); };
+    if ((m_program.checks() && failedLaunch != 0) || std::ranges::any_of(outputs, isFinal))
+        return false;
+    float milliseconds = 0;
+    driver().eventElapsedTime(&milliseconds, batch.start.get(), batch.end.get());
+    m_result = {.stepsDone = m_steps.size(),
+                .changes = std::move(outputs),
+                .milliseconds = milliseconds,
+                .gpuMilliseconds = milliseconds};
+    m_ahead->acceptOldest();
+    return true;
+}
+
+bool BatchRunner::settle() {
+    if (!m_ahead || !m_ahead->isBusy())
+        return true;
+    // With checks, the batches end early. Without, they take some milliseconds unless a kernel has run away.
+    CheckedCode* checks = m_program.checks();
+    if (checks)
+        checks->interrupt();
+    const Stopwatch waited;
+    while ((m_statusAhead = driver().eventQuery(m_ahead->lastEnd())) == notReady && waited.seconds() < graceSeconds)
+        std::this_thread::yield();
+    if (m_statusAhead != success)
+        return false;
+    m_ahead->takeBack(m_resources.stream.get());
+    if (checks)
+        checks->prepare();
+    return true;
+}
+
+std::vector<Range> BatchRunner::writableMemory() const {
+    std::vector<Range> ranges = m_program.writableVariables();
+    for (const auto& [address, bytes] : m_resources.buffers)
+        ranges.push_back({address, bytes});
+    return ranges;
+}
+
 bool BatchRunner::save() {
     if (m_canSave && m_saved.empty()) {
-        std::vector<Range> ranges = m_program.writableVariables();
-        for (const auto& [address, bytes] : m_resources.buffers)
-            ranges.push_back({address, bytes});
         try {
-            for (const Range& range : ranges)
+            for (const Range& range : writableMemory())
                 m_saved.emplace_back(range, allocateMemory(range.bytes));
         } catch (const FindingError&) {
             m_saved.clear();

@@ -17,6 +17,8 @@ public:
     Status clear(StreamTag* stream) const;
     Status enqueue(const MeasureChange& step, std::size_t slot, StreamTag* stream) const;
     std::vector<double> read(std::size_t count) const;
+    /// Where the changes are, as doubles.
+    Address slots() const { return m_slots.get(); }
 
 private:
     std::int64_t m_blocks;

@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::uint32_t stopOrder = ~0U;
 constexpr unsigned mappedToDevice = 2; // CU_MEMHOSTALLOC_DEVICEMAP
-constexpr unsigned nonBlocking = 1;    // CU_STREAM_NON_BLOCKING
 
 // As resources/gpu/checks.ptx has them.
 struct StateHeader {
@@ -87,7 +86,7 @@ CheckedCode::CheckedCode(const Program& program, const DeviceInfo& device)
     if (m_code.samplesTouches)
         check(driver().moduleGetGlobal(&m_touchSample, &bytes, module(), touchSampleSymbol),
               "loading the checked code");
-    m_sideStream = create<Stream>("making a stream", driver().streamCreate, nonBlocking);
+    m_sideStream = create<Stream>("making a stream", driver().streamCreate, nonBlockingStream);
     void* shared = nullptr;
     check(driver().memHostAlloc(&shared, sizeof(Shared), mappedToDevice), "sharing memory with the GPU");
     if (!shared)

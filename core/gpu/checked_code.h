@@ -32,6 +32,8 @@ public:
     void interrupt() const;
     /// The last that began. It can be read even after the GPU is lost.
     std::size_t lastStep() const { return std::max<std::size_t>(m_shared->launch, 1) - 1; }
+    /// Of a word that is 0 until a thread fails or is interrupted.
+    Address failureWord() const { return m_state; }
     /// The step in which a thread failed, or that was interrupted.
     std::optional<std::size_t> failedStep() const;
     std::vector<Incident> incidents(const Launch& launch) const;

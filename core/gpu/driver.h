@@ -14,6 +14,9 @@ constexpr Status success = 0;
 constexpr Status outOfMemory = 2;
 constexpr Status notReady = 600;
 
+/// CU_STREAM_NON_BLOCKING
+constexpr unsigned nonBlockingStream = 1;
+
 struct ContextTag;
 struct ModuleTag;
 struct FunctionTag;

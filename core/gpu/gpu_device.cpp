@@ -41,7 +41,7 @@ public:
     Address allocate(const Allocation& allocation) override { return allocate(allocation, ArrayFacts::Space::Buffer); }
 
     void release(Address allocation) override {
-        enter();
+        enterToChange();
         const auto bytes = static_cast<Address>(m_allocations.at(allocation).bytes());
         Resources& resources = m_owned->resources;
         resources.textures.release(allocation, bytes);
@@ -74,7 +74,7 @@ public:
     }
 
     std::uint64_t makeTexture(Address start, const TextureSettings& settings) override {
-        enter();
+        enterToChange();
         const Allocation& layout = settings.shape ? *settings.shape : m_allocations.at(start);
         return textures().make(start, layout, settings, m_info);
     }
@@ -85,24 +85,25 @@ public:
     }
 
     void write(Address address, std::span<const std::byte> bytes) override {
-        enter();
+        enterToChange();
         check(driver().memcpyHtoD(address, bytes.data(), bytes.size()), "copying to the GPU");
         textures().noteChange(address, bytes.size());
     }
 
     void read(Address address, std::span<std::byte> bytes) override {
         enter();
-        check(driver().memcpyDtoH(bytes.data(), address, bytes.size()), "copying from the GPU");
+        check(driver().memcpyDtoH(bytes.data(), m_owned->runner.present(address), bytes.size()),
+              "copying from the GPU");
     }
 
     void copy(Address to, Address from, std::size_t bytes) override {
-        enter();
+        enterToChange();
         check(driver().memcpyDtoDAsync(to, from, bytes, stream()), "copying on the GPU");
         textures().noteChange(to, bytes);
     }
 
     void fill(Address address, std::byte value, std::size_t bytes) override {
-        enter();
+        enterToChange();
         check(driver().memsetD8Async(address, static_cast<unsigned char>(value), bytes, stream()), "filling memory");
         textures().noteChange(address, bytes);
     }
@@ -130,7 +131,8 @@ public:
 
     bool survey(Address address, const BufferLayout& layout, const Survey& survey, SurveyResult& result) override {
         enter();
-        return !m_isLost && m_owned->surveyor.survey(address, layout, survey, result, stream());
+        return !m_isLost &&
+               m_owned->surveyor.survey(m_owned->runner.present(address), layout, survey, result, stream());
     }
 
     BatchResult execute(std::span<const Step> steps, bool willRepeat, const Supervision& supervision) override {
@@ -199,7 +201,7 @@ private:
     }
 
     Address allocate(const Allocation& allocation, ArrayFacts::Space space) {
-        enter();
+        enterToChange();
         const auto bytes = static_cast<std::size_t>(allocation.bytes());
         // One more byte keeps a pointer to its end from being the start of the next.
         Memory memory = takeMemory(bytes + 1);
@@ -218,6 +220,10 @@ private:
 
     /// A context belongs to a thread, and calls may come from any.
     void enter() const { m_driver.ctxSetCurrent(m_context); }
+    void enterToChange() {
+        enter();
+        m_isLost = m_isLost || !m_owned->runner.settle();
+    }
     Textures& textures() const { return m_owned->resources.textures; }
     StreamTag* stream() const { return m_owned->resources.stream.get(); }
 

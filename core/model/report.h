@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/estimate.h"
 #include "model/finding.h"
 #include "model/profile.h"
 #include "model/setup.h"
@@ -140,6 +141,7 @@ struct Report {
     LoopReport loop;
     ProgramReport program;
     RunTimes times;
+    std::optional<Estimate> estimate; ///< Of the launches so far, where a run on the simulator was asked for it.
     /// What the run was made for, if it was more than its results. See RunRequest::purpose.
     std::variant<std::monostate, StepperStop, CellHistory, Profile, Timing> product;
 

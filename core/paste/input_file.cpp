@@ -80,6 +80,8 @@ void InputFile::complete(Program& program, Report& report) const {
         !playground.parsed.setup.program && ((paste && paste->leavesOutMain) || hasMain(playground.text.source));
     if (auto* profile = std::get_if<Profile>(&report.product))
         complete(profile->lines);
+    for (LaunchEstimate& launch : report.estimate ? report.estimate->launches : std::span<LaunchEstimate>())
+        launch.longest.line = launch.longest.line > 0 ? lineInFile(launch.longest.line) : 0;
     for (Kernel& kernel : program.kernels)
         kernel.line = lineInFile(kernel.line);
     for (RecordedLaunch& launch : report.program.recorded)

@@ -28,6 +28,9 @@ public:
     void read(int buffer, std::int64_t first, std::span<std::byte> bytes) const;
     void write(int buffer, std::int64_t first, std::span<const std::byte> bytes);
     void setOriginal(int buffer, const OriginalContents& original) { m_device.setOriginal(address(buffer), original); }
+    bool fillOnDemand(int buffer, const OriginalContents& original) {
+        return m_device.fillOnDemand(address(buffer), original);
+    }
     void fill(int buffer, std::byte value);
     BufferReader reader(int buffer) const;
 

@@ -22,6 +22,15 @@ std::uint64_t seedOf(std::string_view name) {
     return hash;
 }
 
+/// Whether it is worth a device's while to ask for parts of a buffer with an `init`, and possible.
+bool canBeFilledAgain(const BufferPlan& plan) {
+    // Below this a copy costs little. A pointer's bits change as the buffers swap.
+    constexpr std::size_t leastBytes = 16 << 20;
+    const auto isNumber = [](const Assignment& assignment) { return assignment.kind == Assignment::Kind::Number; };
+    return plan.layout.denseBytes() >= leastBytes && plan.layout.pitch == plan.layout.columns() &&
+           std::ranges::all_of(*plan.init, isNumber);
+}
+
 } // namespace
 
 std::int64_t Contents::elementsOfPiece(const BufferLayout& layout) {
@@ -120,16 +129,9 @@ void Contents::fillFromFormulas(int buffer, std::int64_t first, std::span<std::b
                });
 }
 
-void Contents::offerOriginal(int buffer) {
-    const BufferPlan& plan = m_plan.buffers[buffer];
-    const auto size = static_cast<std::int64_t>(plan.layout.type.size);
-    // Below this a copy costs little. A pointer's bits change as the buffers swap.
-    constexpr std::size_t leastBytes = 16 << 20;
-    const auto isNumber = [](const Assignment& assignment) { return assignment.kind == Assignment::Kind::Number; };
-    if (plan.layout.denseBytes() < leastBytes || plan.layout.pitch != plan.layout.columns() ||
-        !std::ranges::all_of(*plan.init, isNumber))
-        return;
-    m_buffers.setOriginal(buffer, [this, buffer, size](std::int64_t offset, std::span<std::byte> bytes) {
+OriginalContents Contents::originalOf(int buffer) {
+    const auto size = static_cast<std::int64_t>(m_plan.buffers[buffer].layout.type.size);
+    return [this, buffer, size](std::int64_t offset, std::span<std::byte> bytes) {
         const double deadline = std::exchange(m_deadline, INFINITY); // It has had its time once already.
         const std::int64_t step = elementsOfPiece(m_plan.buffers[buffer].layout) * size;
         for (std::vector<std::byte> piece; !bytes.empty();) {
@@ -142,7 +144,7 @@ void Contents::offerOriginal(int buffer) {
             offset += taken;
         }
         m_deadline = deadline;
-    });
+    };
 }
 
 void Contents::fill(const std::string& folder, bool remembers) {
@@ -155,6 +157,8 @@ void Contents::fill(const std::string& folder, bool remembers) {
         if (plan.isReadByOthers || !plan.data.empty())
             whole.resize(layout.denseBytes());
 
+        if (plan.init && whole.empty() && canBeFilledAgain(plan) && m_buffers.fillOnDemand(buffer, originalOf(buffer)))
+            continue;
         if (plan.init) {
             const std::int64_t step = elementsOfPiece(layout);
             std::vector<std::byte> scratch(whole.empty() ? step * size : 0);
@@ -164,7 +168,8 @@ void Contents::fill(const std::string& folder, bool remembers) {
                 fillFromFormulas(buffer, first, piece);
                 m_buffers.write(buffer, first, piece);
             }
-            offerOriginal(buffer);
+            if (canBeFilledAgain(plan))
+                m_buffers.setOriginal(buffer, originalOf(buffer));
         } else if (!plan.data.empty()) {
             const std::vector<Leaf> leaves = leavesOf(layout.type);
             for (std::size_t index = 0; index < plan.data.size(); ++index)

@@ -46,8 +46,7 @@ private:
     template <class Use> void forExpectedLeaves(const BufferPlan& plan, Variables& variables, int count, Use use);
     /// For each leaf that `expect` gives a value.
     std::vector<TypicalSize> typicalSizes(int buffer);
-    /// Tells the device that a large buffer can be filled again.
-    void offerOriginal(int buffer);
+    OriginalContents originalOf(int buffer);
     void fillFromFormulas(int buffer, std::int64_t first, std::span<std::byte> elements);
     /// Calls `work(variables, first, count)` for the cells [first, last) in batches, on all cores.
     void forBatches(int buffer, std::int64_t first, std::int64_t last,

@@ -50,6 +50,8 @@ Launcher::Launcher(const Plan& plan, const DeviceInfo& info, Device& device, Buf
     for (const LaunchPlan& launch : plan.launches)
         m_launchesExpected +=
             launchesIn(launch, plan.check) * static_cast<double>(launch.phase == Phase::Loop ? plan.loop.count : 1);
+    if (report.estimate)
+        m_estimates.emplace(info, *report.estimate);
 }
 
 bool Launcher::run(const std::function<void(const Progress&)>& onProgress, const Pauses* pauses,
@@ -215,6 +217,7 @@ void Launcher::flush() {
     // Someone who watches also waits for graphs to be built, so only a size that has come twice gets one.
     const bool hasSettled = std::exchange(m_lastBatchSize, m_steps.size()) == m_steps.size() || !m_pauses;
     const bool willRepeat = m_origin.iteration && !m_plan.loop.launchesVary && m_plan.loop.count > 1 && hasSettled;
+    m_supervision.equalBatchesAhead = willRepeat ? equalBatchesAhead() : 0;
     const BatchResult result = m_device.execute(m_steps, willRepeat, m_supervision);
     m_report.times.kernelMilliseconds += result.milliseconds;
     if (result.gpuMilliseconds)
@@ -230,6 +233,8 @@ void Launcher::flush() {
     const bool endedByChange = !result.changes.empty() && m_watch->isFinal(result.changes.back());
     if (endedByChange)
         m_report.loop.iterations = m_origins[result.stepsDone - 1].iterationsBefore + 1;
+    if (m_estimates)
+        logEstimates(result);
     for (const Origin& origin : std::span(m_origins).first(result.stepsDone)) {
         if (origin.launch >= 0)
             ++m_launchCounts[origin.launch];
@@ -252,6 +257,26 @@ void Launcher::flush() {
         throw RunEnded();
     m_forecast.noteIterations(m_report.loop.iterations, m_plan.loop);
     reportProgress(0);
+}
+
+/// Only a live run gains by them, and only batches of whole periods of the swaps are equal.
+std::int64_t Launcher::equalBatchesAhead() const {
+    if (!m_pauses || m_origins.empty() || m_plan.loop.measure)
+        return 0;
+    const std::int64_t iterations = m_origin.iterationsBefore - m_origins.front().iterationsBefore;
+    if (iterations == 0 || iterations % m_buffers.period() != 0)
+        return 0;
+    return (std::min(m_plan.loop.count, m_pauses->lastIterationBeforePause()) - m_origin.iterationsBefore) / iterations;
+}
+
+void Launcher::logEstimates(const BatchResult& result) {
+    std::vector<int> entries(m_origins.size());
+    std::ranges::transform(m_origins, entries.begin(), &Origin::launch);
+    const bool isInLoop = !m_origins.empty() && m_origins.front().iteration;
+    m_estimates->add(m_steps, entries, result,
+                     isInLoop && !m_plan.loop.launchesVary && !m_plan.loop.measure && m_plan.loop.count > 1);
+    if (m_origin.iteration || m_report.loop.iterations == 0)
+        m_estimates->noteIterations(m_report.loop.iterations);
 }
 
 void Launcher::record(const Incident& incident) {

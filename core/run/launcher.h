@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/convergence_log.h"
+#include "run/estimate_log.h"
 #include "run/pauses.h"
 #include "run/setup_forecast.h"
 
@@ -45,6 +46,8 @@ private:
     void queueTextureBindings();
     void push(Step step, int launch = -1);
     void flush();
+    std::int64_t equalBatchesAhead() const;
+    void logEstimates(const BatchResult& result);
     void record(const Incident& incident);
     void forecastLaunch(double launchesIntoBatch);
     void reportProgress(double launchesIntoBatch);
@@ -61,6 +64,7 @@ private:
     std::optional<MeasureChange> m_watch;
     ConvergenceLog m_convergence;
     SetupForecast m_forecast{m_supervision};
+    std::optional<EstimateLog> m_estimates; ///< Where the report has an estimate.
 
     const Pauses* m_pauses = nullptr; ///< Null unless the loop is live.
     std::function<Resume()> m_pause;

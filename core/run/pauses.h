@@ -32,6 +32,8 @@ public:
     bool isLive() const { return m_isLive; }
     /// Whether it should pause now that it has done so many iterations. The first pause is due at once.
     bool isDueAfter(std::int64_t iterations) const { return m_isLive && iterations >= m_nextIteration; }
+    /// The count of iterations after which it pauses, unless its time is over before.
+    std::int64_t lastIterationBeforePause() const { return m_nextIteration; }
     /// Whether the time between two pauses will be over in so many seconds.
     bool isDueWithin(double seconds) const { return m_isLive && m_supervision.clock.seconds() + seconds >= m_nextTime; }
 

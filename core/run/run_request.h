@@ -17,6 +17,9 @@ struct TimingRequest {
     int mostRuns = 25;
 };
 
+/// Asks for Report::estimate alone. Launches are then run only where the estimate of later ones needs their results.
+struct EstimateRequest {};
+
 /// Asks for SimulatorTuning::inOtherOrder.
 struct OtherOrderRequest {};
 
@@ -26,6 +29,7 @@ struct RunRequest {
     std::string device = "sim"; ///< A DeviceInfo::id.
     std::string folder;         ///< Where buffers' files lie; empty for nowhere.
     bool checks = true;
+    bool estimates = false; ///< On the simulator, the report gets an estimate beside the results.
     /// The user's choice, 0 for none. Without it the set-up's holds, else 10 s on a GPU and 60 s on the simulator.
     std::optional<double> timeoutSeconds;
     bool timeoutPerLaunch = false; ///< As in the window; else it limits the whole run.
@@ -34,7 +38,9 @@ struct RunRequest {
 
     /// What the run is for beside its results. A StepCommand says how far it goes before the stepper first pauses it.
     /// Stepping, tracing and another order need the simulator with its checks.
-    std::variant<std::monostate, StepCommand, TraceRequest, ProfileRequest, TimingRequest, OtherOrderRequest> purpose;
+    std::variant<std::monostate, StepCommand, TraceRequest, ProfileRequest, TimingRequest, OtherOrderRequest,
+                 EstimateRequest>
+        purpose;
     std::optional<std::string> standardInput; ///< Of a whole program, in place of the set-up's.
 
     /// The user has left the device to us. A checked run on a GPU is then followed by a short one on the simulator.

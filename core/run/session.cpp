@@ -131,7 +131,10 @@ private:
         const double usualLimit = plan.timeoutSeconds.value_or(isOnGpu() ? defaultGpuSeconds : defaultSimulatorSeconds);
         m_supervision = {.stop = control.stop,
                          .limitSeconds = m_request.timeoutSeconds.value_or(usualLimit),
-                         .limitIsPerLaunch = m_request.timeoutPerLaunch};
+                         .limitIsPerLaunch = m_request.timeoutPerLaunch,
+                         .wantsEstimates = m_request.estimates && !isOnGpu()};
+        if (m_supervision.wantsEstimates)
+            report.estimate = {.device = m_info.id};
         if (m_watcher)
             m_supervision.onLaunch = [this](const LaunchPlace& place) { m_watcher->place = place; };
 

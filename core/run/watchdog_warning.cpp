@@ -11,20 +11,17 @@ namespace kp {
 void warnOfWatchdog(const RunRequest& request, Plan plan, const DeviceInfo& gpu, ThreadTeam& team,
                     const std::stop_token& stop, Report& report) {
     constexpr double secondsToEstimateIn = 4;
-    constexpr std::size_t mostBytesToEstimateWith = 256 << 20;
     plan.loop = {.count = std::min<std::int64_t>(plan.loop.count, 1)};
-    std::size_t bytes = 0;
-    for (const BufferPlan& buffer : plan.buffers)
-        bytes += buffer.layout.storedBytes();
-    if (bytes > mostBytesToEstimateWith)
-        return;
+    for (BufferPlan& buffer : plan.buffers)
+        buffer.expect.clear();
     Report sampled{.launches = report.launches};
     try {
         const std::unique_ptr<Device> simulator =
-            openSimulator(gpu, request.program, true, team, {.onlyEstimates = true});
-        Supervision supervision{.stop = stop, .limitSeconds = secondsToEstimateIn};
+            openSimulator(gpu, request.program, false, team, {.mostInstructionsToRun = 0});
+        Supervision supervision{.stop = stop, .limitSeconds = secondsToEstimateIn, .wantsEstimates = true};
         BufferSet buffers(plan, *simulator);
-        Contents(plan, buffers, team, supervision).fill(request.folder);
+        Contents contents(plan, buffers, team, supervision);
+        contents.fill(request.folder);
         copySymbols(plan, buffers, *simulator);
         Launcher(plan, gpu, *simulator, buffers, supervision, sampled).run();
     } catch (const FindingError&) {

@@ -188,10 +188,6 @@ Block::Outcome Block::run() {
 }
 
 void Block::finish() {
-    for (const Warp& warp : m_grid->sample.empty() ? std::span<Warp>() : warps()) {
-        m_grid->work += warp.work;
-        m_grid->longestWarpWork = std::max(m_grid->longestWarpWork, warp.work);
-    }
     if (m_observer)
         m_observer->blockEnds(*this);
     if (m_output.empty())

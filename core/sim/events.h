@@ -89,7 +89,7 @@ public:
     virtual void access(Warp&, const WarpAccess&) {}
     /// Unless it is overridden, this calls access().
     virtual void regularAccess(Warp& warp, const RegularAccess& regular);
-    /// With checks: a read through a texture.
+    /// A read through a texture.
     virtual void fetch(Warp&, const WarpAccess&) {}
     /// Every thread that is left has come to a barrier.
     virtual void barrier(Block&) {}
@@ -101,7 +101,7 @@ public:
     virtual void awaitCopies(Warp&, const Op&) {}
     /// Lanes come to, or leave, a barrier that only a part of the block takes part in.
     virtual void countedBarrier(Warp&, Mask /*lanes*/, unsigned /*barrier*/, bool /*isLeaving*/) {}
-    /// Only in code that is decoded for the stepper.
+    /// Only in code that is decoded for the stepper or the estimate.
     virtual void probe(Warp&, const Op*) {}
     virtual void incident(Block&, const Incident&) {}
 };

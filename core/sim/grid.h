@@ -38,9 +38,7 @@ struct Grid {
     bool isInOrder = false;                 ///< One core runs the blocks.
     Reversal reversal = Reversal::None;
     jit::HotKernel* hotKernel = nullptr; ///< Null where the interpreter must do it all.
-    std::vector<std::int64_t> sample;    ///< If not empty, only these blocks are run…
-    std::int64_t work = 0;               ///< …and their Warp::work is summed up.
-    std::int64_t longestWarpWork = 0;
+    std::vector<std::int64_t> sample;    ///< If not empty, only these blocks are run.
 
     std::atomic<Ending> ending = Ending::Complete;
     std::atomic<bool> isAbandoned = false; ///< Set to end it early, since it will be run again.

@@ -52,7 +52,11 @@ Array& Memory::add(Array array) {
     return added;
 }
 
-Array& Memory::allocate(ArrayFacts facts, const Allocation& layout) {
+Array& Memory::allocate(ArrayFacts facts, const Allocation& layout, Pages::Use use) {
+    if (use == Pages::Use::Sparse) {
+        std::byte* host = keep(Pages(facts.bytes, use));
+        return add({.facts = std::move(facts), .layout = layout, .host = host});
+    }
     // Half is left for the checks and for the rest of the computer, which must never be made to swap.
     if (facts.bytes > m_hostBytes / 2 - m_allocatedBytes) {
         throw FindingError(

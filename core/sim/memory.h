@@ -127,7 +127,8 @@ public:
     const Region& regionOf(Address address) const { return m_regions[address >> regionShift & (regionCount - 1)]; }
 
     /// With zeroed storage of its own. Throws FindingError where the host has too little memory.
-    Array& allocate(ArrayFacts facts, const Allocation& layout = {});
+    /// Little of a sparse one will be touched, so its size does not count.
+    Array& allocate(ArrayFacts facts, const Allocation& layout = {}, Pages::Use use = Pages::Use::Dense);
     /// Gives back what allocate() took for it. Its region stays, so that a later use is recognised.
     void release(Array& array);
     /// A row, or a local array.

@@ -1,12 +1,12 @@
 #include "sim/simulator.h"
 
 #include "model/wording.h"
-#include "perf/watchdog_estimate.h"
 #include "platform/format.h"
 #include "sim/checks/checker.h"
 #include "sim/debug/replay.h"
 #include "sim/debug/watcher.h"
 #include "sim/decode/decode.h"
+#include "sim/estimate/estimator.h"
 #include "sim/grid_runner.h"
 #include "sim/host_access.h"
 #include "sim/jit/hot_kernel.h"
@@ -25,7 +25,6 @@ namespace sim {
 
 namespace {
 
-constexpr double usualSampleSeconds = 3;
 constexpr std::int64_t threadsOfSmallLaunch = 1 << 12;
 
 class Simulator final : public Device {
@@ -52,7 +51,9 @@ public:
                                           .tag = allocation.tag,
                                           .bytes = allocation.bytes(),
                                           .elementBytes = allocation.elementBytes},
-                                         allocation);
+                                         allocation, runsNothing() ? Pages::Use::Sparse : Pages::Use::Dense);
+        if (runsNothing())
+            return array.base();
         if (m_checks)
             m_checker.watch(array, false);
         // As cudaMalloc does, this takes the memory now. Left to the first write, it would count as a kernel's time.
@@ -97,19 +98,34 @@ public:
         if (columns < 1 || rows < 1 || slices < 1 || texture.start < 0 ||
             texture.offsetOf({columns, rows - 1, slices - 1}) > array.facts.bytes)
             throw FindingError({.kind = FindingKind::OutOfBounds, .message = "a texture does not fit its memory"});
+        m_onDemand.need(array, 0, array.facts.bytes);
         return m_memory.addTexture(texture);
     }
 
     Address variableAddress(const std::string& symbol) override { return m_image.addressOf(symbol); }
 
     void write(Address address, std::span<const std::byte> bytes) override { m_host.write(address, bytes); }
-    void read(Address address, std::span<std::byte> bytes) override { m_host.read(address, bytes); }
-    void copy(Address to, Address from, std::size_t bytes) override { m_host.copy(to, from, bytes); }
+    void read(Address address, std::span<std::byte> bytes) override {
+        if (const Array* array = m_memory.regionOf(address).array; array && m_onDemand.has(*array))
+            m_onDemand.need(*array, static_cast<std::int64_t>(address - array->base()), std::ssize(bytes));
+        m_host.read(address, bytes);
+    }
+    void copy(Address to, Address from, std::size_t bytes) override {
+        // Without launches, only a watched buffer is copied, and nobody looks at the copy.
+        if (!runsNothing())
+            m_host.copy(to, from, bytes);
+    }
     void fill(Address address, std::byte value, std::size_t bytes) override { m_host.fill(address, value, bytes); }
 
     void setOriginal(Address allocation, const OriginalContents& original) override {
         if (Shadow* shadow = m_memory.regionOf(allocation).array->shadow)
             shadow->setOriginal(original);
+    }
+
+    bool fillOnDemand(Address allocation, const OriginalContents& original) override {
+        if (runsNothing())
+            m_onDemand.add(*m_memory.regionOf(allocation).array, original);
+        return runsNothing();
     }
 
     void setElementBytes(Address allocation, std::int64_t elementBytes) override {
@@ -157,11 +173,11 @@ public:
 
     BatchResult execute(std::span<const Step> steps, bool /*willRepeat*/, const Supervision& supervision) override {
         // Whoever watches or counts must see every launch.
-        m_skipsRepeats = supervision.skipsRepeats && !m_tuning.watcher && !m_profiler && !m_tuning.onlyEstimates;
+        m_skipsRepeats = supervision.skipsRepeats && !m_tuning.watcher && !m_profiler;
         if (!m_skipsRepeats)
             m_repeats.forgetAll();
         for (const Step& step : steps) {
-            if (const auto* launch = std::get_if<Launch>(&step))
+            if (const auto* launch = std::get_if<Launch>(&step); launch && !runsNothing())
                 codeOf(*launch);
         }
         prepareHeap();
@@ -171,7 +187,10 @@ public:
             const Step& step = steps[result.stepsDone];
             if (const auto* launch = std::get_if<Launch>(&step)) {
                 result.stopped = m_tuning.watcher && !letWatcherLook(*launch, supervision, stopwatch);
-                if (m_repeats.changesNothing(*launch) && (!notesTouches(supervision) || m_repeats.touchesOf(*launch))) {
+                if (!result.stopped && !estimate(*launch, supervision, stopwatch, result)) {
+                    result.leftLaunchesOut = true;
+                } else if (m_repeats.changesNothing(*launch) &&
+                           (!notesTouches(supervision) || m_repeats.touchesOf(*launch))) {
                     ++result.skippedRepeats;
                     result.touches = m_repeats.touchesOf(*launch);
                 } else if (!result.stopped) {
@@ -183,6 +202,7 @@ public:
             } else if (const auto* word = std::get_if<StoreWord>(&step)) {
                 write(word->address, std::as_bytes(std::span(&word->value, 1)));
             } else if (const auto& measure = std::get<MeasureChange>(step);
+                       !runsNothing() &&
                        measure.isFinal(result.changes.emplace_back(measureChange(measure, m_memory, m_team)))) {
                 ++result.stepsDone;
                 break;
@@ -193,7 +213,7 @@ public:
     }
 
 private:
-    enum class Purpose { Running, RunningOptimised, TakingFootprint, Estimating, Stepping };
+    enum class Purpose { Running, RunningOptimised, TakingFootprint, Stepping };
 
     class OwnReplay final : public Replay {
     public:
@@ -220,6 +240,7 @@ private:
         const Supervision& m_supervision;
     };
 
+    bool runsNothing() const { return m_tuning.mostInstructionsToRun == 0; }
     bool notesTouches(const Supervision& supervision) const { return m_checks && supervision.notesTouches; }
 
     /// The time that it takes is no kernel's.
@@ -294,8 +315,7 @@ private:
                                  .isOptimised = isOptimised,
                                  .followsUnset = followsUnset,
                                  .probes = purpose == Purpose::Stepping,
-                                 .isObserved = m_profiler || purpose == Purpose::TakingFootprint,
-                                 .countsWorkFor = purpose == Purpose::Estimating ? &m_info : nullptr}))
+                                 .isObserved = m_profiler || purpose == Purpose::TakingFootprint}))
                 .first->second;
         } catch (const InputError& error) {
             throw FindingError({.kind = FindingKind::LaunchConfig,
@@ -341,28 +361,28 @@ private:
         run(grid);
     }
 
-    /// Runs a few blocks of a launch, and takes that back. Nothing where it is safe from the watchdog.
-    std::optional<Incident> sampleForWatchdog(const Launch& launch, const Supervision& supervision, double deadline) {
-        std::optional<Incident> warning;
-        m_checker.runAndUndo([&](const std::function<void(Grid&)>& run) {
-            runGrid(codeOf(*launch.kernel, Purpose::Estimating), launch, supervision, [&](Grid& grid) {
-                grid.sample = sampleOfBlocks(launch.grid);
-                const double allowed = std::max(usualSampleSeconds, supervision.limitSeconds / 20);
-                grid.deadline = std::min(deadline, supervision.clock.seconds() + allowed);
-                run(grid);
-                const SampledWork work{static_cast<double>(grid.work) / static_cast<double>(grid.sample.size()),
-                                       static_cast<double>(grid.longestWarpWork)};
-                const double seconds = estimateSeconds(work, volume(launch.grid), residentBlocksOf(grid), grid.device);
-                if (seconds > watchdogSeconds)
-                    warning = {.cause = Incident::Cause::Watchdog,
-                               .detail = grid.ending == Grid::Ending::Complete ? "about" : "at least",
-                               .seconds = seconds};
-                else if (grid.ending == Grid::Ending::TimedOut && !grid.hasFault)
-                    m_gaps.insert(formatted("the time ran out before {} was shown to be safe from the card's watchdog",
-                                            launch.kernel->name));
-            });
-        });
-        return warning;
+    /// Adds the estimate and the warning of a watchdog, as far as they are wanted. False where the launch is too long
+    /// to be run. The time that this takes is no kernel's.
+    bool estimate(const Launch& launch, const Supervision& supervision, Stopwatch& kernels, BatchResult& result) {
+        const bool looksForWatchdog = m_info.hasWatchdog && (m_checks || supervision.wantsEstimates);
+        if (!supervision.wantsEstimates && !looksForWatchdog)
+            return true;
+        const Stopwatch away;
+        if (!m_estimator)
+            m_estimator.emplace(m_info, m_program, m_image, m_checks, m_runner, m_onDemand,
+                                std::bind_front(&Simulator::runGrid, this));
+        const std::shared_ptr<const KernelEstimate> estimated = m_estimator->estimate(launch, supervision);
+        kernels.discount(away.seconds());
+        if (supervision.wantsEstimates)
+            result.estimates.push_back(estimated);
+        if (looksForWatchdog && estimated && estimated->milliseconds > perf::watchdogMilliseconds)
+            result.incidents.push_back({.cause = Incident::Cause::Watchdog,
+                                        .step = result.stepsDone,
+                                        .detail = estimated->isLowerBound ? "at least" : "about",
+                                        .seconds = estimated->milliseconds / 1000});
+        else if (looksForWatchdog && m_checks && (!estimated || estimated->isLowerBound))
+            m_gaps.insert(formatted("{} could not be shown to be safe from the card's watchdog", launch.kernel->name));
+        return !runsNothing() && (!estimated || estimated->work.instructions <= m_tuning.mostInstructionsToRun);
     }
 
     jit::HotKernel* hotKernelOf(const Grid& grid) {
@@ -409,22 +429,14 @@ private:
                     m_repeats.forgetAll();
             });
         };
-        // Sampling is dear for a loop of small launches, so a kernel is sampled only when its launch changes.
-        // A few blocks of a cooperative launch would wait for the others for ever.
-        std::optional<Incident> watchdog;
-        if (m_checks && m_info.hasWatchdog && !launch.isCooperative &&
-            m_sampledLaunches.emplace(launch.kernel, launch.grid, launch.block, launch.arguments).second)
-            watchdog = sampleForWatchdog(launch, supervision, deadline);
         if (!m_checks)
             attempt([this](Grid& grid) { runUnchecked(grid); });
-        while (m_checks && !m_tuning.onlyEstimates && !m_checker.run(codeOf(launch), attempt))
+        while (m_checks && !m_checker.run(codeOf(launch), attempt))
             m_meetsUnset.insert(launch.kernel);
         if (writes)
             writes->correctShadows();
         m_racedArrays.dropWhatFollows(*launch.kernel, incidents);
 
-        if (watchdog)
-            incidents.insert(incidents.begin(), *watchdog);
         for (Incident& incident : incidents) {
             incident.step = result.stepsDone;
             result.incidents.push_back(std::move(incident));
@@ -459,7 +471,8 @@ private:
     bool m_skipsRepeats = false; ///< In the batch under way.
     std::uint64_t m_launches = 0;
     bool m_isReplaying = false; ///< The checks do not know what a replay has written.
-    std::set<std::tuple<const Kernel*, Dim3, Dim3, std::vector<std::byte>>> m_sampledLaunches;
+    OnDemandContents m_onDemand;
+    std::optional<Estimator> m_estimator; ///< Made for the first launch that needs it.
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 namespace kp {
 
 class Watcher;
@@ -17,7 +19,9 @@ struct SimulatorTuning {
     bool decodePasses = true;
     InstructionSet instructionSet = InstructionSet::Avx512;
     Compiling compiling = usualCompiling();
-    bool onlyEstimates = false; ///< Launches are held against the watchdog, and not run.
+    /// Where estimates are wanted, a launch of more instructions than these is not run. At 0, buffers are filled on
+    /// demand.
+    double mostInstructionsToRun = INFINITY;
     bool profiles = false;
     Watcher* watcher = nullptr;
     bool inOtherOrder = false; ///< With checks, a launch that races leaves what it does when its last threads go first.

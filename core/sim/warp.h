@@ -66,7 +66,6 @@ struct Warp {
     Mask live = 0;    ///< Existing lanes that have not left the kernel.
     Mask spinner = 0; ///< The group that last went round a polling loop.
     std::array<std::uint32_t, 3> blockPlace{};
-    std::int64_t work = 0; ///< Counted only for an estimate of time.
     Parking parked;
     int readyCount = 0;
     int suspendedCount = 0;
@@ -87,7 +86,6 @@ struct Warp {
         live = existing;
         spinner = 0;
         parked.site = -1;
-        work = 0;
         suspendedCount = 0;
         readyCount = 1;
         ready[0] = {entry, existing, 0};

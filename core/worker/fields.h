@@ -87,9 +87,14 @@ KERNELPAD_FIELDS(LineProfile, line, instructions, threadInstructions, branches, 
 KERNELPAD_FIELDS(Profile, lines, isWhole)
 KERNELPAD_FIELDS(Timing, milliseconds, bytesMoved, launchMilliseconds)
 
+KERNELPAD_FIELDS(WorkDone, instructions, sectors, wavefronts, threadInstructions, floatOperations, memoryBytes)
+KERNELPAD_FIELDS(KernelEstimate, milliseconds, isLowerBound, limit, nearness, line, waste, occupancy, blocks,
+                 shareOfCard, followsData, work, lines)
+KERNELPAD_FIELDS(LaunchEstimate, times, milliseconds, work, longest)
+KERNELPAD_FIELDS(Estimate, device, milliseconds, iterationMilliseconds, launches, isLowerBound, notes)
 KERNELPAD_FIELDS(TimingRequest, mostRuns)
-KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, timeoutSeconds, timeoutPerLaunch, isLive, purpose,
-                 standardInput, deviceIsAutomatic, readOnlyBuffers)
+KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, estimates, timeoutSeconds, timeoutPerLaunch,
+                 isLive, purpose, standardInput, deviceIsAutomatic, readOnlyBuffers)
 KERNELPAD_FIELDS(Resume, iterations, seconds, values, endsRun, step)
 KERNELPAD_FIELDS(Progress, fraction, elapsedSeconds, secondsLeft, iteration, measure)
 KERNELPAD_FIELDS(BufferLayout, name, type, shape, pitch)
@@ -109,7 +114,7 @@ KERNELPAD_FIELDS(LoopReport, iterations, mostIterations, measure, converged, cur
 KERNELPAD_FIELDS(ProgramReport, status, recorded, files, streams)
 KERNELPAD_FIELDS(RunTimes, kernelMilliseconds, gpuMilliseconds, totalMilliseconds)
 KERNELPAD_FIELDS(Report, findings, launches, buffers, output, notes, coverage, paused, stopped, deviceLost, loop,
-                 program, times, product)
+                 program, times, estimate, product)
 
 KERNELPAD_FIELDS(BufferRef, name, version, iterations)
 KERNELPAD_FIELDS(Region, rowLength, firstRow, firstColumn, rows, columns)

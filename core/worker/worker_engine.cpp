@@ -1,5 +1,7 @@
 #include "worker/worker_engine.h"
 
+#include "experiments/versions/version_runs.h"
+
 #include <algorithm>
 
 namespace kp {
@@ -48,19 +50,44 @@ Report WorkerEngine::run(const RunRequest& request, const RunControl& control) {
     }
 }
 
-void sweepInWorker(const std::filesystem::path& kpad, Sweep& sweep, const std::string& source,
-                   const RunRequest& request, const std::stop_token& stop,
-                   const std::function<void(const Sweep&)>& onChange) {
+namespace {
+
+/// False where a stop has cost it the worker.
+bool inOwnWorker(const std::filesystem::path& kpad, const std::stop_token& stop,
+                 const std::function<void(Engine&)>& work) {
     WorkerClient client(kpad);
     const std::stop_callback onStop(stop, [&client] { client.stop(); });
     WorkerEngine engine(client);
     try {
-        runSweep(sweep, source, request, engine, stop, onChange);
+        work(engine);
     } catch (const WorkerLost&) {
         if (!stop.stop_requested())
             throw;
-        sweep.stopped = true;
+        return false;
     }
+    return true;
+}
+
+} // namespace
+
+void sweepInWorker(const std::filesystem::path& kpad, Sweep& sweep, const std::string& source,
+                   const RunRequest& request, const std::stop_token& stop,
+                   const std::function<void(const Sweep&)>& onChange) {
+    if (!inOwnWorker(kpad, stop, [&](Engine& engine) { runSweep(sweep, source, request, engine, stop, onChange); }))
+        sweep.stopped = true;
+}
+
+std::optional<std::vector<Version>>
+compareVersionsInWorker(const std::filesystem::path& kpad, std::span<const Version> playgrounds,
+                        const DeviceInfo& device, std::optional<double> timeoutSeconds, const std::stop_token& stop,
+                        const std::function<void(std::span<const Version>)>& onChange) {
+    std::vector<Version> versions;
+    inOwnWorker(kpad, stop, [&](Engine& engine) {
+        versions = versionsIn(playgrounds, device, engine);
+        onChange(versions);
+        runVersions(versions, device, timeoutSeconds, engine, stop, [&] { onChange(versions); });
+    });
+    return stop.stop_requested() ? std::nullopt : std::optional(std::move(versions));
 }
 
 } // namespace kp

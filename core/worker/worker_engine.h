@@ -29,4 +29,11 @@ void sweepInWorker(const std::filesystem::path& kpad, Sweep& sweep, const std::s
                    const RunRequest& request, const std::stop_token& stop,
                    const std::function<void(const Sweep&)>& onChange);
 
+/// Finds the versions in each playground and runs them, likewise in a worker of its own. `onChange` gets all of them,
+/// at first and after each run. Nothing after a stop.
+std::optional<std::vector<Version>>
+compareVersionsInWorker(const std::filesystem::path& kpad, std::span<const Version> playgrounds,
+                        const DeviceInfo& device, std::optional<double> timeoutSeconds, const std::stop_token& stop,
+                        const std::function<void(std::span<const Version>)>& onChange);
+
 } // namespace kp

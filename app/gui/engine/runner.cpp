@@ -213,6 +213,7 @@ void Runner::launch() {
                        .device = m_devices.current().id,
                        .folder = m_document.folder(),
                        .checks = m_checks,
+                       .estimates = !m_series,
                        .timeoutSeconds = m_timeLimit,
                        .timeoutPerLaunch = true,
                        .isLive = !m_series,

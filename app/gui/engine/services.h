@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/device_catalogue.h"
+#include "engine/pinned_versions.h"
 #include "engine/worker_thread.h"
 
 namespace kp::gui {
@@ -21,6 +22,7 @@ public:
 
     const std::filesystem::path kpad;
     DeviceCatalogue devices;
+    PinnedVersions pins;
     WorkerThread compiler{kpad};
     /// Reads pastes and studies sources. That is not left to the compiler, which is stopped whenever its source is
     /// outdated. Its process starts with the first paste.

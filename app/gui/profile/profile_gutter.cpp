@@ -8,7 +8,7 @@ namespace kp::gui {
 namespace {
 
 /// Above the styles of the lexers and of the findings.
-enum GutterStyle { PlainGutter = 210, WastefulGutter };
+enum GutterStyle { PlainGutter = 210, WastefulGutter, BetterGutter };
 
 constexpr double fewLanes = 24;
 
@@ -27,19 +27,39 @@ void defineStyle(CodeEditor& editor, GutterStyle style, const QColor& ink, const
     editor.SendScintilla(CodeEditor::SCI_STYLESETSIZE, style, static_cast<long>(codeFont().pointSize() - 1));
 }
 
-} // namespace
-
-void showProfileGutter(CodeEditor& editor, int file, std::span<const LineProfile> lines) {
+void writeGutter(CodeEditor& editor, const std::vector<std::tuple<int, QString, GutterStyle>>& labels) {
     defineStyle(editor, PlainGutter, colours().dim, colours().base);
     defineStyle(editor, WastefulGutter, colours().warning, colours().warningWash);
+    defineStyle(editor, BetterGutter, colours().good, colours().base);
     editor.setMarginType(CodeEditor::ProfileMargin, CodeEditor::TextMargin);
     editor.setMarginMarkerMask(CodeEditor::ProfileMargin, 0);
     editor.setMarginSensitivity(CodeEditor::ProfileMargin, true);
     editor.clearMarginText();
+    long widest = 0;
+    for (const auto& [line, text, style] : labels) {
+        editor.setMarginText(line - 1, text, style);
+        widest =
+            std::max(widest, editor.SendScintilla(CodeEditor::SCI_TEXTWIDTH, PlainGutter, text.toUtf8().constData()));
+    }
+    editor.setMarginWidth(CodeEditor::ProfileMargin, static_cast<int>(widest));
+}
+
+} // namespace
+
+void showChangeGutter(CodeEditor& editor, std::span<const LineChange> changes) {
+    std::vector<std::tuple<int, QString, GutterStyle>> labels;
+    for (const LineChange& change : changes) {
+        const GutterStyle style = change.factor < 1 ? BetterGutter : change.factor > 1 ? WastefulGutter : PlainGutter;
+        labels.emplace_back(change.line, ' ' + QString::fromStdString(change.text) + ' ', style);
+    }
+    writeGutter(editor, labels);
+}
+
+void showProfileGutter(CodeEditor& editor, int file, std::span<const LineProfile> lines) {
     double instructions = 0;
     for (const LineProfile& line : lines)
         instructions += static_cast<double>(line.instructions);
-    long widest = 0;
+    std::vector<std::tuple<int, QString, GutterStyle>> labels;
     for (const LineProfile& line : lines) {
         if (fileNumberOf(line.line) != file)
             continue;
@@ -47,11 +67,9 @@ void showProfileGutter(CodeEditor& editor, int file, std::span<const LineProfile
         const QString waste = wordWaste(line);
         const QString share = percent < 1 ? "<1" : QString::number(qRound(percent));
         const QString text = QString(" %1% %2").arg(share, 3).arg(waste.isEmpty() ? waste : waste + ' ');
-        editor.setMarginText(ownLineOf(line.line) - 1, text, waste.isEmpty() ? PlainGutter : WastefulGutter);
-        widest =
-            std::max(widest, editor.SendScintilla(CodeEditor::SCI_TEXTWIDTH, PlainGutter, text.toUtf8().constData()));
+        labels.emplace_back(ownLineOf(line.line), text, waste.isEmpty() ? PlainGutter : WastefulGutter);
     }
-    editor.setMarginWidth(CodeEditor::ProfileMargin, static_cast<int>(widest));
+    writeGutter(editor, labels);
 }
 
 } // namespace kp::gui

@@ -77,7 +77,7 @@ ProfilePane::ProfilePane(Tab& tab, SourceViews& sources, MessagesPane& messages)
 void ProfilePane::attachTo(CodeEditor& editor) {
     connect(&editor, &CodeEditor::SCN_ZOOM, this, &ProfilePane::refresh);
     connect(&editor, &CodeEditor::marginClicked, this, [this, &editor](int margin, int row) {
-        if (margin != CodeEditor::ProfileMargin)
+        if (margin != CodeEditor::ProfileMargin || lines().empty())
             return;
         editor.goTo(row + 1);
         bringUp();
@@ -103,6 +103,12 @@ void ProfilePane::takeOutcome() {
         m_messages.showProblems();
 }
 
+void ProfilePane::showChanges(std::vector<LineChange> changes) {
+    const bool hadSome = !std::exchange(m_changes, std::move(changes)).empty();
+    if (hadSome || !m_changes.empty())
+        refresh();
+}
+
 void ProfilePane::bringUp() {
     m_messages.showPage(this);
     m_messages.parentWidget()->show();
@@ -111,7 +117,9 @@ void ProfilePane::bringUp() {
 
 void ProfilePane::refresh() {
     for (CodeEditor* editor : m_sources.editors()) {
-        if (!lines().empty() || editor->marginWidth(CodeEditor::ProfileMargin) > 0)
+        if (lines().empty() && !m_changes.empty() && editor == &m_sources.source())
+            showChangeGutter(*editor, m_changes);
+        else if (!lines().empty() || editor->marginWidth(CodeEditor::ProfileMargin) > 0)
             showProfileGutter(*editor, m_sources.fileOf(*editor), lines());
     }
     showLine(m_sources.cursorLine());

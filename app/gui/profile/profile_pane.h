@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile.h"
+#include "experiments/versions/version_table.h"
 
 #include <QScrollArea>
 
@@ -23,6 +23,8 @@ public:
 
     /// Runs the document with a profile.
     QAction* action() const { return m_action; }
+    /// Has the gutter show these while there is no profile.
+    void showChanges(std::vector<LineChange> changes);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -47,6 +49,7 @@ private:
     QLabel* m_hint;
     RequestPicture* m_picture;
     LineProfile m_shown;
+    std::vector<LineChange> m_changes;
 };
 
 } // namespace kp::gui

@@ -4,6 +4,7 @@
 #include "experiments/timing.h"
 #include "explain/run_words.h"
 #include "model/wording.h"
+#include "perf/estimate_words.h"
 
 namespace kp::gui {
 
@@ -18,7 +19,13 @@ QString endingText(const EndedRun& run) {
 QString timeText(const EndedRun& run) {
     if (const Timing* timing = run.report.timing())
         return qt(describeTiming(*timing, run.device).time);
-    return run.report.stop() ? QString() : qt(describeTime(run.report, run.device));
+    if (run.report.stop())
+        return {};
+    const std::optional<Estimate>& estimate = run.report.estimate;
+    const std::string time = describeTime(run.report, run.device);
+    if (!estimate || estimate->launches.empty())
+        return qt(time);
+    return qt(run.report.buffers.empty() ? headlineOf(*estimate) : headlineOf(*estimate) + " · " + time);
 }
 
 QString describeVerdict(const std::optional<RunVerdict>& verdict) {

@@ -176,8 +176,7 @@ void SweepDialog::showState() {
     else if (device.kind == DeviceKind::Gpu)
         text = formatted("Each variant is also timed on {}, without checks.", device.name);
     else
-        text = formatted("{} The simulator still finds which variants are valid, and whether they agree.",
-                         whyTimingNeedsGpu);
+        text = "The simulator estimates each variant's time on the chosen card.";
     m_verdict->setText(m_failure.isEmpty() ? qt(text) : m_failure);
     setStyleProperty(m_verdict, "role", m_failure.isEmpty() ? "" : "error");
 }

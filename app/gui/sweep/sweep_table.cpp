@@ -33,8 +33,9 @@ public:
                           index.data(IsBestRole).toBool()    ? colours().good
                           : index.data(IsWrongRole).toBool() ? colours().error
                                                              : colours().accent);
-        painter->fillRect(room.x() + across(LowerQuartileRole) - 1, room.center().y(),
-                          across(UpperQuartileRole) - across(LowerQuartileRole) + 2, 2, colours().text);
+        if (index.data(LowerQuartileRole).isValid())
+            painter->fillRect(room.x() + across(LowerQuartileRole) - 1, room.center().y(),
+                              across(UpperQuartileRole) - across(LowerQuartileRole) + 2, 2, colours().text);
     }
 };
 
@@ -90,11 +91,11 @@ QTableWidgetItem& SweepTable::cell(int row, Column column) {
 
 void SweepTable::display(const Sweep& sweep) {
     setRowCount(static_cast<int>(sweep.variants.size()));
-    for (const Column column : {Time, Bar, Bandwidth})
-        setColumnHidden(column, sweep.device.kind != DeviceKind::Gpu);
+    setColumnHidden(Bandwidth, sweep.device.kind != DeviceKind::Gpu);
     double longest = 0;
     for (const SweepVariant& variant : sweep.variants)
-        longest = std::max(longest, variant.timing ? summarise(*variant.timing).upperQuartile : 0);
+        longest = std::max(longest, variant.timing ? summarise(*variant.timing).upperQuartile
+                                                   : variant.milliseconds().value_or(0));
     const SweepVariant* best = sweep.best();
     for (int row = 0; row < rowCount(); ++row) {
         const SweepVariant& variant = sweep.variants[row];
@@ -108,18 +109,21 @@ void SweepTable::display(const Sweep& sweep) {
             cell(row, Occupied).setText(qt(formatOccupancy(*variant.occupancy)));
             cell(row, Occupied).setToolTip(qt(describeOccupancy(*variant.occupancy)));
         }
+        const std::optional<double> time = variant.milliseconds();
+        if (!time)
+            continue;
+        cell(row, Time).setText(qt(variant.formattedTime()));
+        QTableWidgetItem& bar = cell(row, Bar);
+        bar.setData(MedianRole, *time / longest);
+        bar.setData(IsBestRole, &variant == best);
+        bar.setData(IsWrongRole, variant.status != Status::Passed);
         if (!variant.timing)
             continue;
         const TimingSummary summary = summarise(*variant.timing);
-        cell(row, Time).setText(qt(formatDuration(summary.median)));
         if (summary.gigabytesPerSecond)
             cell(row, Bandwidth).setText(qt(formatBandwidth(*summary.gigabytesPerSecond)));
-        QTableWidgetItem& bar = cell(row, Bar);
-        bar.setData(MedianRole, summary.median / longest);
         bar.setData(LowerQuartileRole, summary.lowerQuartile / longest);
         bar.setData(UpperQuartileRole, summary.upperQuartile / longest);
-        bar.setData(IsBestRole, &variant == best);
-        bar.setData(IsWrongRole, variant.status != Status::Passed);
         bar.setToolTip(qt(describeTiming(*variant.timing, sweep.device).notes.front()));
     }
     for (const Column column : {Values, Occupied, Time, Bandwidth})

@@ -11,6 +11,8 @@
 #include "results/messages_pane.h"
 #include "results/streams_pane.h"
 #include "sweep/tuning_commands.h"
+#include "versions/estimate_pane.h"
+#include "versions/versions_pane.h"
 #include "window/dock.h"
 #include "window/file_commands.h"
 #include "window/keyboard.h"
@@ -75,10 +77,12 @@ void MainWindow::makeMenus() {
     fillViewMenu(*menuBar()->addMenu("&View"));
     toolBar->addSeparator();
     new StreamsPane(m_tab, m_editor->views(), *m_messages);
-    const auto* profile = new ProfilePane(m_tab, m_editor->views(), *m_messages);
+    auto* profile = new ProfilePane(m_tab, m_editor->views(), *m_messages);
     QMenu* run = menuBar()->addMenu("&Run");
     new RunControls(m_tab, m_loopBar->loopActions() << profile->action(), *run, *toolBar, *statusBar());
     addTuningCommands(*run, m_tab, *m_messages);
+    (new EstimatePane(m_tab, m_editor->views(), *m_messages))->addCommand(*run);
+    (new VersionsPane(m_tab, *m_messages, *profile))->addCommands(*run);
     m_debugger = new Debugger(m_tab, *this, m_editor->views(), {m_panelDock, m_resultsDock, m_messagesDock});
     new CauseCommands(m_tab, *m_results, *m_messages, *m_debugger->menu());
     menuBar()->addMenu(m_debugger->menu());

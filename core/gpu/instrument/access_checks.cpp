@@ -13,16 +13,23 @@ bool usesOffset(const ptx::Statement& access) {
 }
 
 /// Sets the predicate `fine` if %kpAt is aligned, and if accesses of `bytes` there and `span` bytes further on both lie
-/// in the array.
-std::string rangeTest(std::string_view fine, std::string_view of, int bytes, std::int64_t span) {
-    return formatted(
-        // The offset, and the number of offsets that leave enough room. As an unsigned one, a negative offset fails
-        // too.
-        "sub.s64 %kpOffset, %kpAt, %kpStart{1}; sub.s64 %kpWide, %kpBytes{1}, {3}; max.s64 %kpWide, %kpWide, 0; "
-        "setp.lt.u64 {0}, %kpOffset, %kpWide;\n"
-        // The low bits of the address must be zero.
-        "cvt.u32.u64 %kpWord, %kpAt; and.b32 %kpWord, %kpWord, {2}; setp.eq.and.u32 {0}, %kpWord, 0, {0};\n",
-        fine, of, bytes - 1, span + bytes - 1);
+/// in the array. The comparisons are signed, so that nothing fits an empty array at address 0. Their other sides are
+/// the same for all threads and all turns of a loop, and so cost next to nothing.
+std::string rangeTest(std::string_view fine, std::string_view of, int bytes, std::int64_t span, bool isNarrow = false) {
+    const std::string alignment = formatted(
+        "cvt.u32.u64 %kpWord, %kpAt; and.b32 %kpWord, %kpWord, {}; setp.eq.u32 {}, %kpWord, 0;\n", bytes - 1, fine);
+    if (!isNarrow)
+        return alignment +
+               formatted("add.s64 %kpWide, %kpStart{1}, %kpBytes{1}; sub.s64 %kpWide, %kpWide, {2}; "
+                         "setp.ge.and.s64 {0}, %kpAt, %kpStart{1}, {0}; setp.le.and.s64 {0}, %kpAt, %kpWide, {0};\n",
+                         fine, of, span + bytes);
+    // The offset, and the number of offsets that leave enough room. As an unsigned one, a negative offset fails too.
+    return alignment +
+           formatted(
+               "sub.s64 %kpWide, %kpAt, %kpStart{1}; cvt.u32.u64 %kpWord, %kpWide; cvt.u32.u64 %kpRoom, %kpBytes{1}; "
+               "sub.s32 %kpRoom, %kpRoom, {2}; max.s32 %kpRoom, %kpRoom, 0; setp.lt.and.u32 {0}, %kpWord, %kpRoom, "
+               "{0};\n",
+               fine, of, span + bytes - 1);
 }
 
 } // namespace
@@ -44,8 +51,9 @@ bool FunctionInstrumenter::countsInGridBarrier(const Statement& statement, const
 std::string FunctionInstrumenter::checkAt(const Statement& statement, const std::string& of, bool isAlwaysKnown) {
     const int bytes = accessBytesOf(statement);
     const std::size_t site = addSite({.line = statement.line, .access = accessKindOf(statement), .bytes = bytes});
+    const bool isNarrow = usesOffset(statement) && isNarrowRegister(checkedAddressOf(statement)->parts[0]);
     const std::string fine = newLabel();
-    std::string text = rangeTest("%kpFine", of, bytes, 0) + formatted("@%kpFine bra {};\n", fine);
+    std::string text = rangeTest("%kpFine", of, bytes, 0, isNarrow) + formatted("@%kpFine bra {};\n", fine);
     if (!isAlwaysKnown) {
         // The test also fails where the array is unknown. Then kp_judge looks the address up, and returns if it is
         // good.
@@ -54,7 +62,8 @@ std::string FunctionInstrumenter::checkAt(const Statement& statement, const std:
         text += formatted("setp.ne.s64 %kpFine, %kpArray{0}, -1; @%kpFine bra {1};\n{2}bra {3};\n{1}:\n", of,
                           newLabel(), lookUp, fine);
     }
-    return text + formatted("{}{}:\n", failure(site, "%kpOffset", "%kpArray" + of), fine);
+    return text + formatted("sub.s64 %kpOffset, %kpAt, %kpStart{};\n{}{}:\n", of,
+                            failure(site, "%kpOffset", "%kpArray" + of), fine);
 }
 
 std::string FunctionInstrumenter::accessCheck(const Statement& statement, const Operand& address) {
@@ -66,6 +75,19 @@ std::string FunctionInstrumenter::accessCheck(const Statement& statement, const 
                 ? formatted("add.s32 %kpWord, {}, {}; cvt.s64.s32 %kpAt, %kpWord;\n", textOf(base), address.value)
                 : formatted("mov.u64 %kpAt, {}; add.s64 %kpAt, %kpAt, {};\n", textOf(base), address.value);
     return text + checkAt(statement, of, isRegister && m_provenance.isAlwaysKnown(base.index));
+}
+
+/// For before a load that may be skipped. Its registers would otherwise have to keep their values from the loop's last
+/// turn, which takes so many that others spill.
+std::string FunctionInstrumenter::clearResults(const Statement& load) const {
+    std::string text;
+    for (const int reg : ptx::resultsOf(load)) {
+        const ptx::Register& result = m_function.registers[reg];
+        const std::size_t bytes = ptx::sizeOfType(result.type);
+        if (reg != checkedAddressOf(load)->parts[0].index && bytes >= 2 && bytes <= 8)
+            text += formatted("mov.b{} {}, 0; ", 8 * bytes, result.name);
+    }
+    return text;
 }
 
 /// A group whose address is ready is tested before the run. Any other is tested before its first load, its loads are
@@ -90,8 +112,8 @@ void FunctionInstrumenter::checkGroups(const LoadRun& run, bool areReadyAtStart)
             singleChecks[load] = formatted("add.s64 %kpAt, %kpBase{}, {};\n", of, checkedAddressOf(*load)->value) +
                                  checkAt(*load, of, true);
             if (!areReadyAtStart)
-                m_edits.push_back(
-                    {load->begin, formatted("{}@%kpFine{} ", load == group.loads.front() ? test : "", of)});
+                m_edits.push_back({load->begin, formatted("{}{}@%kpFine{} ", load == group.loads.front() ? test : "",
+                                                          clearResults(*load), of)});
         }
     }
     if (singleChecks.empty())

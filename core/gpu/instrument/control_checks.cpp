@@ -1,5 +1,6 @@
 // Traps, assertions, loops and calls. A real trap would cost the context, so a thread notes its failure and exits.
 #include "gpu/instrument/function_instrumenter.h"
+#include "gpu/instrument/short_loops.h"
 #include "platform/format.h"
 
 #include <algorithm>
@@ -37,7 +38,7 @@ void FunctionInstrumenter::checkControl(const Statement& statement) {
         replaceAssertion(statement);
     } else if (statement.opcode == "call" && m_result.marksFreedBlocks) {
         redirectHeapCall(statement);
-    } else if (jumpsBack(m_function, statement)) {
+    } else if (jumpsBack(m_function, statement) && !isSureToEndSoon(m_function, statement)) {
         letLoopBeStopped(statement);
     }
 }

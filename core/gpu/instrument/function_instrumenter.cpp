@@ -118,7 +118,7 @@ std::string FunctionInstrumenter::failure(std::size_t site, std::string_view off
 
 std::string FunctionInstrumenter::prologue() const {
     std::string text =
-        "\n.reg .pred %kpFine; .reg .b32 %kpWord, %kpTurns, %kpLaunch; .reg .b64 %kpWide, %kpAt, %kpOffset;\n"
+        "\n.reg .pred %kpFine; .reg .b32 %kpWord, %kpRoom, %kpTurns, %kpLaunch; .reg .b64 %kpWide, %kpAt, %kpOffset;\n"
         ".reg .b64 %kpStartA, %kpBytesA, %kpArrayA, %kpStartB, %kpBytesB, %kpArrayB;\n";
     for (const int reg : m_provenance.needed())
         text += formatted(".reg .b64 %kpStart{0}, %kpBytes{0}, %kpArray{0};\n", reg);

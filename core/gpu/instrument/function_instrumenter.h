@@ -25,7 +25,7 @@ std::size_t numberOfArray(const ptx::Variable& variable, const Program& program,
 ///   %kpFine                           The outcome of the last test.
 ///   %kpLaunch                         The number of the launch.
 ///   %kpTurns                          Counts the turns of loops.
-///   %kpWord, %kpWide                  For any use.
+///   %kpWord, %kpRoom, %kpWide         For any use.
 class FunctionInstrumenter {
 public:
     using Operand = ptx::Operand;
@@ -67,6 +67,7 @@ private:
     /// Of the access at %kpAt, against the bounds `of`.
     std::string checkAt(const Statement& statement, const std::string& of, bool isAlwaysKnown);
     std::string accessCheck(const Statement& statement, const Operand& address);
+    std::string clearResults(const Statement& load) const;
     /// Checks those groups of the run whose address is, or is not, ready at its start.
     void checkGroups(const LoadRun& run, bool areReadyAtStart);
     void sampleTouches();

@@ -34,6 +34,7 @@ public:
         for (std::size_t chain = other.chains(); chain-- > 0;)
             add({chain, other.lastOf(chain)});
         time = std::max(time, other.time);
+        cardMilliseconds = std::max(cardMilliseconds, other.cardMilliseconds);
     }
 
     void intersect(const Clock& other) {
@@ -41,7 +42,8 @@ public:
             m_last[chain] = std::min(m_last[chain], other.lastOf(chain));
     }
 
-    std::int64_t time = 0; ///< Where that point lies in the StreamTimeline.
+    std::int64_t time = 0;       ///< Where that point lies in the StreamTimeline.
+    double cardMilliseconds = 0; ///< When a real card would be there; see CardSchedule.
 
 private:
     std::vector<std::int64_t> m_last;

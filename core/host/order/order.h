@@ -25,6 +25,7 @@ public:
     Clock inStream(std::shared_ptr<const StreamFacts> stream, const Clock& before, const Clock& start,
                    const std::function<void()>& submit);
     /// What the next operation comes after. Inside an operation, it has that too.
+    bool isInGraph() const { return m_submission.graphLaunch != 0; }
     Clock& position() { return m_submission.position; }
     /// What is submitted from here on is part of a graph, whose copies never make the host wait.
     void enterGraph();

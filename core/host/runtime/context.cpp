@@ -42,6 +42,12 @@ std::size_t Context::add(Finding finding) {
     return findings.size() - 1;
 }
 
+CardSchedule* Context::schedule() {
+    if (!m_schedule && supervision.wantsEstimates)
+        m_schedule.emplace(info);
+    return m_schedule ? &*m_schedule : nullptr;
+}
+
 void Context::note(const std::string& sentence) {
     if (std::ranges::count(report.notes, sentence) == 0)
         report.notes.push_back(sentence);

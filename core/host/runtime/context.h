@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/runtime/calls.h"
+#include "host/runtime/card_schedule.h"
 #include "host/runtime/host_memory.h"
 #include "host/runtime/source_lines.h"
 #include "model/report.h"
@@ -75,7 +76,10 @@ public:
     void noteUnfetchedError();
     void addCalls(Calls& calls);
 
-    /// What events measure: the time of the run, less what Kernelpad has spent around a GPU's kernels.
+    /// Null on a GPU, and until the program or its user wants to know a time.
+    CardSchedule* schedule();
+    /// What events measure where there is no estimate: the time of the run, less what Kernelpad has spent around a
+    /// GPU's kernels.
     double eventSeconds() const { return supervision.clock.seconds() - overheadSeconds; }
 
     const Program& program;
@@ -94,6 +98,7 @@ public:
 private:
     void addAdvice(std::size_t finding, std::string_view advice);
 
+    std::optional<CardSchedule> m_schedule;
     Handle m_lastHandle = 0x7E57'0000;
     std::string m_kernelsOutput;
     std::optional<std::size_t> m_unfetchedLaunch;

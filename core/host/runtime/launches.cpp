@@ -6,6 +6,7 @@
 #include "model/kernel_name.h"
 #include "model/number.h"
 #include "model/wording.h"
+#include "perf/estimate/launch_log.h"
 #include "platform/format.h"
 
 #include <algorithm>
@@ -140,6 +141,20 @@ void Launches::noteTouches(const BatchResult& result) {
     }
 }
 
+void Launches::addEstimate(const BatchResult& result, std::optional<int> number) {
+    CardSchedule& schedule = *m_context.schedule();
+    const KernelEstimate* kernel = result.estimates.front().get();
+    if (kernel)
+        schedule.addKernel(*kernel, m_streams.order().position(), m_streams.order().isInGraph());
+    if ((!kernel || kernel->isLowerBound) && !result.failed && !result.stopped)
+        m_context.note("A launch could not be estimated in full, so the estimated times are too short.");
+    if (result.leftLaunchesOut)
+        m_context.note("The longest launches were only sampled, so the program did not get their results.");
+    // `kpad time` times each launch of a program by itself.
+    if (std::optional<Estimate>& estimate = m_context.report.estimate)
+        perf::addLaunch(*estimate, number.value_or(mostListed), kernel, perf::Start::Alone, schedule.card());
+}
+
 void Launches::execute(const Launch& launch, std::optional<int> number, std::int64_t iteration) {
     Report& report = m_context.report;
     Supervision& supervision = m_context.supervision;
@@ -158,7 +173,9 @@ void Launches::execute(const Launch& launch, std::optional<int> number, std::int
         m_context.overheadSeconds +=
             std::max(supervision.clock.seconds() - before - *result.gpuMilliseconds / 1000, 0.0);
     }
-    if (result.skippedRepeats > 0)
+    if (!result.estimates.empty())
+        addEstimate(result, number);
+    else if (result.skippedRepeats > 0)
         m_context.note("Launches that repeat one before them, with the same inputs, were not simulated again, so they "
                        "took no time.");
     report.stopped = result.stopped;

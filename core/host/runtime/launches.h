@@ -32,6 +32,7 @@ private:
     void perform(Launch launch);
     void runChildren(std::int64_t iteration);
     void noteTouches(const BatchResult& result);
+    void addEstimate(const BatchResult& result, std::optional<int> number);
     void learnLayouts(const Launch& launch);
     /// Nothing once too many are listed.
     std::optional<int> list(const Launch& launch);

@@ -1,6 +1,7 @@
 #include "host/runtime/streams.h"
 
 #include "host/runtime/buffer_names.h"
+#include "perf/estimate_words.h"
 #include "platform/format.h"
 
 #include <algorithm>
@@ -131,6 +132,18 @@ void Streams::record(Handle eventHandle, Handle streamHandle, bool isNode) {
     });
 }
 
+double Streams::secondsBetween(const Event& start, const Event& stop) {
+    // Events with no kernel or copy between them are there to time the host's code.
+    if (const double estimated = stop.clock.cardMilliseconds - start.clock.cardMilliseconds; estimated != 0) {
+        m_context.note(noteOnEventTimes(m_context.info));
+        return estimated / 1000;
+    }
+    if (m_context.info.kind == DeviceKind::Simulator)
+        m_context.note("Events with no estimated kernel or copy between them measure this computer's time, which says "
+                       "nothing about a GPU.");
+    return stop.seconds.value_or(0) - start.seconds.value_or(0);
+}
+
 void Streams::addStreamCalls(Calls& calls) {
     calls.add("createStream", [this](Address variable, unsigned flags, int priority) {
         if (flags > nonBlockingFlag)
@@ -184,6 +197,8 @@ void Streams::addEventCalls(Calls& calls) {
             m_context.fail(InvalidValue, "an event has no such flags");
         if ((flags & Interprocess) && !(flags & DisableTiming))
             m_context.fail(InvalidValue, "cudaEventInterprocess needs cudaEventDisableTiming too");
+        m_context.supervision.wantsEstimates |=
+            m_context.info.kind == DeviceKind::Simulator && !(flags & DisableTiming);
         return m_events.emplace(m_context.newHandle(), Event{.isTimed = !(flags & DisableTiming)}).first->first;
     });
     calls.add("destroyEvent", [this](Handle handle) {
@@ -219,9 +234,7 @@ void Streams::addEventCalls(Calls& calls) {
             m_context.fail(InvalidResourceHandle, "one of the events was never recorded");
         requireReady(second);
         requireReady(first);
-        if (m_context.info.kind == DeviceKind::Simulator)
-            m_context.note("The times that the program measures are the simulator's, and say nothing about a GPU.");
-        return std::llround((*second.seconds - *first.seconds) * 1e9);
+        return std::llround(secondsBetween(first, second) * 1e9);
     });
 }
 

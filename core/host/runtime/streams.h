@@ -59,6 +59,7 @@ private:
     /// Answers a query.
     bool isReady(const Clock& end, bool& wasNotReady);
     void requireReady(const Event& event);
+    double secondsBetween(const Event& start, const Event& stop);
     void record(Handle eventHandle, Handle streamHandle, bool isNode);
     void addStreamCalls(Calls& calls);
     void addEventCalls(Calls& calls);

@@ -21,6 +21,9 @@ struct Extent {
     std::size_t rows;
     std::size_t layers;
 
+    double bytes() const {
+        return static_cast<double>(width) * static_cast<double>(rows) * static_cast<double>(layers);
+    }
     bool isEmpty() const { return width == 0 || rows == 0 || layers == 0; }
 };
 
@@ -71,6 +74,7 @@ public:
         m_order.label(to.block ? to.block->variable : "the host");
         note(from, Touch::Read);
         note(to, Touch::Write);
+        schedule(to, from);
         if (blocksHost(to, from))
             m_order.blockHost();
         if (isDense(to) && isDense(from))
@@ -90,6 +94,8 @@ public:
             m_context.fail(InvalidValue, "an element has 1, 2 or 4 bytes");
         m_order.label(to.block->variable);
         note(to, Touch::Write);
+        if (CardSchedule* card = m_context.schedule())
+            card->addFill(m_extent.bytes(), m_order.position());
         if (!m_isAsync && !to.isOnDevice())
             m_order.blockHost();
         for (std::size_t row = 0; row < m_extent.rows * m_extent.layers; ++row) {
@@ -107,6 +113,18 @@ private:
             return !to.isOnDevice() || !from.isOnDevice();
         const auto isHosts = [](const Side& side) { return !side.isOnDevice() && !side.isManaged(); };
         return !to.block || (isHosts(to) && isHosts(from));
+    }
+
+    void schedule(const Side& to, const Side& from) const {
+        using enum CardSchedule::Route;
+        const bool endsOnCard = to.isOnDevice() || to.isManaged();
+        const bool startsOnCard = from.isOnDevice() || from.isManaged();
+        if (CardSchedule* card = m_context.schedule(); card && (endsOnCard || startsOnCard))
+            card->addCopy(m_extent.bytes(),
+                          !startsOnCard ? ToDevice
+                          : endsOnCard  ? OnDevice
+                                        : ToHost,
+                          to.block && from.block, m_order.position());
     }
 
     void note(const Side& side, Touch touch) const {

@@ -247,19 +247,6 @@ bool Checker::run(Code& code, const Attempt& attempt) {
     return progress.isKept;
 }
 
-void Checker::runAndUndo(const Attempt& attempt) {
-    attempt([&](Grid& grid) {
-        const std::set<Suspect> none;
-        Pass pass{.grid = grid,
-                  .explained = none,
-                  .aliases = {grid.launch, m_memory, m_restricted},
-                  .isInOrder = true,
-                  .runsToEnd = true};
-        runScreened(pass, nullptr);
-        finish(pass, false);
-    });
-}
-
 std::vector<Incident> Checker::unwrittenOutputs() const {
     std::vector<Incident> incidents;
     for (const Shadow& shadow : std::views::values(m_shadows)) {

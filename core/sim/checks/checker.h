@@ -32,8 +32,6 @@ public:
     /// Makes as many passes as it takes. The last one's grid holds the launch's output and incidents.
     /// False where the code has met an unset value, and all is undone.
     bool run(Code& code, const Attempt& attempt);
-    /// Runs the attempt, and takes back all that it did.
-    void runAndUndo(const Attempt& attempt);
 
     /// For each buffer that the user's kernels wrote to only in part, and that nothing else has set.
     std::vector<Incident> unwrittenOutputs() const;

@@ -2,7 +2,6 @@
 
 #include "sim/checks/access_roles.h"
 #include "sim/checks/guards.h"
-#include "sim/checks/watchdog.h"
 #include "sim/decode/allocation.h"
 #include "sim/decode/layout.h"
 #include "sim/decode/lowering.h"
@@ -209,8 +208,6 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
         polls |= orderBlocks(function);
     }
 
-    if (options.countsWorkFor)
-        countWork(unit, *options.countsWorkFor);
     Emitter emitter(image, unit, options);
     Code code = emitter.emit();
     code.sharedArrays = std::move(unit.sharedArrays);

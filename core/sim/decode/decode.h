@@ -13,7 +13,6 @@ struct DecodeOptions {
     bool followsUnset = false; ///< Only with checks; see sim/unset.
     bool probes = false;       ///< For the stepper, and only without the passes.
     bool isObserved = false;   ///< Its warps will have an Observer, though there are no checks.
-    const DeviceInfo* countsWorkFor = nullptr;
 };
 
 /// What a Code was written from, for sim/jit to write it once more.

@@ -2,6 +2,7 @@
 
 #include "ptx/declarations.h"
 #include "sim/checks/pass.h"
+#include "sim/estimate/timing_notes.h"
 #include "sim/instructions/control.h"
 #include "sim/profile/notes.h"
 
@@ -180,17 +181,25 @@ void Lowering::lower(const Statement& statement) {
         m_build.append({.kind = Kind::Effect, .handler = fence, .traits = traitsOfFence(statement)});
     else if (opcode == "trap" || opcode == "brkpt")
         emit(Kind::Effect, trap, {}, {});
-    else if (opcode == stretchNote || opcode == accessNote)
-        emit(Kind::Effect, opcode == stretchNote ? passStretchNote : passAccessNote, {},
-             statement.operands.size() > 1 ? std::vector{registerOf(statement.operands[1].index)}
-                                           : std::vector<Register>(),
-             static_cast<int>(statement.operands[0].value));
+    else if (opcode == stretchNote || opcode == accessNote || opcode == timingNote)
+        note(statement);
     else if (opcode == "activemask")
         write(operandAt(statement, 0), emit(Kind::Reading, activeMask, Width::Word, {}));
     else if (opcode == "createpolicy") // For the caches, of which there are none.
         write(operandAt(statement, 0), m_build.wide(0));
     else if (!onlyAffectsTime(opcode))
         compute(statement);
+}
+
+/// A statement that a profile or an estimate has written: a number, and then the registers that it looks at.
+void Lowering::note(const Statement& statement) {
+    std::vector<Register> registers;
+    for (const Operand& operand : std::span(statement.operands).subspan(1))
+        registers.push_back(registerOf(operand.index));
+    const Handler handler = statement.opcode == stretchNote  ? passStretchNote
+                            : statement.opcode == accessNote ? passAccessNote
+                                                             : passTimingNote;
+    emit(Kind::Effect, handler, {}, std::move(registers), static_cast<int>(statement.operands[0].value));
 }
 
 int Lowering::blockOf(const Operand& label) const {

@@ -53,6 +53,7 @@ private:
     Register read(const Operand& operand, ValueType type);
     void write(const Operand& operand, Register value, bool isSigned = false);
     Register registerOf(int index);
+    void note(const Statement& statement);
     Register special(const std::string& name);
     Register emit(ir::Instruction::Kind kind, Handler handler, std::optional<Width> result,
                   std::vector<Register> operands, int variant = 0);

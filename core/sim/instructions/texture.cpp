@@ -115,7 +115,6 @@ std::string describeOverrun(const Texture& surface, const Dim3& place, const Dim
 const Op* fetchTexel(const Op* op, Registers registers, Warp& warp) {
     using Kind = TexelRequest::Kind;
     const auto request = std::bit_cast<TexelRequest>(op->form);
-    const bool isChecked = warp.isChecked();
     TexelReads reads(op, warp);
     for (const int lane : Lanes(warp.mask)) {
         const Texture* texture = textureOf(op, warp, lane, false);
@@ -136,7 +135,7 @@ const Op* fetchTexel(const Op* op, Registers registers, Warp& warp) {
         }
         for (std::size_t channel = 0; channel < texel.size(); ++channel)
             lanesAt<U32>(registers, op->detail->results[channel].offset)[lane] = texel[channel];
-        if (isChecked)
+        if (warp.observer)
             reads.add(*texture, lane, sampler.offsetsRead());
     }
     reads.announce();

@@ -20,6 +20,9 @@ constexpr std::string_view accessNote = "_access";
 
 std::vector<Stretch> writeNotes(ptx::Module& module);
 
+/// `before` has the statements that go in front of each of the function's. A label then leads to the first of those.
+void insertStatements(ptx::Function& function, std::vector<std::vector<ptx::Statement>> before);
+
 /// Op::immediate is the note's first operand. The warp's observer must be a Tally.
 const Op* passStretchNote(const Op* op, Registers registers, Warp& warp);
 const Op* passAccessNote(const Op* op, Registers registers, Warp& warp);

@@ -1,6 +1,6 @@
 #include "sim/profile/profiler.h"
 
-#include "sim/profile/shared_layout.h"
+#include "perf/shared_layout.h"
 #include "sim/profile/tally.h"
 #include "syntax/text.h"
 
@@ -13,22 +13,6 @@ namespace {
 using Space = ArrayFacts::Space;
 
 constexpr std::string_view rowTablePrefix = "the row pointers of ";
-
-/// By region.
-std::vector<std::int64_t> realStartsOf(const std::vector<Array>& arrays, std::vector<PlacedVariable> layout) {
-    std::vector<std::int64_t> starts(arrays.size() + 1);
-    for (const Array& array : arrays) {
-        const auto found = std::ranges::find_if(layout, [&](const PlacedVariable& placed) {
-            return ptx::sourceName(placed.variable->name) == array.facts.name &&
-                   (placed.variable->isExtern || std::cmp_equal(placed.variable->size, array.facts.bytes));
-        });
-        if (found != layout.end()) {
-            starts[array.region] = found->start;
-            layout.erase(found);
-        }
-    }
-    return starts;
-}
 
 std::string nameOf(const ArrayFacts& array) {
     switch (array.space) {
@@ -89,6 +73,22 @@ private:
 
 } // namespace
 
+std::vector<std::int64_t> realStartsOfShared(const Code& code, const ptx::Module& module, const ptx::Function& kernel) {
+    std::vector<PlacedVariable> layout = layOutShared(module, kernel);
+    std::vector<std::int64_t> starts(code.sharedArrays.size() + 1);
+    for (const Array& array : code.sharedArrays) {
+        const auto found = std::ranges::find_if(layout, [&](const PlacedVariable& placed) {
+            return ptx::sourceName(placed.variable->name) == array.facts.name &&
+                   (placed.variable->isExtern || std::cmp_equal(placed.variable->size, array.facts.bytes));
+        });
+        if (found != layout.end()) {
+            starts[array.region] = found->start;
+            layout.erase(found);
+        }
+    }
+    return starts;
+}
+
 Profiler::Profiler(ptx::Module& module) : m_module(module), m_stretches(writeNotes(module)) {}
 
 Profiler::~Profiler() = default;
@@ -99,8 +99,7 @@ void Profiler::observe(Grid& grid) {
     OfKernel& kernel = place->second;
     if (isNew) {
         kernel.name = grid.launch.kernel->name;
-        kernel.sharedStarts =
-            realStartsOf(code.sharedArrays, layOutShared(m_module, *m_module.findFunction(grid.launch.kernel->symbol)));
+        kernel.sharedStarts = realStartsOfShared(code, m_module, *m_module.findFunction(grid.launch.kernel->symbol));
     }
     grid.newObserver = [this, &code, &kernel]() -> Observer* {
         const std::lock_guard lock(m_mutex);

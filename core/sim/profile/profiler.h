@@ -10,6 +10,9 @@ namespace kp::sim {
 
 class Tally;
 
+/// By region: where a GPU keeps each of the code's shared arrays.
+std::vector<std::int64_t> realStartsOfShared(const Code& code, const ptx::Module& module, const ptx::Function& kernel);
+
 /// Counts the launches of a simulator, and adds the counts up by line.
 class Profiler {
 public:

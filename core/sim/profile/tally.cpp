@@ -126,7 +126,7 @@ void Tally::gather(const WarpAccess& access) {
         accesses.use = takesTurns                          ? LaneAccesses::Use::Atomic
                        : detail.access == AccessKind::Read ? LaneAccesses::Use::Load
                                                            : LaneAccesses::Use::Store;
-        accesses.bytes = m_next == Assembled::Widened16 ? 16 : m_next == Assembled::Widened8 ? 8 : detail.accessBytes();
+        accesses.bytes = std::max(widthOf(m_next), detail.accessBytes());
     }
     const std::int64_t start = startOf(*access.array);
     accesses.lanes |= access.lanes;

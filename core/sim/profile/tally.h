@@ -1,8 +1,8 @@
 #pragma once
 
+#include "perf/assembler.h"
 #include "perf/request_cost.h"
 #include "sim/block.h"
-#include "sim/profile/assembler.h"
 
 #include <memory>
 

@@ -250,14 +250,14 @@ template <class T, bool IsIndexed, bool IsObserved, bool IsContiguous>
     const Region* region = locateHalves<sizeof(T), IsIndexed, false, IsContiguous>(op, registers, warp, first, second);
     if (!region) [[unlikely]]
         return loadScattered<T, IsIndexed>(op, registers, warp);
+    if (IsObserved && !Region::holds(region->quietIn, warp.serial))
+        announce<IsContiguous>(op, *region, first, second, warp);
     const std::byte* host = warp.hostOf(*region);
     const bool isWhole = (warp.writable | op->spare) == allLanes;
     auto* lanes =
         isWhole ? lanesAt<Stored<T>>(registers, op->result) : reinterpret_cast<Stored<T>*>(warp.staging.data());
     loadHalf<T>(lanes, host + first, IsContiguous);
     loadHalf<T>(lanes + halfWarp, host + second, IsContiguous);
-    if (IsObserved && !Region::holds(region->quietIn, warp.serial))
-        announce<IsContiguous>(op, *region, first, second, warp);
     return isWhole ? continueAt(op + 1, registers, warp) : keepLoaded<Stored<T>>(op, registers, warp);
 }
 

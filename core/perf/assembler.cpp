@@ -1,13 +1,14 @@
-#include "sim/profile/assembler.h"
+#include "perf/assembler.h"
 
-#include "sim/profile/shared_layout.h"
+#include "perf/shared_layout.h"
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <span>
 #include <utility>
 
-namespace kp::sim {
+namespace kp {
 
 namespace {
 
@@ -29,66 +30,97 @@ std::span<const Operand> targetsOf(const Statement& statement) {
     return first.kind == Kind::List ? std::span(first.parts) : std::span(&first, first.kind == Kind::Register);
 }
 
-/// The power of two, up to the widest access, that each value is sure to be a multiple of.
+/// What is sure of a value's low bits: it leaves `rest` when it is divided by `modulus`, a power of two up to the
+/// widest access.
+struct LowBits {
+    int modulus = 1;
+    int rest = 0;
+
+    static LowBits of(std::int64_t rest, int modulus = widestBytes) {
+        return {modulus, static_cast<int>(rest & (modulus - 1))};
+    }
+    int alignment() const { return std::min(modulus, alignmentOfNumber(rest)); }
+    /// Of a value that is this or the other.
+    LowBits either(LowBits other) const {
+        return of(rest, std::min({modulus, other.modulus, alignmentOfNumber(rest - other.rest)}));
+    }
+    LowBits plus(LowBits other) const { return of(rest + other.rest, std::min(modulus, other.modulus)); }
+    LowBits times(LowBits other) const {
+        return of(std::int64_t{rest} * other.rest,
+                  std::min({modulus * other.alignment(), other.modulus * alignment(), widestBytes}));
+    }
+    bool operator==(const LowBits&) const = default;
+};
+
 class Alignments {
 public:
     Alignments(const ptx::Module& module, const ptx::Function& function)
-        : m_function(function), m_registers(function.registers.size(), widestBytes) {
+        : m_function(function), m_registers(function.registers.size()) {
         // A function that is really called does not know where its kernel has put things.
         for (const auto& [variable, start] : layOutShared(module, function))
             m_shared[variable->name] =
-                alignmentOfNumber(function.isKernel ? start : static_cast<std::int64_t>(variable->alignment));
+                function.isKernel ? LowBits::of(start)
+                                  : LowBits::of(0, alignmentOfNumber(static_cast<std::int64_t>(variable->alignment)));
+        // Loops carry values back, so this goes on until no more is lost.
         for (bool hasFallen = true; std::exchange(hasFallen, false);) {
             for (const Statement& statement : function.body) {
                 for (const Operand& target : targetsOf(statement)) {
-                    const int known = ofResult(statement);
-                    if (target.kind == Kind::Register && known < m_registers[target.index]) {
-                        m_registers[target.index] = known;
-                        hasFallen = true;
-                    }
+                    if (target.kind != Kind::Register)
+                        continue;
+                    std::optional<LowBits>& known = m_registers[target.index];
+                    const LowBits result = ofResult(statement);
+                    const LowBits now = known ? known->either(result) : result;
+                    hasFallen |= std::exchange(known, now) != now;
                 }
             }
         }
     }
 
-    int of(const Operand& operand) const {
+    LowBits of(const Operand& operand) const {
+        // One that is read before it is written, in the order of the text, is taken at its best for now.
         if (operand.kind == Kind::Register)
-            return m_registers[operand.index];
+            return m_registers[operand.index].value_or(LowBits::of(0));
         if (operand.kind == Kind::Integer)
-            return alignmentOfNumber(operand.value);
+            return LowBits::of(operand.value);
         const auto shared =
             m_shared.find(operand.kind == Kind::Variable ? m_function.variables[operand.index].name : operand.name);
-        return shared == m_shared.end() ? 1 : std::min(shared->second, alignmentOfNumber(operand.value));
+        return shared == m_shared.end() ? LowBits() : shared->second.plus(LowBits::of(operand.value));
     }
 
 private:
-    int ofResult(const Statement& statement) const {
+    LowBits ofResult(const Statement& statement) const {
         const auto is = [&](auto... opcodes) { return isAny(statement.opcode, opcodes...); };
         const auto at = [&](std::size_t place) {
-            return place < statement.operands.size() ? of(statement.operands[place]) : 1;
+            return place < statement.operands.size() ? of(statement.operands[place]) : LowBits();
         };
         if (statement.operands[0].kind == Kind::List || statement.has("hi") || statement.has("f32") ||
             statement.has("f64"))
-            return 1;
-        if (is("mov", "cvt", "cvta", "neg"))
+            return {};
+        if (is("mov", "cvt", "cvta"))
             return at(1);
-        if (is("add", "sub", "or", "xor", "selp", "min", "max"))
-            return std::min(at(1), at(2));
+        if (is("neg"))
+            return at(1).times(LowBits::of(-1));
+        if (is("add", "sub"))
+            return at(1).plus(at(2).times(LowBits::of(is("add") ? 1 : -1)));
+        if (is("selp", "min", "max"))
+            return at(1).either(at(2));
+        if (is("or", "xor"))
+            return LowBits::of(0, std::min(at(1).alignment(), at(2).alignment()));
         if (is("and"))
-            return std::max(at(1), at(2));
+            return LowBits::of(0, std::max(at(1).alignment(), at(2).alignment()));
         if (is("mul", "mad"))
-            return std::min(at(1) * at(2), is("mad") ? at(3) : widestBytes);
+            return at(1).times(at(2)).plus(is("mad") ? at(3) : LowBits::of(0));
         if (is("shl")) {
             const Operand& by = statement.operands.back();
-            return std::min(at(1) << (by.kind == Kind::Integer ? std::clamp<std::int64_t>(by.value, 0, 4) : 0),
-                            widestBytes);
+            return by.kind == Kind::Integer ? at(1).times(LowBits::of(1 << std::clamp<std::int64_t>(by.value, 0, 4)))
+                                            : LowBits::of(0, at(1).alignment());
         }
-        return 1;
+        return {};
     }
 
     const ptx::Function& m_function;
-    std::vector<int> m_registers;
-    std::map<std::string, int> m_shared;
+    std::vector<std::optional<LowBits>> m_registers;
+    std::map<std::string, LowBits> m_shared;
 };
 
 /// Plain loads, or plain stores, of shared memory from one base, with nothing between them that forbids joining them.
@@ -134,9 +166,9 @@ public:
 private:
     struct Member {
         int place;
-        std::int64_t offset;
+        std::int64_t offset; ///< From a multiple of `alignment`.
         int bytes;
-        int alignment; ///< Of the base.
+        int alignment;
     };
     /// An operand's kind, index and name, and how often it has been set.
     using Base = std::tuple<Kind, int, std::string, int>;
@@ -150,7 +182,8 @@ private:
             return;
         const Operand& base = address.parts[0];
         const Base key{base.kind, base.index, base.name, base.kind == Kind::Register ? m_writes[base.index] : 0};
-        m_groups[key].push_back({place, address.value, size * components, m_alignments.of(base)});
+        const LowBits known = m_alignments.of(base);
+        m_groups[key].push_back({place, address.value + known.rest, size * components, known.modulus});
     }
 
     void joinWindow(const std::vector<Member>& window, int width) {
@@ -272,4 +305,4 @@ std::vector<Assembled> foreseeAssembly(const ptx::Module& module, const ptx::Fun
     return fates;
 }
 
-} // namespace kp::sim
+} // namespace kp

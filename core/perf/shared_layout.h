@@ -2,7 +2,7 @@
 
 #include "ptx/module.h"
 
-namespace kp::sim {
+namespace kp {
 
 struct PlacedVariable {
     const ptx::Variable* variable = nullptr;
@@ -12,4 +12,4 @@ struct PlacedVariable {
 /// Where a GPU keeps a kernel's shared variables: packed in the order of their declarations, and then the dynamic ones.
 std::vector<PlacedVariable> layOutShared(const ptx::Module& module, const ptx::Function& kernel);
 
-} // namespace kp::sim
+} // namespace kp

@@ -1,11 +1,11 @@
-#include "sim/profile/shared_layout.h"
+#include "perf/shared_layout.h"
 
 #include "model/geometry.h"
 
 #include <algorithm>
 #include <set>
 
-namespace kp::sim {
+namespace kp {
 
 namespace {
 
@@ -57,4 +57,4 @@ std::vector<PlacedVariable> layOutShared(const ptx::Module& module, const ptx::F
     return placed;
 }
 
-} // namespace kp::sim
+} // namespace kp

@@ -1,0 +1,215 @@
+#include "versions/versions_pane.h"
+
+#include "appearance/theme.h"
+#include "appearance/widgets.h"
+#include "engine/tab.h"
+#include "experiments/versions/version_table.h"
+#include "profile/profile_pane.h"
+#include "results/messages_pane.h"
+#include "versions/diff_dialog.h"
+#include "versions/roofline_view.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QInputDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QSplitter>
+#include <QTableWidget>
+#include <QToolButton>
+
+namespace kp::gui {
+
+namespace {
+
+constexpr int resultColumn = versionHeadings.size() - 1;
+
+QTableWidget* makeVersionTable() {
+    auto* table = new QTableWidget(0, versionHeadings.size());
+    table->setObjectName("versions");
+    table->setAccessibleName("The versions side by side");
+    table->setHorizontalHeaderLabels(QStringList(versionHeadings.begin(), versionHeadings.end()));
+    table->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    table->setTabKeyNavigation(false);
+    table->setWordWrap(false);
+    table->setShowGrid(false);
+    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 6);
+    table->horizontalHeader()->setHighlightSections(false);
+    table->horizontalHeader()->setStretchLastSection(true);
+    table->horizontalHeader()->setMaximumSectionSize(40 * table->fontMetrics().averageCharWidth());
+    // Whether a version is right matters before any of its counts, and these may not fit.
+    table->horizontalHeader()->moveSection(resultColumn, 4);
+    return table;
+}
+
+void fillRow(QTableWidget& table, int row, const Version& version, const Version& baseline) {
+    const VersionCells cells = cellsOf(version, baseline);
+    const bool isWrong = version.result == Version::Result::Differs || version.result == Version::Result::Fails;
+    for (int column = 0; column < std::ssize(cells); ++column) {
+        auto* item = new QTableWidgetItem(qt(cells[column]));
+        const bool isText = column == 0 || column == 3 || column == resultColumn;
+        item->setTextAlignment((isText ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+        if (isText)
+            item->setToolTip("<p>" + item->text().toHtmlEscaped() + "</p>");
+        if (column == resultColumn && (isWrong || version.result == Version::Result::Agrees))
+            item->setIcon(isWrong ? themedIcon("error", &Colours::error) : themedIcon("good", &Colours::good));
+        table.setItem(row, column, item);
+    }
+}
+
+} // namespace
+
+VersionsPane::VersionsPane(Tab& tab, MessagesPane& messages, ProfilePane& profile)
+    : m_tab(tab), m_messages(messages), m_profile(profile), m_list(tab), m_table(makeVersionTable()),
+      m_roofline(new RooflineView), m_caption(wrappingLabel({}, "dim")) {
+    m_caption->setObjectName("versionsCaption");
+    makeActions();
+    auto* buttons = new QHBoxLayout;
+    for (QAction* action : QList{m_pin, m_compare} + m_ofPin + m_ofTable) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setAutoRaise(true);
+        buttons->addWidget(button);
+    }
+    buttons->addStretch();
+    buttons->setSpacing(0);
+    m_table->addActions(m_ofPin + m_ofTable);
+
+    auto* left = new QWidget;
+    auto* column = new QVBoxLayout(left);
+    column->setContentsMargins(4, 2, 0, 2);
+    column->setSpacing(2);
+    column->addLayout(buttons);
+    column->addWidget(m_table, 1);
+    column->addWidget(m_caption);
+    // The page must not keep its pane from being made narrow.
+    left->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(left);
+    splitter->addWidget(m_roofline);
+    splitter->setSizes({700, 300});
+    splitter->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* whole = new QHBoxLayout(this);
+    whole->setContentsMargins({});
+    whole->addWidget(splitter);
+    messages.addPage("Versions", this);
+
+    connect(&m_list, &VersionList::changed, this, &VersionsPane::refresh);
+    connect(&tab.document, &Document::changed, this, &VersionsPane::showChanges);
+    connect(m_table, &QTableWidget::itemSelectionChanged, this, &VersionsPane::showSelection);
+    refresh();
+}
+
+QAction* VersionsPane::makeAction(const char* name, const QString& text, const std::function<void()>& work) {
+    auto* action = new QAction(text, this);
+    action->setObjectName(name);
+    connect(action, &QAction::triggered, this, [this, work] {
+        try {
+            work();
+        } catch (const InputError& error) {
+            showError(this, qt(error.what()));
+        }
+    });
+    return action;
+}
+
+void VersionsPane::makeActions() {
+    m_pin = makeAction("pinVersion", "P&in this version", [this] {
+        m_list.pin();
+        bringUp();
+    });
+    m_pin->setIconText("Pin");
+    m_pin->setShortcut(QKeySequence("Ctrl+Shift+P"));
+    m_pin->setToolTip(
+        "Keep the playground as it is now with its figures, to compare later versions with (Ctrl+Shift+P)");
+    m_compare = makeAction("compareVersions", {}, [this] {
+        m_list.isComparing() ? m_list.stop() : m_list.compare();
+        bringUp();
+    });
+    m_compare->setToolTip(
+        "Run the pinned versions, this one and its kernels that have the same parameters, and compare their results");
+
+    m_ofPin = {
+        makeAction("diffVersion", "Changes…",
+                   [this] {
+                       const Snapshot& pin = *selectedPin();
+                       showDiff(this, "From " + qt(pin.name) + " to now", joinPlayground(pin.source, pin.setupText),
+                                joinPlayground(m_tab.document.source(), m_tab.document.setupText()));
+                   }),
+        makeAction("restoreVersion", "Restore",
+                   [this] {
+                       const Snapshot pin = *selectedPin();
+                       m_tab.document.editBoth(pin.source, pin.setupText, "Restore " + qt(pin.name));
+                   }),
+        makeAction("renameVersion", "Rename…", [this] { rename(); }),
+        makeAction("removeVersion", "Remove", [this] { m_tab.services.pins.remove(QString(selectedPin()->id)); })};
+    m_ofTable = {makeAction("copyVersionsAsMarkdown", "Copy Markdown",
+                            [this] { QApplication::clipboard()->setText(qt(versionsAsMarkdown(m_rows))); }),
+                 makeAction("copyVersionsAsCsv", "Copy CSV",
+                            [this] { QApplication::clipboard()->setText(qt(versionsAsCsv(m_rows))); })};
+}
+
+void VersionsPane::addCommands(QMenu& menu) {
+    menu.insertActions(menu.findChild<QAction*>("sweep"), {m_pin, m_compare});
+}
+
+void VersionsPane::bringUp() {
+    m_messages.showPage(this);
+    m_messages.parentWidget()->show();
+    m_messages.parentWidget()->raise();
+}
+
+const Snapshot* VersionsPane::selectedPin() const {
+    const int row = m_table->selectedItems().isEmpty() ? -1 : m_table->currentRow();
+    return row >= 0 && row < std::ssize(m_rows) ? m_list.pinOf(m_rows[row]) : nullptr;
+}
+
+void VersionsPane::rename() {
+    const Snapshot pin = *selectedPin();
+    const QString name =
+        QInputDialog::getText(this, "Rename the version", "Name:", QLineEdit::Normal, qt(pin.name)).simplified();
+    if (!name.isEmpty())
+        m_tab.services.pins.rename(pin.id, name.toStdString());
+}
+
+void VersionsPane::refresh() {
+    m_rows = m_list.rows();
+    m_table->setRowCount(static_cast<int>(m_rows.size()));
+    for (int row = 0; row < m_table->rowCount(); ++row)
+        fillRow(*m_table, row, m_rows[row], m_rows.front());
+    m_table->resizeColumnsToContents();
+
+    const bool isComparing = m_list.isComparing();
+    m_compare->setText(isComparing ? "Stop comparing &versions" : "Compare &versions");
+    m_compare->setIconText(isComparing ? "Stop" : "Compare");
+    for (QAction* action : m_ofTable)
+        action->setEnabled(!m_rows.empty());
+    m_caption->setText(!m_list.failure().isEmpty() ? m_list.failure()
+                       : isComparing               ? "Running the versions…"
+                                                   : qt(captionOf(m_rows)));
+    setStyleProperty(m_caption, "role", m_list.failure().isEmpty() ? "dim" : "error");
+    if (!m_tab.services.pins.all().empty())
+        m_messages.offerPage(this, "Versions");
+    showSelection();
+    showChanges();
+}
+
+void VersionsPane::showSelection() {
+    for (QAction* action : m_ofPin)
+        action->setEnabled(selectedPin() != nullptr);
+    m_roofline->display(rooflineOf(m_rows), m_table->selectedItems().isEmpty() ? -1 : m_table->currentRow());
+}
+
+void VersionsPane::showChanges() {
+    const std::vector<Snapshot>& pins = m_tab.services.pins.all();
+    const Version* now = pins.empty() || pins.back().rows.size() != 1 ? nullptr : m_list.present();
+    m_profile.showChanges(now ? changesSince(pins.back().rows.front(), *now) : std::vector<LineChange>());
+}
+
+} // namespace kp::gui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "versions/version_list.h"
+
+#include <QWidget>
+
+class QAction;
+class QLabel;
+class QMenu;
+class QTableWidget;
+
+namespace kp::gui {
+
+class MessagesPane;
+class ProfilePane;
+class RooflineView;
+
+/// A page of the messages with the table of versions and their roofline.
+class VersionsPane : public QWidget {
+public:
+    /// `profile` shows in its gutter what has changed since the last pin.
+    VersionsPane(Tab& tab, MessagesPane& messages, ProfilePane& profile);
+
+    void addCommands(QMenu& menu);
+
+private:
+    QAction* makeAction(const char* name, const QString& text, const std::function<void()>& work);
+    void makeActions();
+    void bringUp();
+    void refresh();
+    void showSelection();
+    void showChanges();
+    /// Null unless the selected row is of a pinned version.
+    const Snapshot* selectedPin() const;
+    void rename();
+
+    Tab& m_tab;
+    MessagesPane& m_messages;
+    ProfilePane& m_profile;
+    VersionList m_list;
+    std::vector<Version> m_rows;
+    QTableWidget* m_table;
+    RooflineView* m_roofline;
+    QLabel* m_caption;
+    QAction* m_pin = nullptr;
+    QAction* m_compare = nullptr;
+    QList<QAction*> m_ofPin; ///< They need a selected pin.
+    QList<QAction*> m_ofTable;
+};
+
+} // namespace kp::gui
