@@ -1,5 +1,6 @@
 // The checks before loads, stores and atomics.
 #include "gpu/instrument/function_instrumenter.h"
+#include "gpu/instrument/straight_loops.h"
 #include "gpu/touch_sample.h"
 #include "platform/format.h"
 
@@ -12,17 +13,20 @@ bool usesOffset(const ptx::Statement& access) {
     return access.has("shared") || access.has("shared::cta") || access.has("const");
 }
 
-/// Sets the predicate `fine` if %kpAt is aligned, and if accesses of `bytes` there and `span` bytes further on both lie
-/// in the array. The comparisons are signed, so that nothing fits an empty array at address 0. Their other sides are
-/// the same for all threads and all turns of a loop, and so cost next to nothing.
+/// Clears the predicate `fine` unless so many bytes from %kpAt on lie in the array. The comparisons are signed, so that
+/// nothing fits an empty array at address 0. Their other sides are the same for all threads and all turns of a loop.
+std::string boundsTest(std::string_view fine, std::string_view of, std::int64_t bytes) {
+    return formatted("add.s64 %kpWide, %kpStart{1}, %kpBytes{1}; sub.s64 %kpWide, %kpWide, {2}; "
+                     "setp.ge.and.s64 {0}, %kpAt, %kpStart{1}, {0}; setp.le.and.s64 {0}, %kpAt, %kpWide, {0};\n",
+                     fine, of, bytes);
+}
+
+/// Sets it if %kpAt is aligned, and if accesses of `bytes` there and `span` bytes further on both lie in the array.
 std::string rangeTest(std::string_view fine, std::string_view of, int bytes, std::int64_t span, bool isNarrow = false) {
     const std::string alignment = formatted(
         "cvt.u32.u64 %kpWord, %kpAt; and.b32 %kpWord, %kpWord, {}; setp.eq.u32 {}, %kpWord, 0;\n", bytes - 1, fine);
     if (!isNarrow)
-        return alignment +
-               formatted("add.s64 %kpWide, %kpStart{1}, %kpBytes{1}; sub.s64 %kpWide, %kpWide, {2}; "
-                         "setp.ge.and.s64 {0}, %kpAt, %kpStart{1}, {0}; setp.le.and.s64 {0}, %kpAt, %kpWide, {0};\n",
-                         fine, of, span + bytes);
+        return alignment + boundsTest(fine, of, span + bytes);
     // The offset, and the number of offsets that leave enough room. As an unsigned one, a negative offset fails too.
     return alignment +
            formatted(
@@ -77,6 +81,21 @@ std::string FunctionInstrumenter::accessCheck(const Statement& statement, const 
     return text + checkAt(statement, of, isRegister && m_provenance.isAlwaysKnown(base.index));
 }
 
+std::vector<Edit> FunctionInstrumenter::checksBeforeLoops(std::set<const Statement*>& checked) {
+    std::vector<Edit> edits;
+    for (const Statement& statement : m_function.body) {
+        const Operand* address = checkedAddressOf(statement);
+        const bool isKnown = address && address->parts[0].kind == Operand::Kind::Register &&
+                             m_provenance.isAlwaysKnown(address->parts[0].index);
+        const Statement* before = isKnown ? placeForOneCheck(m_function, statement) : nullptr;
+        if (before) {
+            edits.push_back({before->end, '\n' + accessCheck(statement, *address)});
+            checked.insert(&statement);
+        }
+    }
+    return edits;
+}
+
 /// For before a load that may be skipped. Its registers would otherwise have to keep their values from the loop's last
 /// turn, which takes so many that others spill.
 std::string FunctionInstrumenter::clearResults(const Statement& load) const {
@@ -102,18 +121,26 @@ void FunctionInstrumenter::checkGroups(const LoadRun& run, bool areReadyAtStart)
             continue;
         // The run may overwrite the register, so the group keeps its own copy of it and of its bounds.
         const std::string of = formatted("G{}", m_groups++);
-        const std::string test = formatted("mov.u64 %kpBase{0}, {1}; add.s64 %kpAt, {1}, {2};\n", of,
-                                           m_function.registers[group.base].name, group.lowest) +
-                                 copyBounds(of, {.kind = Operand::Kind::Register, .index = group.base}) +
-                                 rangeTest("%kpFine" + of, of, group.bytes, group.highest - group.lowest);
+        const auto addressAt = [&](std::int64_t offset, int steps) {
+            const std::string start = formatted("add.s64 %kpAt, %kpBase{}, {};\n", of, offset);
+            return steps == 0 ? start
+                              : start + formatted("mad.lo.s64 %kpAt, {}, {}, %kpAt;\n",
+                                                  m_function.registers[group.stride].name, steps);
+        };
+        std::string test = formatted("mov.u64 %kpBase{}, {};\n", of, m_function.registers[group.base].name) +
+                           copyBounds(of, {.kind = Operand::Kind::Register, .index = group.base}) +
+                           addressAt(group.lowest, 0) +
+                           rangeTest("%kpFine" + of, of, group.bytes, group.highest - group.lowest);
+        if (group.mostSteps > 0)
+            test += addressAt(group.lowest, group.mostSteps) + boundsTest("%kpFine" + of, of, group.bytes);
         allAreFine += formatted("and.pred %kpFine, %kpFine, %kpFine{};\n", of);
         testsAtStart += areReadyAtStart ? test : "";
-        for (const Statement* load : group.loads) {
-            singleChecks[load] = formatted("add.s64 %kpAt, %kpBase{}, {};\n", of, checkedAddressOf(*load)->value) +
-                                 checkAt(*load, of, true);
+        for (const auto& [load, steps] : group.loads) {
+            singleChecks[load] = addressAt(checkedAddressOf(*load)->value, steps) + checkAt(*load, of, true);
             if (!areReadyAtStart)
-                m_edits.push_back({load->begin, formatted("{}{}@%kpFine{} ", load == group.loads.front() ? test : "",
-                                                          clearResults(*load), of)});
+                m_edits.push_back(
+                    {load->begin, formatted("{}{}@%kpFine{} ", load == group.loads.front().statement ? test : "",
+                                            clearResults(*load), of)});
         }
     }
     if (singleChecks.empty())

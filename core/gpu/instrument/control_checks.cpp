@@ -1,6 +1,6 @@
 // Traps, assertions, loops and calls. A real trap would cost the context, so a thread notes its failure and exits.
 #include "gpu/instrument/function_instrumenter.h"
-#include "gpu/instrument/short_loops.h"
+#include "gpu/instrument/straight_loops.h"
 #include "platform/format.h"
 
 #include <algorithm>

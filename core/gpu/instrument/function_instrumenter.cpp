@@ -52,17 +52,18 @@ void FunctionInstrumenter::instrument(const DeviceInfo& device) {
     if (m_result.samplesTouches)
         sampleTouches();
 
-    std::set<const Statement*> inRuns;
-    for (const LoadRun& run : findLoadRuns(m_function, m_provenance)) {
+    std::set<const Statement*> checked;
+    const std::vector<Edit> beforeLoops = checksBeforeLoops(checked);
+    for (const LoadRun& run : findLoadRuns(m_function, m_provenance, checked)) {
         checkGroups(run, true);
         checkGroups(run, false);
         for (const LoadGroup& group : run.groups)
-            inRuns.insert(group.loads.begin(), group.loads.end());
+            std::ranges::transform(group.loads, std::inserter(checked, checked.end()), &LoadGroup::Load::statement);
     }
     for (const Statement& statement : m_function.body) {
         if (const Operand* address = checkedAddressOf(statement); !address)
             checkControl(statement);
-        else if (!inRuns.contains(&statement) && !countsInGridBarrier(statement, *address))
+        else if (!checked.contains(&statement) && !countsInGridBarrier(statement, *address))
             insertBefore(statement, accessCheck(statement, *address));
         for (const int reg : ptx::resultsOf(statement)) {
             if (m_provenance.needed().contains(reg))
@@ -70,6 +71,8 @@ void FunctionInstrumenter::instrument(const DeviceInfo& device) {
         }
     }
 
+    // Last, since the statement before a loop may have bounds to pass on.
+    m_edits.insert(m_edits.end(), beforeLoops.begin(), beforeLoops.end());
     m_edits[opening].text = (m_result.samplesTouches ? TouchSampler::prologue() : "") + prologue();
     m_result.hasSitesInFunctions |= !m_kernel && m_result.sites.size() > sitesBefore;
     if (m_kernel)

@@ -67,6 +67,8 @@ private:
     /// Of the access at %kpAt, against the bounds `of`.
     std::string checkAt(const Statement& statement, const std::string& of, bool isAlwaysKnown);
     std::string accessCheck(const Statement& statement, const Operand& address);
+    /// For the accesses whose address is the same in all turns of a loop, which it adds to `checked`.
+    std::vector<Edit> checksBeforeLoops(std::set<const Statement*>& checked);
     std::string clearResults(const Statement& load) const;
     /// Checks those groups of the run whose address is, or is not, ready at its start.
     void checkGroups(const LoadRun& run, bool areReadyAtStart);

@@ -163,8 +163,7 @@ private:
             if (warp.registers[reg].ready > value.ready)
                 value = warp.registers[reg];
         }
-        const bool isShort = !requests.empty() && requests.front().of == Request::Of::ShortDivision;
-        const Kind kind = isShort ? Kind::ShortDivision : instruction.kind;
+        const Kind kind = instruction.kind;
         const bool isOperand =
             !requests.empty() && requests.front().of == Request::Of::Constant && instruction.operands.empty();
         if (instruction.fate == Assembled::Absorbed) {
@@ -173,7 +172,7 @@ private:
             if (value.ready > warp.issued && value.delayedBy)
                 value.delayedBy->demand[Unit::Waiting] += value.ready - warp.issued;
             const double start = value.ready;
-            warp.issued = std::max(warp.issued, start) + occupy(instruction, kind, costs);
+            warp.issued = std::max(warp.issued, start) + occupy(instruction, costs);
             value.ready = kind == Kind::Access ? access(warp, instruction, requests, start, costs)
                                                : start + m_card.costOf(kind).latency +
                                                      instruction.helpers * m_card.costOf(Kind::Simple).latency;
@@ -187,7 +186,8 @@ private:
     }
 
     /// Returns the cycles until the warp can issue its next instruction.
-    double occupy(const Instruction& instruction, Kind kind, LineCosts& costs) const {
+    double occupy(const Instruction& instruction, LineCosts& costs) const {
+        const Kind kind = instruction.kind;
         const double count = instruction.count;
         const double slots = count + instruction.helpers;
         const double cycles = kind == Kind::Barrier ? 0 : count * m_card.costOf(kind).cycles;

@@ -13,11 +13,11 @@ namespace kp::perf {
 namespace {
 
 /// In the order of Kind, from Float on.
-constexpr std::array measuredKinds{"float",           "double",       "integer",          "product",
-                                   "special",         "conversion",   "shuffle",          "barrier",
-                                   "constant",        "tensor",       "float_division",   "float_root",
-                                   "double_division", "double_root",  "integer_division", "repeated_division",
-                                   "short_division",  "long_division"};
+constexpr std::array measuredKinds{"float",           "double",      "integer",          "product",
+                                   "special",         "conversion",  "shuffle",          "barrier",
+                                   "constant",        "tensor",      "float_division",   "float_root",
+                                   "double_division", "double_root", "integer_division", "repeated_division",
+                                   "long_division"};
 static_assert(static_cast<std::size_t>(Kind::Float) + measuredKinds.size() == kindCount);
 
 double constantOf(const DeviceInfo& profile, const std::string& key) {

@@ -27,7 +27,6 @@ enum class Kind : std::uint8_t {
     DoubleRoot,
     IntegerDivision,
     RepeatedDivision, ///< By a number that a loop does not change, so that its reciprocal is kept.
-    ShortDivision,    ///< Of 64-bit numbers that fit into 32.
     LongDivision,
 };
 constexpr std::size_t kindCount = static_cast<std::size_t>(Kind::LongDivision) + 1;

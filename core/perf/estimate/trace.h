@@ -36,7 +36,7 @@ struct LineUse {
 
 /// What one instruction of a warp asked for, where only running it can tell.
 struct Request {
-    enum class Of : std::uint8_t { Global, Local, Shared, Constant, ShortDivision };
+    enum class Of : std::uint8_t { Global, Local, Shared, Constant };
 
     int instruction = 0; ///< In the Sketch.
     Of of = Of::Global;

@@ -18,15 +18,6 @@ double numberIn(const Warp& warp, Slot slot, int lane) {
                                      : static_cast<std::int32_t>(bits);
 }
 
-bool allFitInWords(const Warp& warp, std::span<const Slot> slots) {
-    std::uint64_t bits = 0;
-    for (const Slot slot : slots) {
-        for (const int lane : Lanes(warp.mask))
-            bits |= readLane(warp.registers, slot, lane);
-    }
-    return bits >> 32 == 0;
-}
-
 } // namespace
 
 void Recorder::begin(Block& block) {
@@ -50,10 +41,6 @@ void Recorder::probe(Warp& warp, const Op* op) {
             m_requestingWarp = warp.index;
             m_requestingInstruction = note.number;
         }
-        return;
-    case TimingNote::Before::LongDivision:
-        if (isRecorded && allFitInWords(warp, op->detail->operands))
-            m_trace.warps[warp.index].requests.push_back({note.number, perf::Request::Of::ShortDivision});
     }
 }
 

@@ -15,17 +15,13 @@ using Before = TimingNote::Before;
 /// Each is a note, with the operands that may be registers.
 using Planned = std::vector<std::pair<TimingNote, std::vector<ptx::Operand>>>;
 
-std::vector<ptx::Operand> sourcesOf(const ptx::Statement& statement) {
-    return {statement.operands.begin() + 1, statement.operands.end()};
-}
-
 Planned::value_type noteOfLoop(int number, const perf::Loop& loop, const ptx::Statement& branch,
                                const ptx::Function& function) {
     TimingNote note{.before = Before::LoopBranch, .number = number, .isNegated = branch.guard->negated};
-    std::vector<ptx::Operand> operands = sourcesOf(function.body[loop.comparison]);
+    std::vector<ptx::Operand> operands = function.body[loop.comparison].operands;
     for (const ptx::Operand& operand : operands)
         note.constant += operand.kind == ptx::Operand::Kind::Integer ? operand.value : 0;
-    operands.insert(operands.begin(), *branch.guard);
+    operands.front() = *branch.guard;
     return {note, operands};
 }
 
@@ -50,8 +46,6 @@ std::vector<TimingNote> writeTimingNotes(ptx::Module& module, const perf::Sketch
                 planned.push_back({{Before::Stretch, stretch++}, {}});
             if (kind == perf::Kind::Access)
                 planned.push_back({{Before::Access, instruction}, {}});
-            if (kind == perf::Kind::LongDivision)
-                planned.push_back({{Before::LongDivision, instruction}, sourcesOf(statement)});
             if (const auto loop = countedLoops.find(instruction); loop != countedLoops.end())
                 planned.push_back(noteOfLoop(loop->second, sketch.loops[loop->second], statement, function));
 

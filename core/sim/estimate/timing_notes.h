@@ -10,8 +10,7 @@ struct TimingNote {
     enum class Before : std::uint8_t {
         Stretch,
         Access,
-        LongDivision, ///< Its registers are those of the operands.
-        LoopBranch,   ///< Its registers are the branch's predicate, and then those that the loop's comparison has.
+        LoopBranch, ///< Its registers are the branch's predicate, and then those that the loop's comparison has.
     };
 
     Before before = Before::Stretch;

@@ -46,7 +46,6 @@ STEP(DoubleDivisionStep, double, "d", "div.rn.f64 %0, %1, %0;")
 STEP(DoubleRootStep, double, "d", "sqrt.rn.f64 %0, %0;")
 STEP(IntegerDivisionStep, int, "r", "div.s32 %0, 1000003, %0;")
 STEP(RepeatedDivisionStep, int, "r", "div.s32 %0, %0, %1;")
-STEP(ShortDivisionStep, long long, "l", "div.s64 %0, %0, %1;")
 STEP(LongDivisionStep, long long, "l", "div.s64 %0, 1000000000000037, %0;")
 STEP(ShuffleStep, int, "r", "shfl.sync.bfly.b32 %0, %0, %1, 31, -1;")
 STEP(BarrierStep, int, "r", "bar.sync 0;")
@@ -94,7 +93,6 @@ inline void measureInstructions() {
     measureStep<DoubleRootStep, 16>("double_root");
     measureStep<IntegerDivisionStep, 16>("integer_division");
     measureStep<RepeatedDivisionStep, 16>("repeated_division");
-    measureStep<ShortDivisionStep, 16>("short_division");
     measureStep<LongDivisionStep, 16>("long_division");
     measureStep<ShuffleStep>("shuffle");
     measureStep<BarrierStep>("barrier");

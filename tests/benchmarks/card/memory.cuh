@@ -151,7 +151,6 @@ inline void measureL2() {
         return cyclesOfEach(2, work) / quads;
     };
     const double halfway = (cyclesOfPass(0.25) + cyclesOfPass(2)) / 2;
-    for (double share = 0.125; share < 1.3; share += 0.125) tell("x", cyclesOfPass(share) / halfway);
     double share = 0.25;
     while (share < 1.5 && cyclesOfPass(share) < halfway) share += 0.03125;
     tell("l2_usable_share", share);

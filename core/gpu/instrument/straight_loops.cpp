@@ -1,5 +1,6 @@
-#include "gpu/instrument/short_loops.h"
+#include "gpu/instrument/straight_loops.h"
 
+#include "gpu/instrument/load_runs.h"
 #include "ptx/provenance.h"
 
 #include <algorithm>
@@ -59,14 +60,40 @@ private:
     std::span<const ptx::Statement> m_body;
 };
 
+bool leavesTheWay(const ptx::Statement& statement) {
+    return statement.opcode == "bra" || statement.opcode == "brx" || statement.opcode == "call" ||
+           statement.opcode == "ret" || statement.opcode == "exit" || statement.opcode == "trap" ||
+           statement.opcode == "nanosleep";
+}
+
+const ptx::Statement* targetOf(const ptx::Function& function, const ptx::Statement& jump) {
+    const bool isPlain = jump.opcode == "bra" && jump.operands[0].kind == ptx::Operand::Kind::Label;
+    return isPlain ? function.body.data() + function.labels[jump.operands[0].index].statement : nullptr;
+}
+
 } // namespace
 
-bool isSureToEndSoon(const ptx::Function& function, const ptx::Statement& jump) {
-    const std::span body(&function.body[function.labels[jump.operands[0].index].statement], &jump);
-    const auto leavesTheWay = [](const ptx::Statement& statement) {
-        return statement.opcode == "bra" || statement.opcode == "brx" || statement.opcode == "call" ||
-               statement.opcode == "nanosleep";
+const ptx::Statement* placeForOneCheck(const ptx::Function& function, const ptx::Statement& access) {
+    const ptx::Statement* end = function.body.data() + function.body.size();
+    const ptx::Statement* jump = std::find_if(&access, end, leavesTheWay);
+    const ptx::Statement* first = jump == end ? nullptr : targetOf(function, *jump);
+    if (access.guard || !first || first > &access || first == function.body.data() ||
+        std::any_of(first, jump, leavesTheWay))
+        return nullptr;
+    const auto entersElsewhere = [&](const ptx::Statement& other) {
+        const ptx::Statement* target = targetOf(function, other);
+        return other.opcode == "brx" || (&other != jump && target && target >= first && target <= jump);
     };
+    const ptx::Operand& base = checkedAddressOf(access)->parts[0];
+    const auto changesAddress = [&](const ptx::Statement& other) {
+        return base.kind == ptx::Operand::Kind::Register && std::ranges::count(ptx::resultsOf(other), base.index) > 0;
+    };
+    return std::any_of(first, jump, changesAddress) || std::ranges::any_of(function.body, entersElsewhere) ? nullptr
+                                                                                                           : first - 1;
+}
+
+bool isSureToEndSoon(const ptx::Function& function, const ptx::Statement& jump) {
+    const std::span body(targetOf(function, jump), &jump);
     return jump.guard && std::ranges::none_of(body, leavesTheWay) &&
            StraightLoop(body).turnsFalseSoon(*jump.guard, &jump);
 }
