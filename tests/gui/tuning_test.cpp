@@ -69,16 +69,17 @@ TEST_F(Tuning, OccupancyFollowsTheBlock) {
     EXPECT_TRUE(textOf("occupancy:launch.0").startsWith("No occupancy"));
 }
 
-TEST_F(Tuning, TheSimulatorSweepsWithoutTimes) {
+TEST_F(Tuning, TheSimulatorSweepsWithEstimatedTimes) {
     EXPECT_FALSE(window->findChild<QAction*>("time")->isEnabled());
     sweepThreads("32,,");
     EXPECT_TRUE(contains(textOf("sweepVerdict"), "empty place"));
     sweepThreads("32, 128, 1000, 2048");
     waitForSweep();
-    EXPECT_TRUE(contains(textOf("sweepVerdict"), "2 passed, 1 with other results, 1 skipped. Nothing was timed"));
+    EXPECT_TRUE(contains(textOf("sweepVerdict"), "2 passed, 1 with other results, 1 skipped. By an estimate"));
     auto& table = find<QTableWidget>("variants");
     EXPECT_TRUE(contains(table.item(3, SweepTable::Result)->text(), "allows 1,024"));
-    EXPECT_FALSE(widget("applyBest").isEnabled());
+    EXPECT_TRUE(contains(table.item(0, SweepTable::Time)->text(), "about"));
+    EXPECT_TRUE(widget("applyBest").isEnabled());
     table.selectRow(1);
     find<QPushButton>("applySelected").click();
     EXPECT_EQ(findNamed(playground().values, "threads")->value, "128");

@@ -57,7 +57,7 @@ TEST_P(Tuning, ASweepSaysWhyAVariantIsOut) {
                             HasSubstr("this device allows 1,024")));
     EXPECT_EQ(sweep["timed"], isGpu());
     EXPECT_EQ(sweep["variants"][2].contains("timing"), isGpu());
-    EXPECT_EQ(sweep["best"].is_object(), isGpu());
+    EXPECT_TRUE(sweep["best"].is_object());
 }
 
 TEST_P(Tuning, ASweepComparesResultsForInputsOfOneSize) {
@@ -69,7 +69,8 @@ TEST_P(Tuning, ASweepComparesResultsForInputsOfOneSize) {
 
     const KpadResult clean = kpad("sweep --over tile=64,2048");
     EXPECT_EQ(clean.status, 0);
-    EXPECT_THAT(clean.diagnostics, HasSubstr(isGpu() ? "is tile = 64" : "Nothing was timed"));
+    EXPECT_THAT(clean.diagnostics,
+                HasSubstr(isGpu() ? "is tile = 64" : "By an estimate for the H100, the fastest to pass is tile = 64"));
 }
 
 TEST_P(Tuning, WrongListsAreRefused) {

@@ -50,7 +50,6 @@ TEST(ForumSamples, OneThreadTooManyPassesTheRows) {
 
 TEST(ForumSamples, OnlyTheSecondRangeOutlastsTheWatchdog) {
     Sample sample("watchdog");
-    sample.edit("//| title", "//| timeout = 5000\n//| title"); // A busy machine gets the time to finish its estimate.
     const PlaygroundRun slow = sample.run("sim:gt755m");
     EXPECT_EQ(slow.report.findings.size(), 1);
     EXPECT_EQ(findingOf(slow, FindingKind::Watchdog).launch, 1);

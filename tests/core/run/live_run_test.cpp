@@ -123,6 +123,41 @@ loop = { count = 1000000, watch = "u", until = 1e-9 })"));
     EXPECT_THAT(report.findings[0].message, HasSubstr("rounding is the floor"));
 }
 
+// A GPU works ahead of such a loop, which must never show.
+TEST_P(LiveRun, FlatOutEachPauseHasTheBuffersOfItsOwnIteration) {
+    const auto counting = [](const std::string& ending) {
+        return playground("__global__ void k(float* u, float step) {\n    u[u[0] < 30000 ? 0 : 1] += step;\n" + ending +
+                              "\n}",
+                          R"(values.step = 1
+buffers.u = { type = "float", shape = 4, init = 0 }
+launch = [{ kernel = "k", grid = 1, block = 1, args = ["u", "step"] }]
+loop = { count = 100000, watch = "u", until = 0.5 })");
+    };
+    const auto runToEnd = [&](const std::string& file) {
+        Report report = start(file);
+        while (report.paused) {
+            EXPECT_EQ(numbers({"u"}).at(0) + numbers({"u"}).at(1), report.loop.iterations);
+            report = client.resume({.seconds = 0.003});
+        }
+        return report;
+    };
+    const Report converged = runToEnd(counting("u[1] = fminf(u[1], 777);"));
+    EXPECT_EQ(converged.loop.iterations, 30778);
+    EXPECT_THAT(numbers({"u"}), ElementsAre(30000, 777, 0, 0));
+    if (GetParam().checks) {
+        const Report faulty = runToEnd(counting("if (u[1] >= 500) u[int(u[1])] = 0;"));
+        ASSERT_EQ(faulty.findings.size(), 1);
+        EXPECT_EQ(faulty.findings[0].iteration, 30499);
+        EXPECT_EQ(faulty.findings[0].count, 1);
+    }
+
+    start(counting(""));
+    client.resume({.iterations = 4000});
+    const std::int64_t done = client.resume({.seconds = 0.003}).loop.iterations;
+    client.resume({.iterations = 2000, .values = std::vector<NamedExpr>{{"step", "2"}}});
+    EXPECT_EQ(numbers({"u"}).at(0) + numbers({"u"}).at(1), done + 4000);
+}
+
 INSTANTIATE_TEST_SUITE_P(Devices, LiveRun, testing::ValuesIn(bothDevices()), testing::PrintToStringParamName());
 
 TEST(Curve, OfALongLoopIsThinnedAndEndsWithTheLastIteration) {
