@@ -11,7 +11,7 @@ find_file(PLOT_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/resources/*
      ${PROJECT_SOURCE_DIR}/samples/*)
-list(FILTER embedded EXCLUDE REGEX "^resources/(icons|themes)/")
+list(FILTER embedded EXCLUDE REGEX "^resources/(editor|icons|themes)/")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embeddedPaths)
 list(JOIN embedded "|" embeddedList)
 set(embedScript ${PROJECT_SOURCE_DIR}/packaging/cmake/embed_resources.cmake)

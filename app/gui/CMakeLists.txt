@@ -20,7 +20,10 @@ target_precompile_headers(kernelpad_gui PRIVATE <QApplication> <QBoxLayout> <QCo
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
-qt_add_resources(kernelpad_gui appearance PREFIX / BASE ${resources} FILES ${icons} ${resources}/themes/window.qss)
+qt_add_resources(kernelpad_gui appearance PREFIX / BASE ${resources} FILES ${icons} ${resources}/themes/window.qss
+                 ${resources}/editor/builtins.txt)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png)
+qt_add_resources(kernelpad_gui manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
 add_executable(kernelpad main.cpp)
 target_link_libraries(kernelpad PRIVATE kernelpad_gui)

@@ -1,9 +1,9 @@
-#include "engine/tab.h"
+#include "engine/services.h"
 #include "platform/system.h"
 #include "platform/termination.h"
-#include "window/file_commands.h"
 #include "window/main_window.h"
 #include "window/ssh_prompt.h"
+#include "window/workspace.h"
 #include "worker/remote/ssh.h"
 
 #include <QApplication>
@@ -53,10 +53,9 @@ int main(int argc, char** argv) {
 
     kp::gui::restoreTheme();
     kp::gui::Services services(kp::WorkerClient::defaultProgram());
-    kp::gui::Tab tab(services);
-    kp::gui::MainWindow window(tab);
+    kp::gui::Workspace window(services);
     window.show();
-    window.files().openFirstDocument(files.value(0));
+    window.openFirstTabs(files.value(0));
     QSocketNotifier termination(kp::watchForTermination(), QSocketNotifier::Read);
     QObject::connect(&termination, &QSocketNotifier::activated, &window, [&] {
         termination.setEnabled(false);

@@ -141,7 +141,9 @@ bool SourceTree::exists(const std::string& name) const {
 std::optional<std::string> SourceTree::peek(const std::string& name) const {
     try {
         if (exists(name))
-            return splitPlayground(readFile(fs::path(m_folder) / name, maxPlaygroundBytes)).sourceInPlace;
+            return textAfter(
+                m_edits,
+                {name, splitPlayground(readFile(fs::path(m_folder) / name, maxPlaygroundBytes)).sourceInPlace});
     } catch (const std::runtime_error&) {
         return std::nullopt;
     }

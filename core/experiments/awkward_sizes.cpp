@@ -2,6 +2,7 @@
 
 #include "model/wording.h"
 #include "plan/plan_check.h"
+#include "plan/source_constants.h"
 #include "platform/format.h"
 #include "syntax/lexer.h"
 
@@ -55,7 +56,7 @@ bool fails(const Outcome& outcome) {
 Outcome runAsItIs(RunRequest& request, CompileRequest& compiled, const DeviceInfo& device, Engine& engine,
                   const RunControl& control) {
     // A size that the set-up cannot take is not worth a compile, and must not be blamed on the source.
-    if (SetupCheck check = checkSetup(request.setup, nullptr, device); hasSetupError(check.findings))
+    if (SetupCheck check = checkBeforeCompiling(request.setup, device); hasSetupError(check.findings))
         return {
             device, request.program, {.findings = std::move(check.findings), .launches = std::move(check.launches)}};
     if (CompileRequest wanted = compileRequestFor(compiled.source, request.setup, device, request.folder);

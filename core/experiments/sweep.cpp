@@ -4,6 +4,7 @@
 #include "inspect/stored_buffer.h"
 #include "model/wording.h"
 #include "plan/plan.h"
+#include "plan/source_constants.h"
 #include "platform/format.h"
 #include "syntax/text.h"
 
@@ -68,7 +69,7 @@ private:
 
     /// Compiles if a define has changed. The result says why the variant cannot run, or is empty.
     std::string prepare() {
-        if (std::string error = firstError(checkSetup(m_request.setup, nullptr, m_device).findings); !error.empty())
+        if (std::string error = firstError(checkBeforeCompiling(m_request.setup, m_device).findings); !error.empty())
             return error;
         CompileRequest wanted = compileRequestFor(m_source, m_request.setup, m_device, m_request.folder);
         if (wanted != m_compiled) {

@@ -12,6 +12,8 @@ void applyFix(const Finding& finding, Setup& setup) {
     for (const NamedExpr& value : finding.fix->values) {
         if (NamedExpr* old = findNamed(setup.values, value.name))
             *old = value;
+        else
+            setup.values.push_back(value);
     }
     if (!finding.fix->loopCount.empty())
         setup.loop.count = finding.fix->loopCount;

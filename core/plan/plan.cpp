@@ -73,7 +73,8 @@ void checkOptions(Planner& planner) {
             macroText(planner, define);
             Planner beforeCompiling(setup, nullptr);
             if (!beforeCompiling.attempt("", [&] { macroText(beforeCompiling, define); }))
-                throw InputError("a define cannot use the size of a type of the source, which it helps to compile");
+                throw InputError("a define cannot use the size of a type of the source, or one of its constants, since "
+                                 "it helps to compile the source");
         });
     }
     for (std::size_t place = 0; place < setup.options.size(); ++place) {

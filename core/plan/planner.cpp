@@ -12,6 +12,24 @@ namespace kp {
 
 namespace {
 
+/// A name that a new value, or a constant of the source, would give a meaning.
+struct UnknownName : InputError {
+    UnknownName(std::string_view unknown, const std::string& advice)
+        : InputError(formatted("there is no value named {}{}{}", unknown, advice.empty() ? "" : "; ", advice)),
+          name(unknown) {}
+
+    std::string name;
+};
+
+Finding findingOf(const std::string& field, const InputError& error) {
+    Finding finding = setupError(field, error.what());
+    if (const auto* unknown = dynamic_cast<const UnknownName*>(&error)) {
+        finding.complaint = {Complaint::Kind::UndefinedName, unknown->name};
+        finding.fix = {.label = "Add a value named " + unknown->name, .values = {{unknown->name, "1"}}};
+    }
+    return finding;
+}
+
 constexpr std::size_t maxValueNesting = 50;
 /// About a second's worth, since the window plans at each keystroke.
 constexpr std::int64_t maxOperations = 100'000'000;
@@ -86,14 +104,21 @@ Planner::Planner(const Setup& written, const Program* compiled)
                                          "or put the numbers into a data file",
                                          withCommas(maxOperations)));
           throw AlreadyKnown();
-      }) {}
+      }),
+      m_files(compiled ? std::span(compiled->files) : std::span<const SourceFile>()) {}
+
+std::optional<Number> Planner::constantOfSource(std::string_view name) {
+    if (!m_constants)
+        m_constants.emplace(setup, m_files);
+    return m_constants->valueOf(name);
+}
 
 bool Planner::attempt(const std::string& field, const std::function<void()>& work) {
     try {
         work();
         return true;
     } catch (const InputError& error) {
-        plan.check.findings.push_back(setupError(field, error.what()));
+        plan.check.findings.push_back(findingOf(field, error));
     } catch (const FindingError& error) {
         plan.check.findings.push_back(error.finding());
     } catch (const AlreadyKnown&) {
@@ -143,7 +168,7 @@ Formula Names::formula(const Expr& text, const std::string& field) {
         }
         return {expression, field};
     } catch (const InputError& error) {
-        throw FindingError(setupError(field, error.what()));
+        throw FindingError(findingOf(field, error));
     }
 }
 
@@ -202,7 +227,8 @@ std::optional<Expression> Names::lookUp(std::string_view name, bool isInsideValu
     // A coordinate that the buffer does not have is 0, unless a value has taken its name.
     if (m_place.isCell && !isInsideValue && (name == "y" || name == "z" || name == "c"))
         return Expression();
-    return std::nullopt;
+    const std::optional<Number> ofSource = m_planner.constantOfSource(name);
+    return ofSource ? std::optional(Expression(*ofSource)) : std::nullopt;
 }
 
 Expression::Subscripted Names::subscripted(std::string_view name, std::string_view member) const {
@@ -239,7 +265,7 @@ std::string Names::adviseOn(std::string_view name) const {
         return formatted("{0} is a buffer, and {0}[0] its first element", name);
     if (findNamed(setup.defines, name))
         return formatted("{} is a define, which only the source sees; add a value and let the define use it", name);
-    return didYouMean(name, namesOf(setup.values));
+    throw UnknownName(name, didYouMean(name, namesOf(setup.values)));
 }
 
 } // namespace kp

@@ -2,6 +2,7 @@
 
 #include "expression/expression_meter.h"
 #include "plan/plan.h"
+#include "plan/source_constants.h"
 
 #include <set>
 
@@ -24,6 +25,8 @@ public:
     int bufferNamed(std::string_view name) const;
     /// Throws AlreadyKnown where its type or shape is wrong.
     const BufferLayout& layoutOf(int buffer) const;
+    /// As SourceConstants::valueOf().
+    std::optional<Number> constantOfSource(std::string_view name);
 
     const Setup& setup;
     const Program* program; ///< Null unless it compiled.
@@ -33,6 +36,8 @@ public:
 private:
     ExpressionMeter m_meter;
     bool m_isExhausted = false;
+    std::span<const SourceFile> m_files;        ///< Also of a program that did not compile.
+    std::optional<SourceConstants> m_constants; ///< Read when the first is asked for.
 };
 
 /// The meaning of names in one place of a set-up. A value is parsed anew for each place, since `iteration` and the
@@ -60,6 +65,7 @@ private:
     Expression parse(std::string_view text, bool isInsideValue);
     std::optional<Expression> lookUp(std::string_view name, bool isInsideValue);
     Expression::Subscripted subscripted(std::string_view name, std::string_view member) const;
+    /// Throws for a name that has no meaning anywhere in the set-up.
     std::string adviseOn(std::string_view name) const;
 
     Planner& m_planner;

@@ -1,6 +1,7 @@
 #include "share/formula_writer.h"
 
 #include "expression/rounding_error.h"
+#include "plan/source_constants.h"
 #include "platform/format.h"
 #include "syntax/outline.h"
 
@@ -165,7 +166,8 @@ std::optional<Expression> FormulaWriter::lookUp(const std::string& word, const P
         return Expression();
     if (word.starts_with("M_") && findMathConstant(word))
         return variable(word, Number::Kind::Real, false);
-    return std::nullopt;
+    const std::optional<Number> ofSource = SourceConstants(m_setup, m_program.files).valueOf(word);
+    return ofSource ? std::optional(Expression(*ofSource)) : std::nullopt;
 }
 
 /// A value that changes from launch to launch is written out where it is used.

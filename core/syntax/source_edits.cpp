@@ -7,10 +7,25 @@
 
 namespace kp {
 
+namespace {
+
+/// The SourceEdit::line of wholeTextOf().
+constexpr int everyLine = -1;
+
+} // namespace
+
+SourceEdit wholeTextOf(SourceFile file) {
+    return {.file = std::move(file.name), .line = everyLine, .after = std::move(file.text)};
+}
+
 std::string textAfter(std::span<const SourceEdit> edits, SourceFile file) {
     for (const SourceEdit& edit : edits) {
         if (edit.file != file.name)
             continue;
+        if (edit.line == everyLine) {
+            file.text = edit.after;
+            continue;
+        }
         const std::vector<std::string_view> lines = splitLines(file.text);
         const bool isInText = edit.line >= 1 && edit.line <= std::ssize(lines) && edit.column >= 1 &&
                               edit.column <= std::ssize(lines[edit.line - 1]);

@@ -8,4 +8,7 @@ namespace kp {
 /// what it is to replace.
 std::string textAfter(std::span<const SourceEdit> edits, SourceFile file);
 
+/// An edit that gives the file a whole new text. It is how text that is not saved yet reaches every compile of a run.
+SourceEdit wholeTextOf(SourceFile file);
+
 } // namespace kp

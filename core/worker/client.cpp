@@ -182,7 +182,11 @@ void WorkerClient::disconnect(const RemoteHost& host) {
 
 void WorkerClient::setOnWaiting(remote::OnWaiting onWaiting) { m_state->onWaiting = std::move(onWaiting); }
 
-void WorkerClient::restart() { m_state->local.dismissAll(); }
+void WorkerClient::restart() {
+    m_state->local.dismissAll();
+    if (m_state->remote)
+        m_state->remote->connection.dismissAll();
+}
 
 void WorkerClient::stop() { m_state->stop(); }
 

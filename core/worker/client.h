@@ -59,7 +59,7 @@ public:
     /// It is called on the thread of a call that logs in: with what that waits for, and at last with no text.
     void setOnWaiting(std::function<void(const std::string&)> onWaiting);
 
-    /// Ends the workers on this machine, so that the next ones look for NVRTC anew.
+    /// Ends the workers, and with them the buffers. The next ones look for NVRTC anew.
     void restart();
 
     /// Safe from any thread, and returns at once. Ends the call under way, if there is one: a run that can do so

@@ -1,5 +1,5 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
 
 add_executable(window_benchmark window_benchmark.cpp)
-target_link_libraries(window_benchmark PRIVATE kernelpad_gui)
+target_link_libraries(window_benchmark PRIVATE kernelpad_gui Qt6::Test)
 add_dependencies(window_benchmark kpad)

@@ -3,13 +3,16 @@
 #include "compile/nvrtc.h"
 #include "engine/tab.h"
 #include "platform/format.h"
+#include "platform/resources.h"
 #include "platform/system.h"
 #include "results/heat_map.h"
 #include "window/main_window.h"
+#include "window/workspace.h"
 
 #include <QApplication>
 #include <QSettings>
 #include <QTemporaryDir>
+#include <QtTest/qtestkeyboard.h>
 #include <iostream>
 #include <sys/resource.h>
 
@@ -69,13 +72,18 @@ double median(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
+/// The processor time of this thread, which other programs do not add to.
+double threadMilliseconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+}
+
 class Benchmark {
 public:
-    explicit Benchmark(const std::string& device) : m_window(m_tab) {
+    explicit Benchmark(const std::string& device) : m_tab(openFirstTab()) {
         m_tab.devices.choose(device);
         m_tab.runner.pacer().setSpeed(INFINITY);
-        m_window.resize(1366, 768);
-        m_window.show();
         for (PictureView* view : m_window.findChildren<PictureView*>())
             m_heatMap = dynamic_cast<HeatMap*>(view) ? view : m_heatMap;
         QObject::connect(m_heatMap, &PictureView::sceneChanged, &m_window, [this] { ++m_pictures; });
@@ -83,6 +91,8 @@ public:
         m_pulse.start(4);
         QObject::connect(&m_pulse, &QTimer::timeout, &m_window, [this] {
             m_longestStall = std::max(m_longestStall, std::exchange(m_sincePulse, {}).milliseconds());
+            const double worked = threadMilliseconds();
+            m_longestWork = std::max(m_longestWork, worked - std::exchange(m_workedAtPulse, worked));
         });
         waitUntil([this] { return m_tab.devices.all().isSettled(); });
     }
@@ -166,7 +176,63 @@ public:
         tell(formatted("{}, built already, Run to its output: {:.1f} ms", name, median(times)));
     }
 
+    /// What the user does between runs. It leaves the first tab in front.
+    void timeCommands() {
+        m_window.activateWindow();
+        waitUntil([this] { return m_window.isActiveWindow(); });
+        m_tab.document.editSource(m_tab.document.source() + '\n'); // So that the sample gets a tab of its own.
+        timeStep("a sample in a new tab", [this] { m_window.load({"", resource("samples/laplace_sor.cu")}); });
+        timeKeys("changing tabs", {"Alt+PgUp", "Alt+PgDown"});
+        timeKeys("layouts", {"Alt+2", "Alt+3", "Alt+1", "F4", "F4"});
+        timeKeys("stepping", {"F10", "F10", "F10", "Shift+F5"});
+        timeKeys("the manual", {"F1", "r", "a", "c", "e", "Return", "Esc"});
+        std::string longSource;
+        for (int number = 0; number < 400; ++number)
+            longSource += formatted(
+                "__device__ float part{}(float x) {{\n    if (x > 0)\n        x = sqrtf(x);\n    return x;\n}}\n",
+                number);
+        timeStep("opening 2,000 lines", [&] { m_window.tab().document.load(longSource); });
+        timeKeys("typing in them",
+                 {"Ctrl+End", "p", "a", "r", "t", "1", "Return", "(", "1", ",", ")", ";", "Return", "Ctrl+Z"});
+        m_window.tab().document.load("");
+        timeKeys("closing a tab", {"Ctrl+W"});
+    }
+
 private:
+    Tab& openFirstTab() {
+        m_window.resize(1366, 768);
+        m_window.show();
+        m_window.openFirstTabs();
+        return m_window.tab();
+    }
+
+    /// Long enough for a compile and for whatever else an action sets off.
+    void rest() {
+        const Stopwatch clock;
+        waitUntil([&] { return clock.milliseconds() > 300 && m_window.tab().liveCheck.isCurrent(); });
+    }
+
+    void timeStep(const std::string& name, const std::function<void()>& step) {
+        rest();
+        m_longestStall = m_longestWork = 0;
+        step();
+        rest();
+        tell(formatted("{}: at most {:.0f} ms of work at a stretch", name, m_longestWork));
+    }
+
+    void timeKeys(const std::string& name, std::initializer_list<const char*> keys) {
+        timeStep(name, [&] {
+            for (const std::string_view key : keys) {
+                const QKeyCombination combination = QKeySequence(key.data())[0];
+                if (key.size() == 1)
+                    QTest::keyClick(m_window.focusWidget(), key.front());
+                else
+                    QTest::keyClick(m_window.focusWidget(), combination.key(), combination.keyboardModifiers());
+                rest();
+            }
+        });
+    }
+
     static void waitUntil(const std::function<bool()>& condition) {
         const Stopwatch clock;
         while (!condition()) {
@@ -204,19 +270,22 @@ private:
     }
 
     Services m_services{WorkerClient::defaultProgram()};
-    Tab m_tab{m_services};
-    MainWindow m_window;
+    Workspace m_window{m_services};
+    Tab& m_tab;
     PictureView* m_heatMap = nullptr;
     int m_pictures = 0;
     QTimer m_pulse;
     Stopwatch m_sincePulse;
     double m_longestStall = 0;
+    double m_workedAtPulse = 0;
+    double m_longestWork = 0;
 };
 
 void measure(const std::string& device) {
     Benchmark benchmark(device);
     std::cout << benchmark.device().name << '\n';
     const bool onGpu = benchmark.device().kind == DeviceKind::Gpu;
+    benchmark.timeCommands();
     benchmark.timeLoop(onGpu ? 1024 : 128, true);
     if (onGpu)
         benchmark.timeLoop(1024, false);

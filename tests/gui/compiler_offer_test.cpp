@@ -102,6 +102,22 @@ TEST_F(CompilerOfferTest, NvccIsOfferedOnceAWholeProgramNeedsIt) {
     EXPECT_TRUE(QDir(folder.filePath("kernelpad/nvcc")).exists("bin/nvcc"));
 }
 
+TEST_F(CompilerOfferTest, TheDisassemblerIsOfferedWithAButtonWhenSassIsAskedFor) {
+    publish("13.0");
+    publish("nvdisasm");
+    ASSERT_TRUE(fetch(downloadNamed("13.0"), [](double) {}, {}));
+    restart();
+    waitForCompile();
+    choose("PTX and SASS");
+    widget("listingTabs").setProperty("currentIndex", 1);
+    waitForOffer();
+    EXPECT_TRUE(contains(textOf("compilerTrouble"), "nvdisasm"));
+    EXPECT_FALSE(contains(textOf("listingFailure"), "kpad"));
+    click("fetchCompiler");
+    waitUntil([this] { return !isOffered() && !textOf("listingFailure").contains("was not found"); }, "nvdisasm");
+    EXPECT_TRUE(QDir(folder.filePath("kernelpad/nvdisasm")).exists("bin/nvdisasm"));
+}
+
 TEST_F(CompilerOfferTest, CancelEndsADownloadThatHangs) {
     // pip waits for ever to read this page of links.
     const std::string page = folder.filePath("links.html").toStdString();

@@ -130,10 +130,10 @@ TEST_F(Editor, ALayoutWithWhichTheWindowDidNotComeUpIsPassedOver) {
     ASSERT_FALSE(widget("MessagesDock").isVisible());
     // A window that has only just been made leaves the settings as one that crashes at that moment does.
     window.reset();
-    const MainWindow starting(*tab);
-    Tab otherTab(*services);
-    MainWindow next(otherTab);
+    const Workspace starting(*services);
+    Workspace next(*services);
     next.show();
+    next.openFirstTabs();
     EXPECT_TRUE(next.findChild<QWidget*>("MessagesDock")->isVisible());
 }
 

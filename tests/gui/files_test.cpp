@@ -150,12 +150,13 @@ TEST_F(Files, AsksBeforeDiscardingEdits) {
     EXPECT_EQ(textOf("values.n"), "5");
 
     answerNextDialog(QMessageBox::Save);
-    choose("2-D kernel");
+    press("Ctrl+W");
     EXPECT_TRUE(contains(read(path), "n = 5,"));
+    choose("2-D kernel");
     type("values.rows", "3");
     answerNextDialog(QMessageBox::Discard);
-    choose("1-D kernel");
-    EXPECT_EQ(textOf("values.n"), "1000");
+    press("Ctrl+W");
+    EXPECT_EQ(textOf("source"), "");
 }
 
 TEST_F(Files, ANewerFormatIsNeitherOpenedNorOverwritten) {

@@ -4,6 +4,8 @@
 
 #include <QClipboard>
 #include <QDir>
+#include <QMessageBox>
+#include <QTabWidget>
 
 namespace kp::gui {
 namespace {
@@ -35,6 +37,17 @@ protected:
 
     CodeEditor& header() const { return find<CodeEditor>("file.fill.cuh"); }
 
+    /// Waits for its tab, and brings that to the front.
+    CodeEditor& open(const QString& name) {
+        waitUntil([&] { return window->findChild<QWidget*>("file." + name); }, "the file's tab");
+        auto& editor = find<CodeEditor>("file." + name);
+        window->findChild<QTabWidget*>()->setCurrentWidget(&editor);
+        editor.setFocus();
+        return editor;
+    }
+
+    std::string read(const QString& name) const { return readFile(folder.filePath(name).toStdString(), 1000); }
+
     int cursorLine() const {
         int row = 0;
         int column = 0;
@@ -56,7 +69,7 @@ TEST_F(Headers, ThatChangeOnDiskAreNeverStale) {
     run();
     EXPECT_EQ(cell(0, 0), "8");
 
-    choose("../common/seven.h");
+    open("../common/seven.h");
     write("common/seven.h", "#define SEVEN 9\n#define STRIDE 1\n");
     waitForText("file.../common/seven.h", "#define SEVEN 9");
     EXPECT_TRUE(contains(textOf("timing"), "Edited since this run"));
@@ -66,6 +79,71 @@ TEST_F(Headers, ThatChangeOnDiskAreNeverStale) {
     EXPECT_TRUE(source().isVisible());
     write("lab/fill.cuh", fillKernel);
     waitUntil([this] { return problems().isEmpty(); }, "the header's return");
+}
+
+TEST_F(Headers, AreEditedBesideTheSourceAndRunBeforeTheyAreSaved) {
+    run();
+    retype(open("../common/seven.h"), "7", "8");
+    EXPECT_TRUE(window->isWindowModified());
+    EXPECT_TRUE(contains(textOf("timing"), "Edited since this run"));
+    retype(open("fill.cuh"), "= SEVEN", "= SEVEN + cell");
+    run();
+    EXPECT_EQ(cell(0, 3), "11");
+    EXPECT_EQ(read("lab/fill.cuh"), fillKernel);
+
+    // Each has a history of its own.
+    open("../common/seven.h");
+    press("Ctrl+Z");
+    run();
+    EXPECT_EQ(cell(0, 3), "10");
+
+    answerNextDialog(QMessageBox::Cancel);
+    press("Ctrl+W");
+    EXPECT_EQ(dialogText, "Save the changes to fill.cuh?");
+    press("Ctrl+S");
+    EXPECT_EQ(QString::fromStdString(read("lab/fill.cuh")), QString(fillKernel).replace("= SEVEN", "= SEVEN + cell"));
+    EXPECT_FALSE(window->isWindowModified());
+    waitForCompile();
+    EXPECT_FALSE(tab->runner.isOutdated());
+}
+
+TEST_F(Headers, ThatAreNotSavedCountInTheCompilesOfASeries) {
+    document().editSetup("a size", [](kp::Setup& setup) {
+        setup.values = {{"n", "4"}};
+        setup.defines = {{"N", "n"}};
+    });
+    retype(open("../common/seven.h"), "7", "N + 1000");
+    tab->runner.tryAwkwardSizesOf("n");
+    waitForEnd();
+    EXPECT_GT(cell(0, 0).toInt(), 1000);
+}
+
+TEST_F(Headers, KeepTheirEditsWhenAnotherProgramChangesThem) {
+    retype(open("../common/seven.h"), "7", "8");
+    write("common/seven.h", "#define SEVEN 9\n#define STRIDE 1\n");
+    run();
+    EXPECT_EQ(cell(0, 0), "8");
+    answerNextDialog(QMessageBox::Save);
+    press("Ctrl+S");
+    EXPECT_EQ(read("common/seven.other.h"), "#define SEVEN 9\n#define STRIDE 1\n");
+}
+
+TEST_F(Headers, HoldDefinitionsToGoToAndNamesToComplete) {
+    source().goTo(1);
+    press("F12");
+    ASSERT_TRUE(header().isVisible());
+    header().goTo(4, 16);
+    press("F12");
+    const auto& seven = find<CodeEditor>("file.../common/seven.h");
+    EXPECT_TRUE(seven.hasFocus());
+    EXPECT_TRUE(seven.bytes().substr(seven.caret()).starts_with("SEVEN 7"));
+    press("Alt+Left");
+    EXPECT_TRUE(header().hasFocus());
+    EXPECT_EQ(cursorLine(), 4);
+
+    open("../common/seven.h").goTo(3);
+    typeKeys(*window->focusWidget(), "fil\n");
+    EXPECT_EQ(seven.text(2), "fill");
 }
 
 TEST_F(Headers, ShowTheLineOfAFindingAndLeadTheStepperThere) {
@@ -78,8 +156,6 @@ TEST_F(Headers, ShowTheLineOfAFindingAndLeadTheStepperThere) {
     EXPECT_TRUE(header().isVisible());
     EXPECT_EQ(cursorLine(), 4);
     EXPECT_TRUE(contains(header().annotation(3), "writes a[4]"));
-    typeKeys(header(), "x");
-    EXPECT_EQ(header().text(), fillKernel);
 
     press("Ctrl+F8");
     waitForLine(4);

@@ -110,18 +110,50 @@ TEST_F(LostWork, AnUntitledPlaygroundComesBackWithItsPanelEditsUntilTheyAreDisca
     EXPECT_TRUE(records().isEmpty());
 }
 
-TEST_F(LostWork, IsOfferedWhenAnotherFileIsAskedFor) {
+TEST_F(LostWork, ComesBackInATabOfItsOwnWhenAnotherFileIsAskedFor) {
     type("values.n", "77");
     endAndStart(write("add.cu", sample));
     EXPECT_EQ(document().displayName(), "add.cu");
     type("values.n", "5");
     endAndStart();
     EXPECT_EQ(textOf("values.n"), "5");
-    EXPECT_TRUE(contains(textOf("recoveryNotice"), "1 more"));
+    press("Alt+PgDown");
+    EXPECT_EQ(textOf("values.n"), "77");
+    EXPECT_EQ(records().size(), 2);
+}
 
-    endAndStart(write("third.cu", sample));
-    click("Recover it");
-    EXPECT_EQ(document().displayName(), "add.cu");
+TEST_F(LostWork, OfAHeaderComesBackBesideItsPlayground) {
+    const QString header = write("seven.h", "#define SEVEN 7\n");
+    window->open(write("main.cu", "#include \"seven.h\"\n__global__ void k(int* a) { *a = SEVEN; }\n//| format = 1\n"
+                                  "//| buffers.a = {type = 'int', shape = 1}\n"
+                                  "//| launch = {kernel = 'k', grid = 1, block = 1, args = ['a']}\n"));
+    waitUntil([this] { return window->findChild<QWidget*>("file.seven.h"); }, "the header's tab");
+    retype(find<CodeEditor>("file.seven.h"), "7", "8");
+    endAndStart();
+    EXPECT_EQ(document().displayName(), "main.cu");
+    EXPECT_TRUE(contains(textOf("recoveryNotice"), "seven.h"));
+    run();
+    EXPECT_EQ(cell(0, 0), "8");
+    EXPECT_EQ(read(header), "#define SEVEN 7\n");
+    press("Ctrl+S");
+    EXPECT_EQ(read(header), "#define SEVEN 8\n");
+    waitUntil([] { return records().isEmpty(); }, "the record to go");
+}
+
+TEST_F(LostWork, IsKeptInEveryTabWhenQuittingIsCancelledAtTheLast) {
+    type("values.n", "77");
+    openSample();
+    type("values.n", "5");
+    QTimer answers;
+    int questions = 0;
+    QObject::connect(&answers, &QTimer::timeout, [&questions] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+            box->button(++questions == 1 ? QMessageBox::Discard : QMessageBox::Cancel)->click();
+    });
+    answers.start(5);
+    EXPECT_FALSE(window->close());
+    EXPECT_EQ(questions, 2);
+    endAndStart();
     EXPECT_EQ(records().size(), 2);
 }
 
@@ -221,9 +253,25 @@ TEST_F(LostWork, ARecordOfVersion1IsReadForGoodAndOthersAreLeftAlone) {
     EXPECT_EQ(records(), QStringList({"damaged.json", "later.json"}));
 }
 
+TEST_F(LostWork, AHeadersRecordOfVersion1IsReadForGoodAlsoWithoutItsPlayground) {
+    QDir().mkpath(Recovery::folder());
+    replaceByRename(
+        Recovery::folder() + "/kept.json",
+        read(KERNELPAD_SOURCE_DIR "/tests/kept/unsaved-1-header.json").replace("/home/ada", folder.path().toUtf8()));
+    const QString playground = write("add.cu", sample);
+    restart();
+    EXPECT_EQ(document().path(), playground);
+    EXPECT_EQ(textOf("file.seven.h"), "#define SEVEN 8\n");
+
+    QFile::remove(playground);
+    endAndStart();
+    EXPECT_EQ(textOf("source"), "#define SEVEN 8\n");
+}
+
 TEST_F(LostWork, TheSettingsOfTheFirstReleaseAreReadForGood) {
     window.reset();
     QSettings settings;
+    settings.clear();
     const QSettings kept(write("kept.conf", read(KERNELPAD_SOURCE_DIR "/tests/kept"
                                                                       "/settings-1.conf")
                                                 .replace("/home/ada", folder.path().toUtf8())

@@ -275,6 +275,42 @@ TEST_F(Panel, ATextureParameterGetsATextureThatCanBeEdited) {
     EXPECT_EQ(textOf("launch.0.args.0"), "heights");
 }
 
+TEST_F(Panel, KnowsTheSourcesConstantsAndOffersToAddAValue) {
+    load("#define TILE 16\nconstexpr int rows = TILE / 4;\n"
+         "__global__ void k(int* a) { a[threadIdx.x] = blockDim.x + 0 * rows; }\n//| format = 1\n"
+         "//| buffers.a = { type = 'int', shape = 'TILE * rows', init = 0 }\n"
+         "//| launch = { kernel = 'k', grid = 1, block = 'TILE', args = ['a'] }\n");
+    EXPECT_EQ(textOf("sourceConstants").simplified(), "From the source: TILE = 16, rows = 4");
+    EXPECT_EQ(valueBeside("buffers.a.shape"), "64");
+    retype(source(), "16", "32");
+    run();
+    EXPECT_EQ(cell(0, 0), "32");
+
+    type("launch.0.grid.0", "blocks");
+    EXPECT_EQ(textOf("fix"), "Add a value named blocks");
+    click("fix");
+    EXPECT_TRUE(widget("values.blocks").hasFocus());
+    EXPECT_EQ(problems().join('\n'), "");
+}
+
+TEST_F(Panel, ManyLaunchesAreFoldedToALineEach) {
+    std::string text =
+        "__global__ void k(int* a, int n) {}\n//| format = 1\n//| buffers.a = { type = 'int', shape = 7 }\n";
+    for (int number = 0; number < 5; ++number)
+        text += "//| [[launch]]\n//| kernel = 'k'\n//| grid = [2, 3]\n//| block = '8 * 4'\n//| args = ['a', 7]\n";
+    load(text);
+    EXPECT_EQ(textOf("unfold:launch.4"), "k<<<2×3, 32>>>(a, 7)");
+    EXPECT_FALSE(widget("name:buffers.a").visibleRegion().isEmpty());
+    click("unfold:launch.1");
+    EXPECT_TRUE(widget("launch.1.block.0").isVisible());
+    type("launch.1.block.0", "2000");
+    click("fold:launch.1");
+    EXPECT_FALSE(widget("launch.1.block.0").isVisible());
+    clickProblem(0);
+    EXPECT_TRUE(widget("launch.1.block.0").hasFocus());
+    EXPECT_FALSE(widget("launch.0.block.0").isVisible());
+}
+
 TEST_F(Panel, ManyBuffersAreShownWhenAskedFor) {
     std::string text = "//| format = 1\n";
     for (int number = 0; number < 25; ++number)

@@ -100,11 +100,13 @@ TEST_F(Pasting, ANewVersionOfAKernelKeepsTheUsersSetUp) {
     EXPECT_EQ(document().setupText(), setup);
 }
 
-TEST_F(Pasting, AsksBeforeDiscardingEdits) {
+TEST_F(Pasting, LeavesAnEditedPlaygroundInItsTab) {
     loadSample("Vector add");
     type("values.n", "5");
-    answerNextDialog(QMessageBox::Cancel);
     pastePost(post);
+    waitForCompile();
+    EXPECT_TRUE(contains(textOf("source"), "__global__ void shift"));
+    press("Alt+PgUp");
     EXPECT_EQ(textOf("values.n"), "5");
 }
 

@@ -115,7 +115,6 @@ TEST_F(Soak, EndsWithNoHangNoStrayProcessAndFlatMemory) {
     EXPECT_LT(residentMebibytes(), warmMemory + 12); // The undo history grows.
     EXPECT_LE(openDescriptors(), warmDescriptors + 4);
     window.reset();
-    tab.reset();
     services.reset();
     EXPECT_TRUE(childProcesses().empty());
 }

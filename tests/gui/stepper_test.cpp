@@ -36,11 +36,11 @@ protected:
 
     const QTableWidgetItem& itemOf(const QString& variable, int lane) const {
         const auto& view = find<WarpView>("warpView");
-        for (int row = 0; row < view.rowCount(); ++row) {
-            if (view.verticalHeaderItem(row)->text() == variable)
-                return *view.item(row, lane);
+        for (int column = 0; column < view.columnCount(); ++column) {
+            if (view.horizontalHeaderItem(column)->text() == variable)
+                return *view.item(lane, column);
         }
-        throw std::runtime_error("no row has " + variable.toStdString());
+        throw std::runtime_error("no column has " + variable.toStdString());
     }
 
     const StepMarks& marks() const { return find<StepMarks>("stepMarks"); }
@@ -71,6 +71,21 @@ TEST_F(Stepping, WalksAWarpForwardAndBack) {
     run();
     EXPECT_EQ(textOf("status"), "Finished");
     EXPECT_TRUE(widget("LaunchDock").isVisible());
+}
+
+TEST_F(Stepping, ShowsAllLanesWithTheirThreadIndices) {
+    load(QString(reversing).replace("block = 64", "block = [8, 8]").toStdString());
+    stepTo("F10", 3);
+    widget("stepperWarp").setProperty("value", 1);
+    waitUntil([this] { return itemOf("threadIdx", 0).text() == "0,4"; }, "the second warp");
+    EXPECT_EQ(itemOf("threadIdx", 31).text(), "7,7");
+    const auto& view = find<WarpView>("warpView");
+    for (const int height : {768, 680}) {
+        window->resize(1366, height);
+        waitUntil([&] { return window->page().height() == height; }, "the size");
+        for (const int lane : {0, 31})
+            EXPECT_TRUE(view.viewport()->rect().contains(view.visualItemRect(&itemOf("threadIdx", lane)))) << height;
+    }
 }
 
 TEST_F(Stepping, EndsWithStopOrAnEdit) {

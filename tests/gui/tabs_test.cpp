@@ -1,4 +1,8 @@
-#include "window_test.h"
+#include "files_test.h"
+
+#include <QSettings>
+#include <QTabBar>
+#include <QtTest/qtestmouse.h>
 
 namespace kp::gui {
 
@@ -12,7 +16,124 @@ std::string fillingWith(int value) {
 )";
 }
 
-using Tabs = WindowTest;
+class Tabs : public Files {
+protected:
+    QTabBar& strip() const { return find<QTabBar>("playgrounds"); }
+
+    QStringList labels() const {
+        QStringList texts;
+        for (int place = 0; place < strip().count(); ++place)
+            texts += strip().tabText(place);
+        return texts;
+    }
+
+    void clickTab(int place) const { QTest::mouseClick(&strip(), Qt::LeftButton, {}, strip().tabRect(place).center()); }
+
+    void open(const QString& name, int value) {
+        ASSERT_TRUE(window->open(write(name, fillingWith(value))));
+        waitForCompile();
+    }
+};
+
+TEST_F(Tabs, EachHasItsOwnUndoAndRun) {
+    open("one.cu", 1);
+    retype(source(), "= 1", "= 11");
+    run();
+    open("two.cu", 2);
+    retype(source(), "= 2", "= 22");
+    run();
+    EXPECT_EQ(labels(), QStringList({"one.cu •", "two.cu •"}));
+    EXPECT_EQ(cell(0, 0), "22");
+
+    clickTab(0);
+    EXPECT_TRUE(window->windowTitle().startsWith("one.cu"));
+    EXPECT_EQ(cell(0, 0), "11");
+    press("Ctrl+Z");
+    EXPECT_EQ(labels(), QStringList({"one.cu", "two.cu •"}));
+    EXPECT_FALSE(window->isWindowModified());
+
+    window->open(folder.filePath("two.cu"));
+    EXPECT_EQ(strip().count(), 2);
+    EXPECT_TRUE(contains(textOf("source"), "= 22"));
+}
+
+TEST_F(Tabs, ComeBackAtTheNextStartInTheirOrder) {
+    open("one.cu", 1);
+    open("two.cu", 2);
+    open("gone.cu", 3);
+    loadSample("Vector add");
+    strip().moveTab(1, 0);
+    clickTab(1);
+    QFile::remove(folder.filePath("gone.cu"));
+    window.reset();
+    restart();
+    EXPECT_EQ(labels(), QStringList({"two.cu", "one.cu", "Vector add"}));
+    EXPECT_EQ(document().displayName(), "one.cu");
+    clickTab(2);
+    run();
+    EXPECT_EQ(textOf("comparison"), "✓ Matches expect");
+
+    write("two.cu", "//| format = 2\n");
+    clickTab(0);
+    EXPECT_TRUE(contains(textOf("recoveryNotice"), "two.cu cannot be opened again"));
+    press("Ctrl+W");
+    restart();
+    EXPECT_EQ(labels(), QStringList({"one.cu", "Vector add"}));
+}
+
+TEST_F(Tabs, AndLayoutsOfTheKeptSettingsAreReadForGood) {
+    window.reset();
+    QSettings settings;
+    settings.clear();
+    const QByteArray text = read(KERNELPAD_SOURCE_DIR "/tests/kept/settings-1-tabs.conf");
+    const QSettings kept(
+        write("kept.conf", QByteArray(text).replace("/home/ada", folder.path().toUtf8()).toStdString()),
+        QSettings::IniFormat);
+    for (const QString& key : kept.allKeys())
+        settings.setValue(key, kept.value(key));
+    write("heat.cu", fillingWith(1));
+    restart();
+    EXPECT_EQ(labels(), QStringList({"Vector add", "heat.cu"}));
+    EXPECT_EQ(document().displayName(), "heat.cu");
+    press("Alt+2");
+    EXPECT_FALSE(widget("MessagesDock").isVisible());
+    press("Alt+3");
+    EXPECT_FALSE(widget("LaunchDock").isVisible());
+}
+
+TEST_F(Tabs, ThatAreIdleHoldNoWorkersButARunGoesOnUnseen) {
+    open("one.cu", 1);
+    run();
+    Tab& idle = *tab;
+    idle.idleRelease.setPatience({});
+    press("Ctrl+T");
+    waitUntil([&] { return idle.runWorker->processId() == 0; }, "the worker's end");
+
+    startLongKernel();
+    Tab& busy = *tab;
+    busy.idleRelease.setPatience({});
+    clickTab(0);
+    EXPECT_TRUE(contains(textOf("timing"), "gave back its buffers"));
+    run();
+    EXPECT_EQ(cell(0, 0), "1");
+    EXPECT_EQ(busy.runner.state(), Runner::State::Running);
+    EXPECT_FALSE(strip().tabIcon(1).isNull());
+
+    const QString process = QString("/proc/%1").arg(busy.runWorker->processId());
+    ASSERT_TRUE(QFile::exists(process));
+    QTest::mouseClick(strip().tabButton(1, QTabBar::RightSide), Qt::LeftButton);
+    waitUntil([&] { return !QFile::exists(process); }, "the closed tab's worker to end");
+    EXPECT_EQ(labels(), QStringList("one.cu"));
+}
+
+TEST_F(Tabs, ANewOneKeepsTheDeviceAndTheCurvesToCompareWith) {
+    tab->devices.choose("sim:t4");
+    tab->runner.pacer().setSpeed(INFINITY);
+    run();
+    press("Ctrl+T");
+    EXPECT_EQ(tab->devices.current().id, "sim:t4");
+    EXPECT_EQ(tab->runner.plottedRuns().size(), 1);
+}
 
 TEST_F(Tabs, ShareTheCompilerAndKeepTheirOwnResults) {
     load(fillingWith(1));

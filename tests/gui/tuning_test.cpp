@@ -129,7 +129,7 @@ TEST_F(Tuning, CodeAndSourceAreLinkedBothWays) {
     retype(source(), "in[i] * in[i]", "in[i] + 7");
     waitUntil([&] { return listing.text().contains("add.f32"); }, "the PTX of the edit");
     find<QTabBar>("listingTabs").setCurrentIndex(1);
-    waitUntil([&] { return listing.text().contains("FADD") || textOf("listingFailure").contains("--fetch nvdisasm"); },
+    waitUntil([&] { return listing.text().contains("FADD") || widget("fetchCompiler").isVisible(); },
               "the SASS, or how to get it");
     choose("PTX and SASS");
     EXPECT_TRUE(linkedLines(source()).isEmpty());

@@ -47,14 +47,13 @@ void WindowTest::restart(const QString& path) {
         window->close();
     window.reset();
     restoreTheme();
-    tab.reset();
     services = std::make_unique<Services>(WorkerClient::defaultProgram());
-    tab = std::make_unique<Tab>(*services);
-    tab->devices.choose("sim:h100");
-    window = std::make_unique<MainWindow>(*tab);
+    window = std::make_unique<Workspace>(*services);
+    QObject::connect(window.get(), &Workspace::frontChanged, window.get(), [this] { tab = &window->tab(); });
     window->resize(1366, 768);
     window->show();
-    window->files().openFirstDocument(path);
+    window->openFirstTabs(path);
+    tab->devices.choose("sim:h100");
     waitUntil([this] { return window->isActiveWindow(); }, "the window");
 }
 
@@ -99,7 +98,8 @@ void WindowTest::waitForEnd() {
 
 QWidget& WindowTest::widget(const QString& name) const {
     settle();
-    auto* found = window->findChild<QWidget*>(name);
+    auto* found = window->page().findChild<QWidget*>(name);
+    found = found ? found : window->findChild<QWidget*>(name);
     if (!found)
         throw std::runtime_error("there is no widget " + name.toStdString());
     return *found;
@@ -153,7 +153,7 @@ void WindowTest::retype(CodeEditor& editor, const QString& before, const QString
 }
 
 void WindowTest::choose(const QString& text, const QString& owner) {
-    for (QMenu* menu : (owner.isEmpty() ? *window : widget(owner)).findChildren<QMenu*>()) {
+    for (QMenu* menu : (owner.isEmpty() ? window->page() : widget(owner)).findChildren<QMenu*>()) {
         Q_EMIT menu->aboutToShow();
         for (QAction* action : menu->actions()) {
             if (action->text().remove('&') == text) {

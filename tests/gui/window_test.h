@@ -3,6 +3,7 @@
 #include "editor/code_editor.h"
 #include "engine/tab.h"
 #include "window/main_window.h"
+#include "window/workspace.h"
 
 #include <QTemporaryDir>
 #include <gtest/gtest.h>
@@ -80,8 +81,8 @@ protected:
     QTemporaryDir folder;
     QString dialogText;
     std::unique_ptr<Services> services;
-    std::unique_ptr<Tab> tab;
-    std::unique_ptr<MainWindow> window;
+    Tab* tab = nullptr; ///< The one in front, whose widgets are the ones that are found.
+    std::unique_ptr<Workspace> window;
 };
 
 } // namespace kp::gui

@@ -3,6 +3,8 @@
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "assembly/listing_view.h"
+#include "compile/disassembler.h"
+#include "doctor/diagnosis.h"
 #include "editor/code_editor.h"
 #include "editor/source_views.h"
 #include "engine/tab.h"
@@ -22,11 +24,20 @@ namespace {
 
 enum ListingKind { Ptx, Sass };
 
+bool lacksDisassembler() {
+    try {
+        findDisassembler();
+        return false;
+    } catch (const Unavailable&) {
+        return true;
+    }
+}
+
 } // namespace
 
-AssemblyPane::AssemblyPane(Tab& tab, SourceViews& sources)
-    : m_tab(tab), m_sources(sources), m_toggle(new QAction("PT&X and SASS", this)), m_tabs(new QTabBar),
-      m_status(plainLabel({}, "dim")), m_failure(wrappingLabel()), m_view(new ListingView) {
+AssemblyPane::AssemblyPane(Tab& tab, SourceViews& sources, std::function<void(const Trouble&)> offerTool)
+    : m_tab(tab), m_sources(sources), m_offerTool(std::move(offerTool)), m_toggle(new QAction("PT&X and SASS", this)),
+      m_tabs(new QTabBar), m_status(plainLabel({}, "dim")), m_failure(wrappingLabel()), m_view(new ListingView) {
     m_toggle->setObjectName("assembly");
     m_toggle->setCheckable(true);
     m_toggle->setShortcut(QKeySequence("Ctrl+Shift+A"));
@@ -64,6 +75,10 @@ AssemblyPane::AssemblyPane(Tab& tab, SourceViews& sources)
     connect(close, &QToolButton::clicked, m_toggle, &QAction::toggle);
     connect(m_tabs, &QTabBar::currentChanged, this, &AssemblyPane::refresh);
     connect(&tab.liveCheck, &LiveCheck::checked, this, &AssemblyPane::refresh);
+    connect(&tab.services, &Services::compilerReplaced, this, [this] {
+        m_listed.clear();
+        refresh();
+    });
     connect(&sources, &SourceViews::cursorMoved, this, &AssemblyPane::linkCursorOfSource);
     connect(m_view, &QsciScintilla::cursorPositionChanged, this, [this](int shownRow) {
         if (m_view->hasFocus())
@@ -102,17 +117,23 @@ void AssemblyPane::refresh() {
             } catch (const std::exception& error) {
                 failure = qt(error.what());
             }
+            const bool lacksTool = wantsSass && !failure.isEmpty() && lacksDisassembler();
             QMetaObject::invokeMethod(
-                this, [this, listing, failure]() mutable { take(std::move(listing), failure); }, Qt::QueuedConnection);
+                this, [this, listing, failure, lacksTool]() mutable { take(std::move(listing), failure, lacksTool); },
+                Qt::QueuedConnection);
         });
     }
     showStatus();
 }
 
-void AssemblyPane::take(ListingText listing, const QString& failure) {
+void AssemblyPane::take(ListingText listing, const QString& failure, bool lacksTool) {
     m_isListing = false;
     m_view->display(std::move(listing));
-    m_failure->setText(failure);
+    const Trouble lack{"SASS needs nvdisasm, NVIDIA's disassembler, which was not found.", &downloadNamed("nvdisasm")};
+    // Once, and not again with every compile.
+    if (lacksTool && m_failure->text() != qt(lack.text))
+        m_offerTool(lack);
+    m_failure->setText(lacksTool ? qt(lack.text) : failure);
     m_failure->setVisible(!failure.isEmpty());
     if (m_linkedLine > 0)
         link(m_linkedLine, true);

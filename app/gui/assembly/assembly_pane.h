@@ -1,11 +1,16 @@
 #pragma once
 
 #include <QWidget>
+#include <functional>
 #include <thread>
 
 class QAction;
 class QLabel;
 class QTabBar;
+
+namespace kp {
+struct Trouble;
+}
 
 namespace kp::gui {
 
@@ -17,8 +22,9 @@ struct Tab;
 /// The PTX or SASS of the last compile. The cursor's line, here or in the source, is marked in both.
 class AssemblyPane : public QWidget {
 public:
-    /// It begins hidden, and has an action named "assembly" that opens and closes it.
-    AssemblyPane(Tab& tab, SourceViews& sources);
+    /// It begins hidden, and has an action named "assembly" that opens and closes it. `offerTool` is called
+    /// when SASS lacks the disassembler.
+    AssemblyPane(Tab& tab, SourceViews& sources, std::function<void(const Trouble&)> offerTool);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -26,13 +32,14 @@ protected:
 private:
     void setOpen(bool open);
     void refresh();
-    void take(ListingText listing, const QString& failure);
+    void take(ListingText listing, const QString& failure, bool lacksTool);
     void link(int sourceLine, bool fromSource);
     void linkCursorOfSource();
     void showStatus();
 
     Tab& m_tab;
     SourceViews& m_sources;
+    std::function<void(const Trouble&)> m_offerTool;
     QAction* m_toggle;
     QTabBar* m_tabs;
     QLabel* m_status;

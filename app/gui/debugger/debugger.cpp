@@ -19,9 +19,8 @@
 
 namespace kp::gui {
 
-Debugger::Debugger(Tab& tab, QMainWindow& window, SourceViews& sources, Docks docks)
-    : QObject(&window), m_tab(tab), m_window(window), m_sources(sources), m_docks(docks),
-      m_menu(new QMenu("&Debug", &window)),
+Debugger::Debugger(Tab& tab, QMainWindow& window, SourceViews& sources)
+    : QObject(&window), m_tab(tab), m_window(window), m_sources(sources), m_menu(new QMenu("&Debug", &window)),
       m_pane(new StepperPane(addSteps(), [&tab](StepCommand step) { tab.runner.command(std::move(step)); })),
       m_dock(makeDock(window, "Warp", m_pane, m_pane->controls())) {
     addBreakpointActions();
@@ -141,35 +140,11 @@ void Debugger::showStop() {
         m_sources.show(fileNumberOf(stop->line));
     markStop();
     if (stop) {
-        makeRoom();
         m_pane->display(*stop, m_tab.runner.outcome()->files);
         markLane();
     } else if (m_tab.runner.outcome() || m_tab.runner.state() == Runner::State::Idle) {
-        giveRoomBack();
+        m_pane->showNothing();
     }
-}
-
-/// Thirty-two lanes need the width under the editor, so the buffers and messages take the launch panel's place.
-void Debugger::makeRoom() {
-    if (m_usualLayout.isEmpty()) {
-        m_usualLayout = m_window.saveState();
-        m_docks.launch->hide();
-        m_window.addDockWidget(Qt::RightDockWidgetArea, m_docks.results);
-        m_window.addDockWidget(Qt::RightDockWidgetArea, m_docks.messages);
-        m_window.addDockWidget(Qt::BottomDockWidgetArea, m_dock);
-        m_dock->show();
-        m_window.resizeDocks({m_docks.results}, {m_window.width() * 33 / 100}, Qt::Horizontal);
-        m_window.resizeDocks({m_docks.results, m_docks.messages}, {600, 400}, Qt::Vertical);
-        m_window.resizeDocks({m_dock}, {m_window.height() * 34 / 100}, Qt::Vertical);
-    }
-    m_dock->show();
-}
-
-void Debugger::giveRoomBack() {
-    if (m_usualLayout.isEmpty())
-        return;
-    m_dock->hide();
-    m_window.restoreState(std::exchange(m_usualLayout, {}));
 }
 
 } // namespace kp::gui

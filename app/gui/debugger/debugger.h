@@ -19,20 +19,13 @@ class StepMarks;
 class StepperPane;
 struct Tab;
 
-/// The stepper in the window: its menu, its marks in the editor, and its pane, for which the others make room.
+/// The stepper in the window: its menu, its marks in the editor, and its pane.
 class Debugger : public QObject {
 public:
-    struct Docks {
-        QDockWidget* launch;
-        QDockWidget* results;
-        QDockWidget* messages;
-    };
-
-    Debugger(Tab& tab, QMainWindow& window, SourceViews& sources, Docks docks);
+    Debugger(Tab& tab, QMainWindow& window, SourceViews& sources);
 
     QMenu* menu() const { return m_menu; }
-    /// Brings back the layout from before the stepper, if that is in use.
-    void giveRoomBack();
+    QDockWidget* dock() const { return m_dock; }
 
 private:
     /// What the stepper has in one file's editor.
@@ -54,19 +47,16 @@ private:
     void markLane();
     void breakForChosenThread();
     void showStop();
-    void makeRoom();
 
     Tab& m_tab;
     QMainWindow& m_window;
     SourceViews& m_sources;
-    Docks m_docks;
     QMenu* m_menu;
     std::map<CodeEditor*, Marks> m_marks;
     QList<QAction*> m_whileStopped;
     QAction* m_back = nullptr;
     StepperPane* m_pane;
     QDockWidget* m_dock;
-    QByteArray m_usualLayout; ///< Empty unless the stepper has made room.
 };
 
 } // namespace kp::gui

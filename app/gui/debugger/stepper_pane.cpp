@@ -15,7 +15,7 @@
 namespace kp::gui {
 
 StepperPane::StepperPane(const QList<QAction*>& steps, const std::function<void(StepCommand)>& command)
-    : m_controls(new QWidget(this)), m_block(new QLineEdit), m_warp(new QSpinBox), m_place(plainLabel()),
+    : m_controls(new QWidget(this)), m_block(new QLineEdit), m_warp(new QSpinBox), m_place(wrappingLabel()),
       m_view(new WarpView) {
     auto* row = new QHBoxLayout(m_controls);
     row->setContentsMargins(4, 0, 0, 0);
@@ -23,7 +23,6 @@ StepperPane::StepperPane(const QList<QAction*>& steps, const std::function<void(
     for (QAction* step : steps) {
         auto* button = new QToolButton;
         button->setDefaultAction(step);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         button->setIconSize({16, 16});
         row->addWidget(button);
     }
@@ -38,7 +37,6 @@ StepperPane::StepperPane(const QList<QAction*>& steps, const std::function<void(
         row->addWidget(part);
 
     m_place->setObjectName("stepperPlace");
-    m_place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_place->setContentsMargins(8, 3, 8, 3);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -68,8 +66,17 @@ std::optional<Dim3> StepperPane::typedBlock() const {
     return isSound ? std::optional(block) : std::nullopt;
 }
 
+void StepperPane::showNothing() {
+    m_place->setText("Press F10 to step through the kernel, or set a breakpoint and press F5.");
+    m_view->showNothing();
+    m_block->setEnabled(false);
+    m_warp->setEnabled(false);
+}
+
 void StepperPane::display(const StepperStop& stop, std::span<const SourceFile> files) {
     m_grid = stop.grid;
+    m_block->setEnabled(true);
+    m_warp->setEnabled(true);
     QStringList place;
     for (int axis = 0; axis < (m_grid[2] > 1 ? 3 : m_grid[1] > 1 ? 2 : 1); ++axis)
         place += QString::number(stop.block[axis]);

@@ -24,6 +24,8 @@ public:
     QWidget* controls() const { return m_controls; }
     WarpView& view() const { return *m_view; }
     void display(const StepperStop& stop, std::span<const SourceFile> files);
+    /// Between two runs.
+    void showNothing();
 
 private:
     std::optional<Dim3> typedBlock() const;

@@ -7,18 +7,25 @@
 
 namespace kp::gui {
 
-/// A warp's lanes as columns, and the variables in scope as rows. Lanes that are elsewhere are grey.
+/// A warp's lanes as rows, which shrink until all 32 are in view. The first column has their thread indices, and the
+/// others the variables in scope. Lanes that are elsewhere are grey.
 class WarpView : public QTableWidget {
 public:
     WarpView();
 
     void display(const StepperStop& stop, std::span<const SourceFile> files);
+    /// Between two runs.
+    void showNothing();
     /// The selected one, else the first that is active.
     int lane() const;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void labelLanes(const StepperStop& stop, std::span<const SourceFile> files);
-    void fillRow(int row, const VariableRow& variable, const VariableRow* before, std::uint32_t activeLanes);
+    void fillColumn(int column, const VariableRow& variable, const VariableRow* before, std::uint32_t activeLanes);
+    void fit();
 
     std::optional<StepperStop> m_last;
 };

@@ -24,12 +24,13 @@ std::filesystem::path fileOf(const QString& id, const char* extension) {
 
 QString newId() { return QUuid::createUuid().toString(QUuid::WithoutBraces); }
 
-QByteArray recordOf(const UnsavedEdits& edits, const QString& name) {
+QByteArray recordOf(const UnsavedEdits& edits, const QString& name, const QString& playground) {
     const char* origin = edits.setupIsSuggested ? "defaults" : edits.setupIsInferred ? "paste" : "user";
     return QJsonDocument(QJsonObject{{"version", recordVersion},
                                      {"time", QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs)},
                                      {"name", name},
                                      {"path", edits.path},
+                                     {"playground", playground},
                                      {"saved", QString(QByteArray::fromStdString(edits.savedBytes).toBase64())},
                                      {"source", qt(edits.source)},
                                      {"setup", qt(edits.setupText)},
@@ -80,7 +81,8 @@ void store(const QString& id, const QByteArray& record, Descriptor& lock) {
 
 } // namespace
 
-Recovery::Recovery(Document& document, QObject* parent) : QObject(parent), m_document(document), m_id(newId()) {
+Recovery::Recovery(Document& document, const Document* playground, QObject* parent)
+    : QObject(parent), m_document(document), m_playground(playground), m_id(newId()) {
     m_writer.setMaxThreadCount(1);
     m_due.setSingleShot(true);
     connect(&m_due, &QTimer::timeout, this, &Recovery::update);
@@ -101,7 +103,8 @@ std::vector<LeftWork> Recovery::leftWork() {
         if (const std::optional<Claim> found = claim(file.completeBaseName())) {
             const QJsonObject& record = found->record;
             left.push_back({file.completeBaseName(), record["name"].toString(), record["path"].toString(),
-                            QDateTime::fromString(record["time"].toString(), Qt::ISODateWithMs)});
+                            QDateTime::fromString(record["time"].toString(), Qt::ISODateWithMs),
+                            record["playground"].toString()});
         }
     }
     std::ranges::sort(left, [](const LeftWork& a, const LeftWork& b) { return a.time > b.time; });
@@ -151,12 +154,13 @@ void Recovery::update() {
     m_due.stop();
     if (!m_writer.waitForDone(0)) {
         schedule();
-    } else if (!m_document.isModified()) {
+    } else if (m_playground ? !m_document.isEdited() : !m_document.isModified()) {
         forget();
     } else {
-        m_writer.start([this, edits = m_document.unsavedEdits(), name = m_document.displayName()] {
+        m_writer.start([this, edits = m_document.unsavedEdits(), name = m_document.displayName(),
+                        playground = m_playground ? m_playground->path() : QString()] {
             try {
-                store(m_id, recordOf(edits, name), m_lock);
+                store(m_id, recordOf(edits, name, playground), m_lock);
             } catch (const FileError& error) {
                 QMetaObject::invokeMethod(this, [this, cause = qt(error.what())] { noteFailure(cause); });
             }

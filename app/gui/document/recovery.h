@@ -16,6 +16,7 @@ struct LeftWork {
     QString name;
     QString path; ///< Empty where it had no file.
     QDateTime time;
+    QString playground; ///< For a header or a further source: the file that it was open beside.
 };
 
 /// Keeps a record of the document's unsaved edits on disk, for as long as it has any. A lock tells other windows that
@@ -24,7 +25,8 @@ class Recovery : public QObject {
     Q_OBJECT
 
 public:
-    Recovery(Document& document, QObject* parent);
+    /// `playground` is null unless the document is one of its other files.
+    Recovery(Document& document, const Document* playground, QObject* parent);
     ~Recovery() override;
 
     static QString folder();
@@ -48,6 +50,7 @@ private:
     void noteFailure(const QString& cause);
 
     Document& m_document;
+    const Document* m_playground;
     QString m_id;
     Descriptor m_lock; ///< Held while there may be a record. While a write is under way, it is the writer's.
     QTimer m_due;

@@ -2,6 +2,7 @@
 
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
+#include "editor/typing.h"
 
 #include <QKeyEvent>
 #include <QMenu>
@@ -19,8 +20,9 @@ enum MessageStyle { ErrorMessage = 200, WarningMessage };
 
 /// More would bury the code; the Problems list has them all.
 constexpr std::size_t mostMessagesOnALine = 2;
+constexpr qsizetype mostRowsOfAMessage = 3;
 
-bool continuesCharacter(const std::string& utf8, std::size_t position) {
+bool continuesCharacter(std::string_view utf8, std::size_t position) {
     return position < utf8.size() && (static_cast<unsigned char>(utf8[position]) & 0xC0) == 0x80;
 }
 
@@ -33,8 +35,13 @@ int indentOf(const QString& line) {
 QStringList wrapped(const QString& text, int columns) {
     QStringList lines{QString()};
     for (const QString& word : text.simplified().split(' ')) {
-        if (!lines.back().isEmpty() && lines.back().size() + word.size() >= columns)
+        if (!lines.back().isEmpty() && lines.back().size() + word.size() >= columns) {
+            if (lines.size() == mostRowsOfAMessage) {
+                lines.back() += " …";
+                break;
+            }
             lines.append(QString());
+        }
         lines.back() += ' ' + word;
     }
     return lines;
@@ -47,7 +54,7 @@ CodeEditor::CodeEditor(Language language) : m_language(language) {
     setEolMode(EolUnix);
     setFrameShape(NoFrame);
     setLexer(makeLexer(language, this));
-    setAutoIndent(true);
+    setAutoIndent(language == Language::Toml); // C++ has its own rules: see typing.h.
     setTabWidth(4);
     setIndentationsUseTabs(false);
     setBackspaceUnindents(true);
@@ -69,6 +76,7 @@ CodeEditor::CodeEditor(Language language) : m_language(language) {
     markerDefine(LeftRectangle, ErrorMarker);
     indicatorDefine(SquigglePixmapIndicator, ErrorSquiggle);
     indicatorDefine(SquigglePixmapIndicator, WarningSquiggle);
+    indicatorDefine(HiddenIndicator, AddedCloser);
     setAnnotationDisplay(AnnotationIndented);
     if (language == Language::Cuda) {
         setAutoCompletionSource(AcsAPIs);
@@ -77,7 +85,8 @@ CodeEditor::CodeEditor(Language language) : m_language(language) {
     SendScintilla(SCI_SETUNDOCOLLECTION, 0);
     // These keys belong to the window's actions.
     for (const auto command :
-         {QsciCommand::Undo, QsciCommand::Redo, QsciCommand::WordPartLeft, QsciCommand::ZoomIn, QsciCommand::ZoomOut}) {
+         {QsciCommand::Undo, QsciCommand::Redo, QsciCommand::WordPartLeft, QsciCommand::ZoomIn, QsciCommand::ZoomOut,
+          QsciCommand::LineCut, QsciCommand::LineTranspose, QsciCommand::SelectionDuplicate}) {
         standardCommands()->find(command)->setKey(0);
         standardCommands()->find(command)->setAlternateKey(0);
     }
@@ -89,24 +98,61 @@ CodeEditor::CodeEditor(Language language) : m_language(language) {
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &CodeEditor::fitMargin);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &CodeEditor::drawFindings);
     connect(this, &QsciScintilla::textChanged, this, [this] {
-        if (!m_isQuiet)
+        if (m_isQuiet)
+            m_changedQuietly = true;
+        else
             announceEdit();
     });
 }
 
 void CodeEditor::announceEdit() { Q_EMIT edited(objectName() + QString::number(m_gesture)); }
 
-void CodeEditor::editAtOnce(const std::function<void()>& changes) {
+bool CodeEditor::changeQuietly(const std::function<void()>& changes) {
     m_isQuiet = true;
+    m_changedQuietly = false;
     changes();
     m_isQuiet = false;
+    return m_changedQuietly;
+}
+
+void CodeEditor::editAtOnce(const std::function<void()>& changes) {
     beginGesture();
-    announceEdit();
+    if (changeQuietly(changes))
+        announceEdit();
     beginGesture();
 }
 
+std::string_view CodeEditor::bytes() const {
+    return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
+            static_cast<std::size_t>(length())};
+}
+
+std::size_t CodeEditor::caret() const { return SendScintilla(SCI_GETCURRENTPOS); }
+
+std::optional<std::size_t> CodeEditor::offsetAt(const QPoint& point) const {
+    const long offset = SendScintilla(SCI_CHARPOSITIONFROMPOINTCLOSE, static_cast<unsigned long>(point.x()),
+                                      static_cast<long>(point.y()));
+    return offset < 0 ? std::nullopt : std::optional<std::size_t>(offset);
+}
+
+void CodeEditor::moveCaret(std::size_t offset) {
+    SendScintilla(SCI_GOTOPOS, offset);
+    SendScintilla(SCI_CHOOSECARETX);
+}
+
+void CodeEditor::replaceBytes(std::size_t from, std::size_t to, std::string_view text) {
+    SendScintilla(SCI_SETTARGETRANGE, from, static_cast<long>(to));
+    SendScintilla(SCI_REPLACETARGET, text.size(), text.data());
+}
+
+std::vector<std::string_view> CodeEditor::texts() const {
+    std::vector<std::string_view> all = m_otherTexts ? m_otherTexts() : std::vector<std::string_view>();
+    all.insert(all.begin(), bytes());
+    return all;
+}
+
 void CodeEditor::showText(const std::string& wanted) {
-    const std::string shown = text().toStdString();
+    const std::string_view shown = bytes();
     if (shown == wanted)
         return;
     std::size_t start = std::ranges::mismatch(shown, wanted).in1 - shown.begin();
@@ -119,25 +165,42 @@ void CodeEditor::showText(const std::string& wanted) {
     for (; continuesCharacter(wanted, wantedEnd); ++wantedEnd)
         ++shownEnd;
 
-    m_isQuiet = true;
-    const bool wasReadOnly = isReadOnly();
-    setReadOnly(false);
-    SendScintilla(SCI_SETTARGETRANGE, start, static_cast<long>(shownEnd));
-    SendScintilla(SCI_REPLACETARGET, wantedEnd - start, wanted.data() + start);
-    SendScintilla(SCI_GOTOPOS, wantedEnd);
-    setReadOnly(wasReadOnly);
-    m_isQuiet = false;
+    changeQuietly([&] { replaceBytes(start, shownEnd, std::string_view(wanted).substr(start, wantedEnd - start)); });
+    moveCaret(wantedEnd);
+    forgetAddedClosers(*this);
     beginGesture();
 }
 
 void CodeEditor::showFindings(std::vector<Finding> findings) {
     std::erase_if(findings, [](const Finding& finding) { return finding.line < 1; });
     std::ranges::stable_sort(findings, {}, &Finding::severity);
+    // Scintilla remembers the widest row that it has drawn, which may have been a message.
+    if (!m_findings.empty() && SendScintilla(SCI_GETXOFFSET) == 0)
+        setScrollWidth(1);
     m_findings = std::move(findings);
     drawFindings();
 }
 
+const Finding* CodeEditor::findingAtCaret() const {
+    const auto found = std::ranges::find(m_findings, SendScintilla(SCI_LINEFROMPOSITION, caret()) + 1, &Finding::line);
+    return found == m_findings.end() ? nullptr : &*found;
+}
+
+long CodeEditor::caretRow() const {
+    return SendScintilla(SCI_VISIBLEFROMDOCLINE, SendScintilla(SCI_LINEFROMPOSITION, caret())) - firstVisibleLine();
+}
+
+/// Messages take rows of their own. The caret's line, or else the top line, stays at its place on the screen.
 void CodeEditor::drawFindings() {
+    const bool showsCaret = caretRow() >= 0 && caretRow() <= SendScintilla(SCI_LINESONSCREEN);
+    const long row = showsCaret ? caretRow() : 0;
+    const long line = showsCaret ? SendScintilla(SCI_LINEFROMPOSITION, caret())
+                                 : SendScintilla(SCI_DOCLINEFROMVISIBLE, firstVisibleLine());
+    drawMessages();
+    setFirstVisibleLine(static_cast<int>(std::max(0L, SendScintilla(SCI_VISIBLEFROMDOCLINE, line) - row)));
+}
+
+void CodeEditor::drawMessages() {
     clearAnnotations();
     markerDeleteAll(WarningMarker);
     markerDeleteAll(ErrorMarker);
@@ -192,16 +255,46 @@ void CodeEditor::goTo(int line, int column) {
     setFocus();
 }
 
+void CodeEditor::goToOffset(std::size_t offset) {
+    // An offset from before an edit may lie within a character.
+    while (continuesCharacter(bytes(), offset))
+        --offset;
+    moveCaret(offset);
+    SendScintilla(SCI_VERTICALCENTRECARET);
+    beginGesture();
+    setFocus();
+}
+
+std::pair<int, int> CodeEditor::selectedRows() const {
+    const long start = SendScintilla(SCI_GETSELECTIONSTART);
+    // A selection that ends at the start of a line leaves that line out.
+    const long last = std::max(start, SendScintilla(SCI_GETSELECTIONEND) - 1);
+    return {SendScintilla(SCI_LINEFROMPOSITION, start), SendScintilla(SCI_LINEFROMPOSITION, last)};
+}
+
+void CodeEditor::moveLinesUp() {
+    editAtOnce([this] { SendScintilla(SCI_MOVESELECTEDLINESUP); });
+}
+
+void CodeEditor::moveLinesDown() {
+    editAtOnce([this] { SendScintilla(SCI_MOVESELECTEDLINESDOWN); });
+}
+
+/// The caret goes with the lower copy.
+void CodeEditor::duplicateLines() {
+    const auto [first, last] = selectedRows();
+    const long from = SendScintilla(SCI_POSITIONFROMLINE, first);
+    const long to = SendScintilla(SCI_GETLINEENDPOSITION, last);
+    const long anchor = SendScintilla(SCI_GETANCHOR);
+    const auto place = static_cast<long>(caret());
+    const std::string copy = '\n' + std::string(bytes().substr(from, to - from));
+    editAtOnce([&] { replaceBytes(to, to, copy); });
+    SendScintilla(SCI_SETSEL, anchor + std::ssize(copy), place + std::ssize(copy));
+}
+
 void CodeEditor::toggleComment() {
     const QString mark = m_language == Language::Cuda ? "//" : "#";
-    int first = 0, last = 0, firstIndex = 0, lastIndex = 0;
-    getSelection(&first, &firstIndex, &last, &lastIndex);
-    if (first < 0) {
-        getCursorPosition(&first, &firstIndex);
-        last = first;
-    } else if (last > first && lastIndex == 0) {
-        --last;
-    }
+    const auto [first, last] = selectedRows();
     std::vector<int> written;
     int indent = INT_MAX;
     for (int line = first; line <= last; ++line) {
@@ -219,9 +312,7 @@ void CodeEditor::toggleComment() {
             const long position = positionFromLineIndex(line, at);
             const int removed = isComment ? mark.size() + (text(line).mid(at + mark.size(), 1) == " ") : 0;
             const QByteArray added = isComment ? "" : mark.toUtf8() + ' ';
-            // Unlike insertAt(), this keeps the selection.
-            SendScintilla(SCI_SETTARGETRANGE, position, position + removed);
-            SendScintilla(SCI_REPLACETARGET, added.size(), added.constData());
+            replaceBytes(position, position + removed, added.constData()); // Unlike insertAt(), it keeps the selection.
         }
     });
 }
@@ -243,9 +334,23 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Escape && !isListActive())
         Q_EMIT escaped();
     if (event->key() == Qt::Key_Space && event->modifiers() == Qt::ControlModifier)
-        autoCompleteFromAll();
-    else
-        QsciScintilla::keyPressEvent(event);
+        return autoCompleteFromAPIs();
+    if (event->key() == Qt::Key_Space && event->modifiers() == (Qt::ControlModifier | Qt::ShiftModifier))
+        return Q_EMIT signatureWanted();
+    if ((event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) && !isListActive())
+        forgetAddedClosers(*this);
+    if (m_language != Language::Cuda)
+        return QsciScintilla::keyPressEvent(event);
+
+    const bool hasChanged = changeQuietly([&] {
+        if (!takeTypedKey(*this, *event))
+            QsciScintilla::keyPressEvent(event);
+        indentAfterKey(*this, *event);
+    });
+    if (hasChanged)
+        announceEdit();
+    styleUpToCursor();
+    Q_EMIT keyHandled(event->text());
 }
 
 void CodeEditor::focusInEvent(QFocusEvent* event) {
@@ -274,7 +379,16 @@ bool CodeEditor::completionAddsNothing() const {
 void CodeEditor::mousePressEvent(QMouseEvent* event) {
     beginGesture();
     m_tabLeaves = false;
+    forgetAddedClosers(*this);
     QsciScintilla::mousePressEvent(event);
+    Q_EMIT clicked();
+}
+
+void CodeEditor::mouseReleaseEvent(QMouseEvent* event) {
+    QsciScintilla::mouseReleaseEvent(event);
+    const bool isCtrlClick = event->button() == Qt::LeftButton && event->modifiers() == Qt::ControlModifier;
+    if (isCtrlClick && !hasSelectedText() && offsetAt(event->pos()))
+        Q_EMIT definitionWanted();
 }
 
 void CodeEditor::contextMenuEvent(QContextMenuEvent* event) {
@@ -284,7 +398,8 @@ void CodeEditor::contextMenuEvent(QContextMenuEvent* event) {
 
 void CodeEditor::changeEvent(QEvent* event) {
     QsciScintilla::changeEvent(event);
-    if (event->type() == QEvent::StyleChange && lexer()) {
+    // Qt also sends this whenever an ancestor gets a parent.
+    if (event->type() == QEvent::StyleChange && m_theme && m_theme != &colours()) {
         applyColours();
         drawFindings();
     }
@@ -292,12 +407,16 @@ void CodeEditor::changeEvent(QEvent* event) {
 
 void CodeEditor::resizeEvent(QResizeEvent* event) {
     QsciScintilla::resizeEvent(event);
+    // A pane that opens must not cover the caret.
+    if (caretRow() >= SendScintilla(SCI_LINESONSCREEN) && caretRow() * textHeight(0) < event->oldSize().height())
+        SendScintilla(SCI_SCROLLCARET);
     if (event->size().width() != event->oldSize().width() && !m_findings.empty())
         QMetaObject::invokeMethod(this, &CodeEditor::drawFindings, Qt::QueuedConnection);
 }
 
 void CodeEditor::applyColours() {
     const Colours& theme = colours();
+    m_theme = &theme;
     styleLexer(*lexer(), m_language);
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, theme.base);
     setMarginsFont(codeFont());

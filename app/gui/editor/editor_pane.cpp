@@ -3,7 +3,10 @@
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "editor/code_editor.h"
+#include "editor/code_hints.h"
 #include "editor/find_bar.h"
+#include "editor/formatter.h"
+#include "editor/source_navigation.h"
 #include "editor/source_views.h"
 #include "engine/tab.h"
 #include "paste/paste_bar.h"
@@ -11,9 +14,11 @@
 #include "platform/format.h"
 #include "syntax/lexer.h"
 #include "syntax/text.h"
+#include "window/notice.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QInputDialog>
 #include <QLabel>
 #include <QMenu>
 #include <QTabWidget>
@@ -58,7 +63,9 @@ void addWordsForEmpty(CodeEditor& editor) {
 
 EditorPane::EditorPane(Tab& tab)
     : m_tab(tab), m_source(new CodeEditor(Language::Cuda)), m_setup(new CodeEditor(Language::Toml)),
-      m_tabs(new QTabWidget), m_findBar(new FindBar(*m_source)), m_views(new SourceViews(tab, *m_tabs, *m_source)) {
+      m_tabs(new QTabWidget), m_findBar(new FindBar(*m_source)), m_views(new SourceViews(tab, *m_tabs, *m_source)),
+      m_navigation(new SourceNavigation(*m_views)), m_formatter(new Formatter(this)),
+      m_notice(new Notice("editorNotice")) {
     m_source->setObjectName("source");
     m_source->setAccessibleName("CUDA source");
     m_setup->setObjectName("setupText");
@@ -70,6 +77,7 @@ EditorPane::EditorPane(Tab& tab)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_tabs, 1);
+    layout->addWidget(m_notice);
     layout->addWidget(m_findBar);
     addPasteViews();
     addWordsForEmpty(*m_source);
@@ -80,10 +88,14 @@ EditorPane::EditorPane(Tab& tab)
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_findBar->setEditor(currentEditor()); });
     adopt(*m_source);
     adopt(*m_setup);
+    equipForCuda(*m_source);
+    connect(m_navigation, &SourceNavigation::told, this, [this](const QString& text) { m_notice->tell(text); });
+    connect(m_formatter, &Formatter::failed, this, [this](const QString& text) { m_notice->warn(text); });
     connect(m_views, &SourceViews::opened, this, [this](CodeEditor& editor) {
         editor.zoomTo(zoom());
-        editor.addAction("&Copy", &editor, &CodeEditor::copy);
+        editor.addActions(m_editorActions);
         adopt(editor);
+        equipForCuda(editor);
         markSource();
     });
 
@@ -108,6 +120,12 @@ void EditorPane::adopt(CodeEditor& editor) {
     connect(&editor, &CodeEditor::escaped, m_findBar, &QWidget::hide);
     connect(&editor, &CodeEditor::SCN_ZOOM, this,
             [this, &editor] { setZoom(static_cast<int>(editor.SendScintilla(CodeEditor::SCI_GETZOOM))); });
+}
+
+void EditorPane::equipForCuda(CodeEditor& editor) {
+    new CodeHints(editor);
+    connect(&editor, &CodeEditor::definitionWanted, m_navigation, &SourceNavigation::goToDefinition);
+    connect(&editor, &CodeEditor::keyHandled, m_notice, &QWidget::hide);
 }
 
 void EditorPane::takeSourceEdit(const QString& gesture) {
@@ -146,27 +164,62 @@ void EditorPane::addPasteViews() {
     });
 }
 
+void EditorPane::addEditorAction(QMenu& menu, const QString& text, const QKeySequence& keys,
+                                 const std::function<void()>& act) {
+    QAction* action = menu.addAction(text, keys, this, act);
+    // A table or a field that has the focus keeps these keys for itself.
+    action->setShortcutContext(Qt::WidgetShortcut);
+    m_editorActions += action;
+    m_source->addAction(action);
+}
+
 void EditorPane::addEditActions(QMenu& menu) {
     const auto addCommand = [&](const QString& text, const QKeySequence& keys, void (CodeEditor::*command)()) {
-        QAction* action = menu.addAction(text, keys, this, [this, command] {
+        addEditorAction(menu, text, keys, [this, command] {
             currentEditor().beginGesture();
             (currentEditor().*command)();
             currentEditor().beginGesture();
         });
-        // A table or a field that has the focus keeps these keys for itself.
-        action->setShortcutContext(Qt::WidgetShortcut);
-        m_source->addAction(action);
-        m_setup->addAction(action);
     };
     addCommand("Cu&t", QKeySequence::Cut, &CodeEditor::cut);
     addCommand("&Copy", QKeySequence::Copy, &CodeEditor::copy);
     addCommand("&Paste", QKeySequence::Paste, &CodeEditor::paste);
     addCommand("Toggle co&mment", QKeySequence("Ctrl+/"), &CodeEditor::toggleComment);
+    addCommand("&Duplicate line", QKeySequence("Ctrl+D"), &CodeEditor::duplicateLines);
+    addCommand("Move line up", QKeySequence("Alt+Up"), &CodeEditor::moveLinesUp);
+    addCommand("Move line do&wn", QKeySequence("Alt+Down"), &CodeEditor::moveLinesDown);
+    m_setup->addActions(m_editorActions);
+    addCodeActions(menu);
     menu.addSeparator();
+    menu.addAction("Go to &line…", QKeySequence("Ctrl+L"), this, &EditorPane::askForLine);
     menu.addAction("&Find…", QKeySequence::Find, this, [this] { m_findBar->open(false); });
     menu.addAction("R&eplace…", QKeySequence("Ctrl+H"), this, [this] { m_findBar->open(true); });
     menu.addAction("Find &next", QKeySequence("F3"), this, [this] { m_findBar->findNext(); });
     menu.addAction("Find pre&vious", QKeySequence("Shift+F3"), this, [this] { m_findBar->findPrevious(); });
+}
+
+void EditorPane::addCodeActions(QMenu& menu) {
+    addEditorAction(menu, "Form&at", QKeySequence("Ctrl+Shift+I"), [this] {
+        CodeEditor& editor = m_views->current();
+        m_formatter->format(editor, qt(m_views->documentOf(editor).folder()));
+    });
+    addEditorAction(menu, "&Go to definition", QKeySequence("F12"), [this] { m_navigation->goToDefinition(); });
+    addEditorAction(menu, "Go &back", QKeySequence("Alt+Left"), [this] { m_navigation->goBack(); });
+}
+
+void EditorPane::askForLine() {
+    CodeEditor& editor = currentEditor();
+    auto* dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Go to line");
+    dialog->setLabelText(QString("Line, from 1 to %1:").arg(editor.lines()));
+    dialog->setIntRange(1, editor.lines());
+    dialog->setIntValue(static_cast<int>(editor.SendScintilla(CodeEditor::SCI_LINEFROMPOSITION, editor.caret())) + 1);
+    connect(dialog, &QInputDialog::intValueSelected, this, [this, &editor](int line) {
+        m_tabs->setCurrentWidget(&editor);
+        editor.goTo(line);
+    });
+    dialog->open();
 }
 
 void EditorPane::addZoomActions(QMenu& menu) {

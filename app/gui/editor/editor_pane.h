@@ -3,6 +3,7 @@
 #include "engine/problems.h"
 
 #include <QWidget>
+#include <functional>
 
 class QMenu;
 class QTabWidget;
@@ -11,9 +12,13 @@ namespace kp::gui {
 
 class CodeEditor;
 class FindBar;
+class Formatter;
+class Notice;
+class SourceNavigation;
 class SourceViews;
 
-/// The Source and Set-up tabs, kept in step with the document, and the commands that edit them.
+/// The tabs of the source, the set-up and the other files, kept in step with their documents, and the commands that
+/// edit them.
 class EditorPane : public QWidget {
 public:
     explicit EditorPane(Tab& tab);
@@ -28,9 +33,14 @@ public:
     void reveal(const Problem& problem);
     void focusSource();
     SourceViews& views() const { return *m_views; }
+    CodeEditor& currentEditor() const;
 
 private:
-    CodeEditor& currentEditor() const;
+    void addCodeActions(QMenu& menu);
+    /// For the menu, and for the context menus of the editors. Its keys work only in those.
+    void addEditorAction(QMenu& menu, const QString& text, const QKeySequence& keys, const std::function<void()>& act);
+    void askForLine();
+    void equipForCuda(CodeEditor& editor);
     void showDocument();
     void takeSourceEdit(const QString& gesture);
     void addPasteViews();
@@ -44,6 +54,10 @@ private:
     QTabWidget* m_tabs;
     FindBar* m_findBar;
     SourceViews* m_views;
+    SourceNavigation* m_navigation;
+    Formatter* m_formatter;
+    Notice* m_notice;
+    QList<QAction*> m_editorActions;
 };
 
 } // namespace kp::gui

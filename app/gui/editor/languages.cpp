@@ -1,6 +1,11 @@
 #include "editor/languages.h"
 
 #include "appearance/theme.h"
+#include "appearance/widgets.h"
+#include "editor/builtins.h"
+#include "editor/code_editor.h"
+#include "syntax/definitions.h"
+#include "syntax/text.h"
 
 #include <Qsci/qsciabstractapis.h>
 #include <Qsci/qscilexercpp.h>
@@ -20,25 +25,28 @@ constexpr const char* cudaTypes =
     "void bool char short int long signed unsigned float double size_t ptrdiff_t int8_t int16_t int32_t int64_t "
     "uint8_t uint16_t uint32_t uint64_t dim3 char2 char3 char4 uchar2 uchar3 uchar4 short2 short3 short4 ushort2 "
     "ushort3 ushort4 int2 int3 int4 uint2 uint3 uint4 float2 float3 float4 double2 double3 double4 __half __half2 "
-    "__nv_bfloat16 cudaTextureObject_t";
+    "__nv_bfloat16 cudaTextureObject_t cudaError_t cudaEvent_t cudaStream_t";
 
-constexpr const char* cudaBuiltins =
-    "threadIdx blockIdx blockDim gridDim warpSize __syncthreads __syncthreads_and __syncthreads_count "
-    "__syncthreads_or __syncwarp __threadfence __threadfence_block __activemask __all_sync __any_sync __ballot_sync "
-    "__match_all_sync __match_any_sync __reduce_add_sync __shfl_sync __shfl_down_sync __shfl_up_sync __shfl_xor_sync "
-    "atomicAdd atomicAnd atomicCAS atomicDec atomicExch atomicInc atomicMax atomicMin atomicOr atomicSub atomicXor "
-    "__brev __clz __ffs __popc __popcll __ldg __mul24 __umulhi __cosf __expf __fdividef __logf __powf __saturatef "
-    "__sinf __float2half __half2float __float_as_int __int_as_float make_float2 make_float3 make_float4 make_int2 "
-    "make_int3 make_int4 make_uchar4 tex1Dfetch tex2D printf assert clock64 min max abs sqrt exp log pow sin cos "
-    "fabs acosf asinf atan2f atanf ceilf cosf erff exp2f expf fabsf floorf fmaf fmaxf fminf fmodf hypotf isinf isnan "
-    "log10f log2f logf powf roundf rsqrtf sincosf sinf sqrtf tanf tanhf truncf";
+/// Those that are neither keywords nor types.
+const char* cudaBuiltins() {
+    static const QByteArray words = [] {
+        const QStringList others = QStringList{cudaKeywords, cudaTypes}.join(' ').split(' ');
+        QStringList names;
+        for (const auto& [name, explanation] : builtIns()) {
+            if (!others.contains(qt(name)))
+                names += qt(name);
+        }
+        return names.join(' ').toUtf8();
+    }();
+    return words.constData();
+}
 
 class CudaLexer final : public QsciLexerCPP {
 public:
     using QsciLexerCPP::QsciLexerCPP;
 
     const char* keywords(int set) const override {
-        return set == 1 ? cudaKeywords : set == 2 ? cudaBuiltins : set == 4 ? cudaTypes : nullptr;
+        return set == 1 ? cudaKeywords : set == 2 ? cudaBuiltins() : set == 4 ? cudaTypes : nullptr;
     }
 
     void refreshProperties() override {
@@ -52,33 +60,37 @@ class CudaCompletion final : public QsciAbstractAPIs {
 public:
     using QsciAbstractAPIs::QsciAbstractAPIs;
 
+    /// `context` is the word at the caret, after those that it is a member of.
     void updateAutoCompletionList(const QStringList& context, QStringList& list) override {
-        static const QStringList words = QStringList{cudaKeywords, cudaTypes, cudaBuiltins}.join(' ').split(' ');
-        if (context.size() != 1 || isInProse())
+        const auto& editor = dynamic_cast<const CodeEditor&>(*lexer()->editor());
+        const std::string typed = context.value(context.size() - 1).toStdString();
+        if (!isIdentifier(typed) || contextAt(editor, editor.caret() - typed.size()) != Context::Code)
             return;
-        for (const QString& word : words) {
-            if (word.startsWith(context.front()))
-                list.append(word);
+        for (const QString& word : context.size() == 1 ? cudaWords() : QStringList()) {
+            if (word.startsWith(context.back()))
+                list += word;
         }
+        std::size_t caret = editor.caret();
+        for (const std::string_view text : editor.texts()) {
+            for (const std::string& name : namesStartingWith(text, typed, std::exchange(caret, npos)))
+                list += qt(name);
+        }
+        list.removeDuplicates();
+        if (list == QStringList(context.back()))
+            list.clear();
     }
 
     QStringList callTips(const QStringList&, int, QsciScintilla::CallTipsStyle, QList<int>&) override { return {}; }
 
 private:
-    /// Whether the word at the cursor is part of a comment or a string.
-    bool isInProse() const {
-        const QsciScintilla& editor = *lexer()->editor();
-        const long cursor = editor.SendScintilla(QsciScintilla::SCI_GETCURRENTPOS);
-        const long word = editor.SendScintilla(QsciScintilla::SCI_WORDSTARTPOSITION, cursor, 1L);
-        switch (editor.SendScintilla(QsciScintilla::SCI_GETSTYLEAT, word)) {
-        case QsciLexerCPP::Comment:
-        case QsciLexerCPP::CommentLine:
-        case QsciLexerCPP::CommentDoc:
-        case QsciLexerCPP::CommentLineDoc:
-        case QsciLexerCPP::DoubleQuotedString:
-        case QsciLexerCPP::UnclosedString: return true;
-        default: return false;
-        }
+    static QStringList cudaWords() {
+        static const QStringList words = [] {
+            QStringList all = QStringList{cudaKeywords, cudaTypes}.join(' ').split(' ');
+            for (const auto& [name, explanation] : builtIns())
+                all += qt(name);
+            return all;
+        }();
+        return words;
     }
 };
 
@@ -98,6 +110,25 @@ QsciLexer* makeLexer(Language language, QObject* parent) {
     auto* lexer = new CudaLexer(parent);
     new CudaCompletion(lexer);
     return lexer;
+}
+
+Context contextAt(const QsciScintilla& editor, std::size_t offset) {
+    const auto before = [&](std::size_t bytes) {
+        return offset < bytes ? '\n'
+                              : static_cast<char>(editor.SendScintilla(QsciScintilla::SCI_GETCHARAT, offset - bytes));
+    };
+    if (offset == 0)
+        return Context::Code;
+    switch (editor.SendScintilla(QsciScintilla::SCI_GETSTYLEAT, offset - 1)) {
+    case QsciLexerCPP::Comment:
+    case QsciLexerCPP::CommentDoc: return before(2) == '*' && before(1) == '/' ? Context::Code : Context::BlockComment;
+    case QsciLexerCPP::CommentLine:
+    case QsciLexerCPP::CommentLineDoc: return before(1) == '\n' ? Context::Code : Context::LineComment;
+    case QsciLexerCPP::DoubleQuotedString:
+    case QsciLexerCPP::SingleQuotedString:
+    case QsciLexerCPP::UnclosedString: return before(1) == '\n' ? Context::Code : Context::String;
+    default: return Context::Code;
+    }
 }
 
 void styleLexer(QsciLexer& lexer, Language language) {

@@ -3,6 +3,7 @@
 #include "model/source_file.h"
 
 #include <QObject>
+#include <QUndoGroup>
 #include <map>
 
 class QMenu;
@@ -12,10 +13,11 @@ class QToolButton;
 namespace kp::gui {
 
 class CodeEditor;
+class Document;
 struct Tab;
 
-/// An editor for each of the user's files: the document's source, and a read-only tab for any other file of the last
-/// compile that has been asked for. Lines count as in model/source_file.h, among the files of that compile.
+/// An editor for each of the user's files: the document's source, and a tab for each other file that is open. Lines
+/// count as in model/source_file.h, among the files of the last compile.
 class SourceViews : public QObject {
     Q_OBJECT
 
@@ -28,9 +30,15 @@ public:
     std::vector<CodeEditor*> editors() const;
     /// The one in front, else the source's.
     CodeEditor& current() const;
+    Document& documentOf(const CodeEditor& editor) const;
+    /// The files' undo histories. The active one is that of the file that the user was last busy with.
+    QUndoGroup& histories() { return m_histories; }
 
+    std::span<const SourceFile> files() const { return m_files; }
     /// -1 for a file that the last compile did not read.
     int fileOf(const CodeEditor& editor) const;
+    /// The numbers of the others, in the order of the editor's CodeEditor::texts().
+    std::vector<int> filesBesides(const CodeEditor& editor) const;
     /// A row counts from 0, as Scintilla does. 0 for a row of such a file.
     int lineAt(const CodeEditor& editor, int row) const;
     int cursorLine() const;
@@ -41,6 +49,7 @@ public:
     CodeEditor* show(int file);
     /// `name` is a SourceFile::name.
     CodeEditor* show(const std::string& name);
+    void bringToFront(CodeEditor& editor);
     /// Also puts the cursor and the focus there.
     void goTo(int line);
 
@@ -53,16 +62,23 @@ Q_SIGNALS:
     void filesChanged();
 
 private:
-    CodeEditor& open(const SourceFile& file);
+    /// Null where the file cannot be read.
+    CodeEditor* open(const std::string& name);
+    void addEditor(Document& file);
+    void link(CodeEditor& editor, Document& document);
     void followCompile();
+    void openNextFile();
+    void labelTabs();
     void fillMenu();
 
     Tab& m_tab;
     QTabWidget& m_tabs;
     CodeEditor& m_source;
     QToolButton* m_more;
+    QUndoGroup m_histories;
     std::vector<SourceFile> m_files;
-    std::map<std::string, CodeEditor*> m_others; ///< By SourceFile::name.
+    std::map<Document*, CodeEditor*> m_others;
+    std::vector<Document*> m_documents; ///< Of m_files, by their numbers. Null for those that are not open.
 };
 
 } // namespace kp::gui

@@ -1,6 +1,7 @@
 #include "engine/live_check.h"
 
 #include "document/document.h"
+#include "document/other_files.h"
 #include "engine/device_choice.h"
 
 namespace kp::gui {
@@ -18,8 +19,9 @@ bool haveSameOtherFiles(std::span<const SourceFile> a, std::span<const SourceFil
     return std::ranges::equal(a.subspan(a.empty() ? 0 : 1), b.subspan(b.empty() ? 0 : 1));
 }
 
-LiveCheck::LiveCheck(Document& document, const DeviceChoice& devices, Services& services)
-    : m_document(document), m_devices(devices), m_folderWatch(document), m_worker(services.compiler) {
+LiveCheck::LiveCheck(Document& document, const OtherFiles& otherFiles, const DeviceChoice& devices, Services& services)
+    : m_document(document), m_otherFiles(otherFiles), m_devices(devices), m_folderWatch(document),
+      m_worker(services.compiler) {
     connect(&services, &Services::compilerReplaced, this, &LiveCheck::tryNewCompiler);
     m_pause.setSingleShot(true);
     m_patience.setInterval(patienceMilliseconds);
@@ -34,12 +36,39 @@ LiveCheck::LiveCheck(Document& document, const DeviceChoice& devices, Services& 
         m_holdsPaste = false;
         recheck(); // The folder may be another.
     });
+    connect(&otherFiles, &OtherFiles::changed, this, &LiveCheck::followOtherFiles);
     connect(&devices, &DeviceChoice::changed, this, &LiveCheck::recheck);
     connect(&m_folderWatch, &FolderWatch::changed, this, [this] {
         outdateCompile();
-        startCompile();
+        if (m_isInFront)
+            startCompile();
         Q_EMIT checked();
     });
+}
+
+Setup LiveCheck::withUnsavedFiles(Setup setup) const {
+    const std::vector<SourceEdit> texts = m_otherFiles.unsavedTexts();
+    setup.edits.insert(setup.edits.begin(), texts.begin(), texts.end());
+    return setup;
+}
+
+void LiveCheck::setInFront(bool isInFront) {
+    if (!std::exchange(m_isInFront, isInFront) && isInFront)
+        startCompile();
+}
+
+/// A run is outdated from the first key on, and not only once the compiler has seen the edit.
+void LiveCheck::followOtherFiles() {
+    std::vector<SourceFile> files = m_files;
+    for (const SourceEdit& text : m_otherFiles.unsavedTexts()) {
+        if (SourceFile* file = findNamed(files, text.file); file && std::ranges::count(m_wanted.edits, text) == 0)
+            file->text = text.after;
+    }
+    const bool hasChanged = files != m_files;
+    setFiles(std::move(files));
+    if (hasChanged)
+        outdateCompile();
+    recheck();
 }
 
 bool LiveCheck::hasErrors() const {
@@ -121,7 +150,8 @@ void LiveCheck::forget() {
 
 void LiveCheck::recheck() {
     const DeviceInfo& device = m_devices.current();
-    CompileRequest wanted = compileRequestFor(m_document.source(), m_document.setup(), device, m_document.folder());
+    CompileRequest wanted =
+        compileRequestFor(m_document.source(), withUnsavedFiles(m_document.setup()), device, m_document.folder());
     wanted.keepsToFolder = m_holdsPaste;
     if (m_document.setupParses()) {
         // A playground that is still empty lacks a launch, which is not worth a complaint.
@@ -129,9 +159,7 @@ void LiveCheck::recheck() {
         // Typing in the source changes nothing that the check looks at.
         if (std::pair subject(m_document.setupText(), device.id); subject != m_checked) {
             m_checked = std::move(subject);
-            m_check = awaitsDefaults
-                          ? SetupCheck{}
-                          : checkSetup(m_document.setup(), m_program.compiled ? &m_program : nullptr, device);
+            m_check = awaitsDefaults ? SetupCheck{} : checkSetupOn(device);
         }
     } else {
         // Half-typed TOML must not take the defines away from the source.
@@ -145,6 +173,15 @@ void LiveCheck::recheck() {
         m_pause.start(m_wanted.withHost ? programPauseMilliseconds : forKernels);
     }
     Q_EMIT checked();
+}
+
+SetupCheck LiveCheck::checkSetupOn(const DeviceInfo& device) const {
+    if (m_program.compiled)
+        return checkSetup(m_document.setup(), &m_program, device);
+    // The set-up can use the constants of a source that does not compile.
+    const Program uncompiled{.files =
+                                 m_files.empty() ? std::vector<SourceFile>{{.text = m_document.source()}} : m_files};
+    return checkSetup(m_document.setup(), &uncompiled, device);
 }
 
 void LiveCheck::startCompile() {
@@ -215,10 +252,9 @@ void LiveCheck::finishCompile(Program program, bool compilerFailed, const std::o
     nameFiles(m_compileFindings, program.files);
     m_folderWatch.follow(program.files, m_wanted.edits);
     setFiles(program.files);
-    if (program.compiled) {
+    if (program.compiled)
         m_program = std::move(program);
-        m_checked.reset();
-    }
+    m_checked.reset();
     if (followed)
         m_document.follow(*followed);
     recheck();

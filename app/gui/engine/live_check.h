@@ -11,6 +11,7 @@ namespace kp::gui {
 
 class DeviceChoice;
 class Document;
+class OtherFiles;
 
 /// Keeps what is known of the document up to date as it is edited: it checks the set-up at once, and compiles in the
 /// background after a pause in the typing.
@@ -18,7 +19,7 @@ class LiveCheck : public QObject {
     Q_OBJECT
 
 public:
-    LiveCheck(Document& document, const DeviceChoice& devices, Services& services);
+    LiveCheck(Document& document, const OtherFiles& otherFiles, const DeviceChoice& devices, Services& services);
 
     /// The last program that compiled, which may be that of an earlier source. It is empty before the first.
     const Program& program() const { return m_program; }
@@ -26,6 +27,8 @@ public:
     const std::vector<Finding>& compileFindings() const { return m_compileFindings; }
     /// The user's files that the last compile read, whether it succeeded or not.
     const std::vector<SourceFile>& files() const { return m_files; }
+    /// For whatever compiles on its own, as a sweep does: `setup` with the unsaved texts of the other files.
+    Setup withUnsavedFiles(Setup setup) const;
     const SetupCheck& check() const { return m_check; }
     /// What a paste's host code does wrong, where no set-up can do the same.
     const std::vector<Finding>& pasteFindings() const { return m_pasteFindings; }
@@ -44,6 +47,8 @@ public:
     void guessLaunch(const Setup& setup, const std::function<void(const Setup&)>& use);
     /// Does without the pause from now on, unless the source is a whole program.
     void setEager(bool eager) { m_isEager = eager; }
+    /// A tab that nobody sees does not compile because a file has changed on disk, but once it is seen again.
+    void setInFront(bool isInFront);
     /// While the source is about to be replaced, nothing is compiled and a run waits.
     void setHeld(bool held);
     /// A stranger's text may include nothing from above the document's folder, until the user saves it as their own.
@@ -61,6 +66,8 @@ private:
     void tryNewCompiler();
     void forget();
     void recheck();
+    void followOtherFiles();
+    SetupCheck checkSetupOn(const DeviceInfo& device) const;
     void outdateCompile();
     void setFiles(std::vector<SourceFile> files);
     void startCompile();
@@ -68,6 +75,7 @@ private:
     void finishCompile(Program program, bool compilerFailed, const std::optional<Followed>& followed = {});
 
     Document& m_document;
+    const OtherFiles& m_otherFiles;
     const DeviceChoice& m_devices;
     Program m_program;
     std::vector<Finding> m_compileFindings;
@@ -83,6 +91,7 @@ private:
     bool m_compilerFailed = false;
     bool m_isHeld = false;
     bool m_isEager = false;
+    bool m_isInFront = true;
     bool m_holdsPaste = false;
     FolderWatch m_folderWatch;
     QTimer m_pause;

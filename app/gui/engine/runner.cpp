@@ -63,6 +63,12 @@ void Runner::showFrame(std::int64_t iterations) {
     Q_EMIT stateChanged();
 }
 
+void Runner::adoptCurvesOf(const Runner& other) {
+    m_earlierRuns = other.m_earlierRuns;
+    if (other.m_outcome)
+        m_earlierRuns.add(*other.m_outcome);
+}
+
 void Runner::clearEarlierRuns() {
     m_earlierRuns.clear();
     Q_EMIT stateChanged();
@@ -319,6 +325,7 @@ void Runner::receive(Report report) {
 }
 
 void Runner::launchSeries(RunRequest request) {
+    request.setup = m_liveCheck.withUnsavedFiles(std::move(request.setup));
     m_worker.ask(
         this,
         [series = m_series, request = std::move(request), launched = m_launched, stop = m_seriesStop.get_token(),

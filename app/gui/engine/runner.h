@@ -54,6 +54,8 @@ public:
     Pacer& pacer() { return m_pacer; }
     std::vector<PlottedRun> plottedRuns() const { return m_earlierRuns.with(outcome()); }
     void clearEarlierRuns();
+    /// Starts with the curves that another tab shows, to compare this one's with.
+    void adoptCurvesOf(const Runner& other);
 
     /// "n = 33" while awkward sizes are tried, else empty.
     const QString& sizeUnderWay() const { return m_sizeUnderWay; }

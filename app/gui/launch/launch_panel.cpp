@@ -38,6 +38,8 @@ LaunchPanel::LaunchPanel(Tab& tab)
     for (Section* section : std::span(m_sections).subspan(1))
         layout->addWidget(section);
     layout->addStretch(1);
+    for (Section* section : m_sections)
+        section->setOnValueAdded([this](const std::string& field) { reveal(field); });
     setWidget(content);
     setWidgetResizable(true);
     setFrameShape(NoFrame);

@@ -4,6 +4,7 @@
 #include "infer/draft/fit_grid.h"
 #include "infer/draft/setup_names.h"
 #include "infer/follow_edits.h"
+#include "launch/launch_fold.h"
 #include "launch/occupancy_view.h"
 #include "launch/rows.h"
 #include "launch/section.h"
@@ -20,6 +21,8 @@ namespace kp::gui {
 namespace {
 
 constexpr std::array phaseNames{"before the loop", "in the loop", "after the loop"};
+/// With more, they all begin folded.
+constexpr std::size_t mostOpenLaunches = 2;
 
 /// Where one entry stands among the launches.
 struct Entry {
@@ -67,6 +70,7 @@ std::string unusedIndex(const Setup& setup, const LaunchSpec& launch) {
 class LaunchesSection final : public Section {
 public:
     explicit LaunchesSection(Tab& tab) : Section(tab, "Launches", {"launch"}) {
+        connect(&tab.document, &Document::replaced, this, [this] { m_choices.clear(); });
         offerToAdd("new launch", [this, &tab] {
             if (program().kernels.empty() && program().kernelTemplates.empty())
                 return addWith("new launch", [](Setup& next) { next.launches.push_back(placeholderLaunch("kernel")); });
@@ -110,6 +114,7 @@ private:
     }
 
     void build(QVBoxLayout& rows) override {
+        m_folds.clear();
         if (setup().launches.empty())
             rows.addWidget(wrappingLabel("A launch appears here once the source has a kernel that compiles.", "dim"));
         std::size_t number = 0;
@@ -125,7 +130,9 @@ private:
     void addEntry(QVBoxLayout& rows, const Entry& entry, const LaunchSpec& launch, std::size_t& number) {
         QGridLayout& grid = addGrid(rows, true);
         if (launch.nested.empty()) {
-            addRow(grid, "Kernel", sideBySide({{kernelEdit(entry, number), 1}, {entryMenu(entry, launch), 0}}));
+            QToolButton* fold = addFold(rows, *grid.parentWidget(), entry.field, number);
+            addRow(grid, "Kernel",
+                   sideBySide({{kernelEdit(entry, number), 1}, {entryMenu(entry, launch), 0}, {fold, 0}}));
             addRepetition(grid, entry, launch);
             addGeometry(grid, entry, number);
             addArguments(grid, entry, launch, number++);
@@ -141,6 +148,30 @@ private:
                                entry.field + ".launch." + std::to_string(place), true, launch.nested.size()};
             addEntry(*inside, nested, launch.nested[place], number);
         }
+    }
+
+    /// Returns the button that folds the card.
+    QToolButton* addFold(QVBoxLayout& rows, QWidget& card, const std::string& field, std::size_t number) {
+        auto* fold = new LaunchFold(card, qt(field), [this, field](bool isFolded) { m_choices[field] = isFolded; });
+        rows.addWidget(fold);
+        m_folds.push_back(fold);
+        onRefresh([this, fold, field, number] {
+            const SetupCheck& check = tab().liveCheck.check();
+            const std::vector<const LaunchSpec*> launches = kernelLaunches(setup());
+            const bool hasError = std::ranges::any_of(check.findings, [&](const Finding& finding) {
+                return finding.severity == Severity::Error && (finding.field + '.').starts_with(field + '.');
+            });
+            fold->display(*launches.at(number),
+                          number < check.launches.size() ? check.launches[number] : LaunchSummary{}, hasError);
+            const auto choice = m_choices.find(field);
+            fold->setFolded(choice == m_choices.end() ? launches.size() > mostOpenLaunches : choice->second);
+        });
+        return fold->foldButton();
+    }
+
+    void unfoldTo(QWidget& control) override {
+        for (LaunchFold* fold : m_folds)
+            fold->unfoldTo(control);
     }
 
     ExpressionEdit* kernelEdit(const Entry& entry, std::size_t number) {
@@ -336,6 +367,9 @@ private:
                                               std::ranges::any_of(now.args, &ValueSpec::empty)));
         });
     }
+
+    std::vector<LaunchFold*> m_folds;
+    std::map<std::string, bool> m_choices; ///< Whether the user has folded a launch or unfolded it, by its field.
 };
 
 } // namespace

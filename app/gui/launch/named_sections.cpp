@@ -6,6 +6,7 @@
 #include "launch/rows.h"
 #include "launch/section.h"
 #include "launch/sections.h"
+#include "plan/source_constants.h"
 
 #include <QGridLayout>
 #include <QLabel>
@@ -36,6 +37,7 @@ protected:
     virtual NamedExpr newEntry(Setup& next) const = 0;
     virtual ExpressionEdit* textEdit(const Binding& binding) { return expression(binding); }
     virtual void prepareName(ExpressionEdit&) {}
+    virtual void addFootnote(QVBoxLayout& /*rows*/) {}
     virtual void rename(Setup& next, const std::string& from, const std::string& to) const {
         findNamed(next.*m_description.entries, from)->name = to;
     }
@@ -46,10 +48,14 @@ private:
     std::string outline() const override { return namesOf(entries()).join('\n').toStdString(); }
 
     void build(QVBoxLayout& rows) override {
-        if (entries().empty()) {
+        if (entries().empty())
             rows.addWidget(wrappingLabel(m_description.whileEmpty, "dim"));
-            return;
-        }
+        else
+            addEntries(rows);
+        addFootnote(rows);
+    }
+
+    void addEntries(QVBoxLayout& rows) {
         QGridLayout& grid = addGrid(rows, false);
         const auto all = memberOf(m_description.entries);
         int widest = 0;
@@ -75,13 +81,38 @@ private:
 class ValuesSection final : public NamedSection {
 public:
     explicit ValuesSection(Tab& tab)
-        : NamedSection(tab, {"Values", "values", &Setup::values, "Named numbers that any expression can use."}) {}
+        : NamedSection(tab, {"Values", "values", &Setup::values, "Named numbers that any expression can use."}) {
+        connect(&tab.liveCheck, &LiveCheck::compiled, this, &ValuesSection::showConstants);
+    }
 
 private:
+    void addFootnote(QVBoxLayout& rows) override {
+        m_constants = wrappingLabel({}, "dim");
+        m_constants->setObjectName("sourceConstants");
+        setPlainToolTip(m_constants, "Expressions can use the source's #defines and constants by their names");
+        rows.addWidget(m_constants);
+        showConstants();
+    }
+
+    void showConstants() {
+        constexpr std::size_t mostShown = 12;
+        if (!m_constants)
+            return;
+        QStringList parts;
+        if (!setup().program) {
+            for (const auto& [name, number] : SourceConstants(setup(), tab().liveCheck.files()).known(mostShown))
+                parts += qt(name + "\u00A0=\u00A0" + formatNumber(number));
+        }
+        m_constants->setText("From the source: " + parts.join(", "));
+        m_constants->setVisible(!parts.isEmpty());
+    }
+
     NamedExpr newEntry(Setup& next) const override { return {unusedName(next, "value"), "1"}; }
     void rename(Setup& next, const std::string& from, const std::string& to) const override {
         renameValue(next, from, to);
     }
+
+    QLabel* m_constants = nullptr;
 };
 
 class DefinesSection final : public NamedSection {

@@ -125,7 +125,10 @@ QWidget* Section::reveal(const std::string& field) {
     const auto nearest = std::ranges::find_if(m_controls, [&](const Control& control) {
         return isAtOrBelow(control.binding.field, field) || isAtOrBelow(field, control.binding.field);
     });
-    return nearest != m_controls.end() ? nearest->widget : m_heading;
+    if (nearest == m_controls.end())
+        return m_heading;
+    unfoldTo(*nearest->widget);
+    return nearest->widget;
 }
 
 void Section::rebuild() {
@@ -213,8 +216,10 @@ void Section::addWith(const QString& label, const Change& change) {
     setOpen(true);
     const std::size_t firstNew = m_controls.size();
     edit(label, change);
-    if (firstNew < m_controls.size())
+    if (firstNew < m_controls.size()) {
+        unfoldTo(*m_controls[firstNew].widget);
         focusAndScrollTo(m_controls[firstNew].widget);
+    }
 }
 
 void Section::commit(std::size_t control, const QString& text, const QString& gesture) {
@@ -291,8 +296,11 @@ QToolButton* Section::removeButton(const QString& what, const Change& change) {
 }
 
 Notices* Section::notices(const std::string& field) {
-    auto* box =
-        new Notices([this](const Finding& finding) { edit("fix", [&](Setup& next) { applyFix(finding, next); }); });
+    auto* box = new Notices([this](const Finding& finding) {
+        edit("fix", [&](Setup& next) { applyFix(finding, next); });
+        if (const std::string_view name = finding.complaint.undefinedName(); !name.empty())
+            m_onValueAdded("values." + std::string(name));
+    });
     m_notices.emplace_back(field, box);
     return box;
 }

@@ -29,6 +29,8 @@ public:
 
     bool isOpen() const;
     void setOpen(bool open);
+    /// `reveal` gets the field of a value that a fix has added, for the user to fill in.
+    void setOnValueAdded(std::function<void(const std::string& field)> reveal) { m_onValueAdded = std::move(reveal); }
 
 protected:
     using Change = std::function<void(Setup&)>;
@@ -39,6 +41,8 @@ protected:
     virtual void build(QVBoxLayout& rows) = 0;
     /// A few words beside the title, so that a folded section still tells what it holds.
     virtual QString summary() const = 0;
+    /// For a section whose rows fold too: it must show this control.
+    virtual void unfoldTo(QWidget& /*control*/) {}
 
     const Tab& tab() const { return m_tab; }
     const Setup& setup() const;
@@ -102,6 +106,7 @@ private:
     std::vector<Control> m_controls;
     std::vector<std::pair<std::string, Notices*>> m_notices;
     std::vector<std::function<void()>> m_updates;
+    std::function<void(const std::string&)> m_onValueAdded;
     std::optional<std::size_t> m_committing;
     int m_gesture = 0;
 };

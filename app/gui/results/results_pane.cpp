@@ -91,6 +91,7 @@ ResultsPane::ResultsPane(Tab& tab)
             [this] { panelInUse().askForIndex(); });
     connect(&tab.runner, &Runner::outcomeChanged, this, &ResultsPane::showOutcome);
     connect(&tab.runner, &Runner::buffersChanged, this, &ResultsPane::showOutcome);
+    connect(&tab.idleRelease, &IdleRelease::released, this, &ResultsPane::showOutcome);
     connect(&tab.document, &Document::changed, this, &ResultsPane::showFooter);
     connect(&tab.liveCheck, &LiveCheck::otherFilesChanged, this, &ResultsPane::showFooter);
     connect(m_kindTabs, &QTabBar::currentChanged, this, [this](int kind) {
@@ -227,7 +228,8 @@ void ResultsPane::followFiles() {
 void ResultsPane::showBuffers() {
     const EndedRun* outcome = m_tab.runner.outcome();
     const bool isRunning = m_tab.runner.state() == Runner::State::Running;
-    if (!outcome && isRunning && m_pages->currentWidget() == m_sides) {
+    const bool hasLostBuffers = outcome ? m_tab.idleRelease.hasDroppedBuffers() : isRunning;
+    if (hasLostBuffers && m_pages->currentWidget() == m_sides) {
         // The last run's picture stays until there is a new one, so that running again does not flicker.
         for (BufferPanel* panel : findChildren<BufferPanel*>())
             panel->freeze();
@@ -259,6 +261,8 @@ void ResultsPane::showFooter() {
     QStringList parts;
     if (const EndedRun* outcome = m_tab.runner.outcome()) {
         parts = QStringList{m_tab.runner.isOutdated() ? "Edited since this run" : "", timeText(*outcome)};
+        if (m_tab.idleRelease.hasDroppedBuffers() && m_pages->currentWidget() == m_sides)
+            parts.prepend("This idle tab gave back its buffers; F5 runs again");
         if (const std::optional<AwkwardTrial>& trial = outcome->awkward; trial && trial->reportedSize)
             parts.prepend("With " + qt(trial->setting(*trial->reportedSize)));
     } else if (m_pages->currentWidget() == m_sides) {

@@ -134,7 +134,9 @@ void SweepDialog::start() {
     m_table->setRowCount(0);
     m_table->display(m_sweep);
     m_isRunning = true;
-    const RunRequest request{.setup = document.setup(), .folder = document.folder(), .timeoutPerLaunch = true};
+    const RunRequest request{.setup = m_tab.liveCheck.withUnsavedFiles(document.setup()),
+                             .folder = document.folder(),
+                             .timeoutPerLaunch = true};
     m_thread = std::jthread([this, sweep = m_sweep, source = m_source, request](const std::stop_token& stop) {
         sweepInBackground(sweep, source, request, stop);
     });

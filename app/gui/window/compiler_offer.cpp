@@ -62,6 +62,12 @@ CompilerOffer::CompilerOffer(Tab& tab)
     });
 }
 
+void CompilerOffer::offerTool(const Trouble& lack) {
+    m_lackOfTool = lack;
+    m_declinedTrouble.clear();
+    refresh();
+}
+
 /// A paste that could not be read may be a program too.
 bool CompilerOffer::hasProgramFailed() const {
     return (m_tab.document.setup().program && m_tab.liveCheck.compilerFailed()) || !m_tab.paster.failure().empty();
@@ -113,7 +119,8 @@ Trouble CompilerOffer::troubleOfKernels() const {
 Trouble CompilerOffer::trouble() const {
     if (Trouble ofKernels = troubleOfKernels(); !ofKernels.text.empty())
         return ofKernels;
-    return m_diagnosis && hasProgramFailed() ? adviceFor(*m_diagnosis).programs : Trouble{};
+    const Trouble ofPrograms = m_diagnosis && hasProgramFailed() ? adviceFor(*m_diagnosis).programs : Trouble{};
+    return ofPrograms.text.empty() ? m_lackOfTool : ofPrograms;
 }
 
 void CompilerOffer::startFetch() {
@@ -147,6 +154,7 @@ void CompilerOffer::endFetch(bool isDone, const QString& failure) {
     m_failure = failure;
     if (isDone) {
         m_diagnosis.reset();
+        m_lackOfTool = {};
         m_tab.services.replaceCompiler();
     }
     refresh();

@@ -14,10 +14,13 @@ namespace kp::gui {
 struct Tab;
 
 /// A bar that appears where NVRTC is missing or does not suit the chosen GPU, or a whole program lacks nvcc, g++ or
-/// confinement. It fetches what can be fetched.
+/// confinement, or a pane lacks a tool. It fetches what can be fetched.
 class CompilerOffer : public QFrame {
 public:
     explicit CompilerOffer(Tab& tab);
+
+    /// For a tool that only one pane needs. Services::compilerReplaced() tells when it has come.
+    void offerTool(const Trouble& lack);
 
 private:
     void consider();
@@ -38,6 +41,7 @@ private:
     QPushButton* m_decline;
     std::optional<Diagnosis> m_diagnosis;
     std::string m_gpuWithOldDriver; ///< The id of a remote one, whose driver only a run can ask.
+    Trouble m_lackOfTool;
     std::string m_declinedTrouble;
     QString m_failure;
     const Download* m_fetching = nullptr;

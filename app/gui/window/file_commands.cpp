@@ -2,12 +2,14 @@
 
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
-#include "document/document.h"
 #include "document/recovery.h"
+#include "engine/tab.h"
+#include "model/wording.h"
 #include "platform/resources.h"
 #include "window/file_watch.h"
 #include "window/notice.h"
 #include "window/saving.h"
+#include "window/workspace.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>
@@ -20,9 +22,7 @@ namespace kp::gui {
 namespace {
 
 constexpr const char* recentKey = "files/recent";
-constexpr const char* lastKey = "files/last";
 constexpr int mostRecentFiles = 10;
-constexpr std::string_view firstSample = "samples/laplace_sor.cu";
 
 QStringList recentFiles() { return QSettings().value(recentKey).toStringList(); }
 
@@ -37,42 +37,58 @@ QString describe(const LeftWork& work) {
 
 } // namespace
 
-FileCommands::FileCommands(Document& document, QWidget* window)
-    : QObject(window), m_document(document), m_window(window), m_newMenu(new QMenu("&New", window)),
-      m_samplesMenu(new QMenu("&Samples", window)), m_open(new QAction(themedIcon("open"), "&Open…", this)),
-      m_save(new QAction(themedIcon("save"), "&Save", this)), m_recovery(new Recovery(document, this)),
-      m_notices(new QWidget(window)), m_recovered(new Notice("recoveryNotice")) {
-    auto* unsafe = new Notice("unsafeNotice");
-    m_watch = new FileWatch(document, window, [this] { saveAs(); });
+FileCommands::FileCommands(Tab& tab, Workspace& workspace, QWidget* window)
+    : QObject(window), m_tab(tab), m_workspace(workspace), m_document(tab.document), m_window(window),
+      m_newMenu(new QMenu("&New", window)), m_samplesMenu(new QMenu("&Samples", window)),
+      m_open(new QAction(themedIcon("open"), "&Open…", this)), m_save(new QAction(themedIcon("save"), "&Save", this)),
+      m_notices(new QWidget(window)), m_unsafe(new Notice("unsafeNotice")), m_recovered(new Notice("recoveryNotice")) {
     auto* column = new QVBoxLayout(m_notices);
     column->setContentsMargins({});
     column->setSpacing(0);
-    for (Notice* notice : {unsafe, m_recovered, m_watch->notice()})
-        column->addWidget(notice);
-    connect(m_recovery, &Recovery::failed, unsafe, [unsafe](const QString& cause) {
-        unsafe->warn("Unsaved edits would not survive a crash: " + cause + ". Save often.");
-    });
-    connect(&document, &Document::replaced, m_recovered, &QWidget::hide);
-    connect(&document, &Document::saved, m_recovered, &QWidget::hide);
+    column->addWidget(m_unsafe);
+    column->addWidget(m_recovered);
+    m_watch = guard(m_document);
+    connect(&tab.otherFiles, &OtherFiles::added, this, &FileCommands::guard);
+    connect(&m_document, &Document::replaced, m_recovered, &QWidget::hide);
 
     for (const Resource& skeleton : resourcesUnder("resources/skeletons/"))
         addResource(*m_newMenu, skeleton);
     m_newMenu->actions().front()->setShortcut(QKeySequence::New);
-    m_newMenu->addAction("Empty", this, [this] {
-        if (mayDiscard())
-            m_document.load("");
-    });
+    m_newMenu->addAction("Empty", this, [this] { m_workspace.vacantTab().document.load(""); });
     fillSamplesMenu();
     m_open->setShortcut(QKeySequence::Open);
     m_save->setShortcut(QKeySequence::Save);
     connect(m_open, &QAction::triggered, this, &FileCommands::askWhatToOpen);
     connect(m_save, &QAction::triggered, this, &FileCommands::save);
-    connect(&document, &Document::replaced, this, &FileCommands::remember);
-    connect(&document, &Document::saved, this, &FileCommands::remember);
+    connect(&m_document, &Document::replaced, this, &FileCommands::remember);
+    connect(&m_document, &Document::saved, this, &FileCommands::remember);
+}
+
+FileWatch* FileCommands::guard(Document& file) {
+    const Recovery* recovery = m_recoveries[&file] =
+        new Recovery(file, &file == &m_document ? nullptr : &m_document, this);
+    connect(recovery, &Recovery::failed, m_unsafe, [this](const QString& cause) {
+        m_unsafe->warn("Unsaved edits would not survive a crash: " + cause + ". Save often.");
+    });
+    connect(&file, &Document::saved, m_recovered, &QWidget::hide);
+    auto* watch = new FileWatch(file, m_window, [this, &file] { askWhereToSave(file, m_window, startFolder()); });
+    m_notices->layout()->addWidget(watch->notice());
+    return watch;
+}
+
+void FileCommands::warn(const QString& text) { m_recovered->warn(text); }
+
+QString FileCommands::titleOf(const QString& origin) {
+    if (origin.isEmpty() || origin.startsWith('/'))
+        return QFileInfo(origin).fileName();
+    const std::string title =
+        parseSetup(splitPlayground(resource(origin.toStdString())).setup.value_or("")).setup.title;
+    return title.empty() ? origin : qt(title);
 }
 
 void FileCommands::fillFileMenu(QMenu& menu) {
     menu.addMenu(m_newMenu);
+    menu.addAction("New &tab", QKeySequence("Ctrl+T"), this, [this] { m_workspace.addTab(); });
     menu.addAction(m_open);
     QMenu* recent = menu.addMenu("Open &recent");
     recent->setObjectName("recentFiles");
@@ -83,14 +99,16 @@ void FileCommands::fillFileMenu(QMenu& menu) {
     menu.addSeparator();
     menu.addAction(m_save);
     menu.addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), this, [this] { saveAs(); });
+    menu.addAction("Clos&e tab", QKeySequence("Ctrl+W"), this, [this] { m_workspace.closeFrontTab(); });
 }
 
 void FileCommands::addResource(QMenu& menu, const Resource& file) {
-    const std::string title = parseSetup(splitPlayground(file.text).setup.value_or("")).setup.title;
-    menu.addAction(withoutMnemonics(qt(title.empty() ? file.path : title)), this, [this, file] {
-        if (mayDiscard())
-            m_document.load(file.text);
-    });
+    // Every tab has these menus, and reading all set-ups anew would hold up the window.
+    static std::map<std::string_view, QString> titles;
+    QString& title = titles[file.path];
+    if (title.isEmpty())
+        title = titleOf(qt(file.path));
+    menu.addAction(withoutMnemonics(title), this, [this, file] { m_workspace.load(file); });
 }
 
 /// Each folder of samples/ is a group. A file beside them joins the one that its name starts with, or else comes first.
@@ -119,81 +137,55 @@ void FileCommands::fillRecentMenu(QMenu& menu) {
 
 void FileCommands::fillUnsavedMenu(QMenu& menu) {
     menu.clear();
-    for (const LeftWork& work : Recovery::leftWork())
-        menu.addAction(withoutMnemonics(describe(work)), this, [this, work] { askToRecover(work); });
+    for (const LeftWork& work : Recovery::leftWork()) {
+        menu.addAction(withoutMnemonics(describe(work)), this, [this, work] {
+            if (!m_workspace.recover(work))
+                showError(&m_workspace, "That work has been opened in another window, or is gone.");
+        });
+    }
     if (menu.isEmpty())
         menu.addAction("Nothing was left unsaved")->setEnabled(false);
 }
 
-void FileCommands::askToRecover(const LeftWork& work) {
-    if (mayDiscard() && !recover(work))
-        showError(m_window, "That work has been opened in another window, or is gone.");
+bool FileCommands::recover(const LeftWork& work) { return recoverInto(m_document, work); }
+
+bool FileCommands::recoverOtherFile(const LeftWork& work) {
+    Document& file = m_tab.otherFiles.makeRoomFor(work.path);
+    return !file.isEdited() && recoverInto(file, work);
 }
 
-bool FileCommands::recover(const LeftWork& work) {
-    if (!m_recovery->take(work))
+bool FileCommands::recoverInto(Document& file, const LeftWork& work) {
+    if (!m_recoveries.at(&file)->take(work))
         return false;
-    const std::size_t more = Recovery::leftWork().size();
-    m_recovered->tell("Recovered your unsaved edits: " + describe(work) + "." +
-                      (more > 0 ? QString(" File → Recover unsaved work has %1 more.").arg(more) : ""));
+    m_recovered->tell("Recovered your unsaved edits: " + describe(work) + ".");
     return true;
 }
 
-void FileCommands::offerLeftWork() {
-    const std::vector<LeftWork> left = Recovery::leftWork();
-    if (!left.empty() && m_recovered->isHidden()) {
-        m_recovered->tell("Earlier work was left unsaved: " + describe(left.front()) + ".",
-                          {{"Recover it", [this, work = left.front()] { askToRecover(work); }}});
+bool FileCommands::open(const QString& path) { return m_workspace.open(path); }
+
+void FileCommands::forgetUnsavedWork() {
+    for (const auto& [file, recovery] : m_recoveries) {
+        file->disconnect(recovery);
+        recovery->forget();
     }
 }
 
-void FileCommands::openFirstDocument(const QString& path) {
-    if (!path.isEmpty() && open(path)) {
-        offerLeftWork();
-        return;
-    }
-    if (std::ranges::any_of(Recovery::leftWork(), [this](const LeftWork& work) { return recover(work); }))
-        return;
-    try {
-        if (const QString last = QSettings().value(lastKey).toString(); !last.isEmpty()) {
-            m_document.open(last);
-            return;
-        }
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): nobody asked for that file, so the sample will do.
-    }
-    m_document.load(resource(firstSample));
+void FileCommands::keepUnsavedEdits() {
+    for (const auto& [file, recovery] : m_recoveries)
+        recovery->flush();
 }
 
-bool FileCommands::open(const QString& path) {
-    if (!mayDiscard())
-        return false;
-    for (const LeftWork& work : Recovery::leftWork()) {
-        if (isSameFile(work.path, path) && recover(work))
-            return true;
-    }
-    try {
-        m_document.open(path);
-        return true;
-    } catch (const InputError& error) {
-        showError(m_window, path + " cannot be opened: " + error.what());
-        return false;
-    }
-}
-
-bool FileCommands::mayClose() {
-    if (!mayDiscard())
-        return false;
-    m_document.disconnect(m_recovery);
-    m_recovery->forget();
-    return true;
-}
-
-void FileCommands::keepUnsavedEdits() { m_recovery->flush(); }
+bool FileCommands::hasUnsavedWork() const { return m_document.isModified() || !m_tab.otherFiles.edited().empty(); }
 
 bool FileCommands::mayDiscard() {
-    if (!m_document.isModified())
+    std::vector<std::string> names;
+    if (m_document.isModified())
+        names.push_back(m_document.displayName().toStdString());
+    for (const Document* file : m_tab.otherFiles.edited())
+        names.push_back(m_tab.otherFiles.nameOf(*file));
+    if (names.empty())
         return true;
-    QMessageBox question(QMessageBox::Question, "Kernelpad", "Save the changes to " + m_document.displayName() + "?",
+    QMessageBox question(QMessageBox::Question, "Kernelpad", "Save the changes to " + qt(listOf(names)) + "?",
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
     question.setTextFormat(Qt::PlainText);
     const int answer = question.exec();
@@ -201,12 +193,18 @@ bool FileCommands::mayDiscard() {
 }
 
 void FileCommands::askWhatToOpen() {
-    const QString path = QFileDialog::getOpenFileName(m_window, "Open a playground", startFolder(), playgroundFilters);
-    if (!path.isEmpty())
+    for (const QString& path :
+         QFileDialog::getOpenFileNames(m_window, "Open a playground", startFolder(), playgroundFilters))
         open(path);
 }
 
+/// A playground whose edits are all in its other files is left alone.
 bool FileCommands::save() {
+    const std::vector<Document*> others = m_tab.otherFiles.edited();
+    if (!std::ranges::all_of(others, [this](Document* file) { return saveTo(*file, m_window, file->path()); }))
+        return false;
+    if (!others.empty() && !m_document.isModified())
+        return true;
     return m_document.path().isEmpty() ? saveAs() : saveTo(m_document, m_window, m_document.path());
 }
 
@@ -214,14 +212,12 @@ bool FileCommands::saveAs() { return askWhereToSave(m_document, m_window, startF
 
 void FileCommands::remember() {
     const QString& path = m_document.path();
-    QSettings settings;
-    settings.setValue(lastKey, path);
-    if (path.isEmpty())
-        return;
     QStringList recent = recentFiles();
+    if (path.isEmpty() || recent.value(0) == path)
+        return;
     recent.removeAll(path);
     recent.prepend(path);
-    settings.setValue(recentKey, recent.mid(0, mostRecentFiles));
+    QSettings().setValue(recentKey, recent.mid(0, mostRecentFiles));
 }
 
 QString FileCommands::startFolder() const {

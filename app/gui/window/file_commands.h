@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <map>
 
 class QAction;
 class QMenu;
@@ -16,12 +17,17 @@ class Document;
 class FileWatch;
 class Notice;
 class Recovery;
+class Workspace;
 struct LeftWork;
+struct Tab;
 
-/// New, open, save, recent files, unsaved work and samples, with the questions and messages that go with them.
+/// A tab's new, open, save, recent files, unsaved work and samples, with the questions and messages that go with them.
 class FileCommands : public QObject {
 public:
-    FileCommands(Document& document, QWidget* window);
+    FileCommands(Tab& tab, Workspace& workspace, QWidget* window);
+
+    /// What a tab is called that has not yet opened its entry of StoredTabs::origins.
+    static QString titleOf(const QString& origin);
 
     void fillFileMenu(QMenu& menu);
     QMenu* newMenu() const { return m_newMenu; }
@@ -31,14 +37,20 @@ public:
     /// Messages about the file, to stand above the editor.
     QWidget* notices() const { return m_notices; }
 
-    /// The first of these that there is: `path`, work that was left unsaved, the file that was open last, a sample.
-    void openFirstDocument(const QString& path = {});
-    /// Asks about unsaved edits first. Returns whether the file is now open.
+    void warn(const QString& text);
+
+    /// As Workspace::open(), so perhaps in another tab.
     bool open(const QString& path);
+    /// These put the work into this tab, and return false where they cannot.
+    bool recover(const LeftWork& work);
+    bool recoverOtherFile(const LeftWork& work);
+
+    /// In the playground or one of its other files.
+    bool hasUnsavedWork() const;
     /// Offers to save any edits. Returns false where the user wants to go on with them.
     bool mayDiscard();
-    /// The same, and edits that the user discards will not come back.
-    bool mayClose();
+    /// For a tab that is closing: its edits will not come back.
+    void forgetUnsavedWork();
     /// For an end with no time for questions: the edits come back at the next start.
     void keepUnsavedEdits();
 
@@ -47,23 +59,26 @@ private:
     void fillSamplesMenu();
     void fillRecentMenu(QMenu& menu);
     void fillUnsavedMenu(QMenu& menu);
-    void offerLeftWork();
-    void askToRecover(const LeftWork& work);
-    bool recover(const LeftWork& work);
+    /// Keeps a record of the file's unsaved edits, and notices what other programs do to it.
+    FileWatch* guard(Document& file);
+    bool recoverInto(Document& file, const LeftWork& work);
     void askWhatToOpen();
     bool save();
     bool saveAs();
     void remember();
     QString startFolder() const;
 
+    Tab& m_tab;
+    Workspace& m_workspace;
     Document& m_document;
     QWidget* m_window;
     QMenu* m_newMenu;
     QMenu* m_samplesMenu;
     QAction* m_open;
     QAction* m_save;
-    Recovery* m_recovery;
+    std::map<Document*, Recovery*> m_recoveries;
     QWidget* m_notices;
+    Notice* m_unsafe;
     Notice* m_recovered;
     FileWatch* m_watch = nullptr;
 };

@@ -27,6 +27,7 @@ FileWatch::FileWatch(Document& document, QWidget* window, std::function<void()> 
     connect(m_reload, &QAction::triggered, this, &FileWatch::reload);
     for (const auto signal : {&Document::replaced, &Document::saved, &Document::fileStateChanged})
         connect(&document, signal, this, &FileWatch::showState);
+    showState();
 }
 
 /// A watch ends when its file is replaced, and only the folder tells when a file comes back.

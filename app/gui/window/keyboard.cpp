@@ -163,7 +163,7 @@ private:
             m_ring->deleteLater();
             m_ring.clear();
         }
-        if (!focused || focused->window() != &m_window)
+        if (!focused || !m_window.isAncestorOf(focused))
             return;
         m_lastInPane[paneOf(focused)] = focused;
         if ((focused->focusPolicy() & Qt::TabFocus) && !showsItsFocus(focused) &&

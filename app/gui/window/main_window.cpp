@@ -1,6 +1,5 @@
 #include "window/main_window.h"
 
-#include "appearance/theme.h"
 #include "assembly/assembly_pane.h"
 #include "debugger/debugger.h"
 #include "editor/editor_pane.h"
@@ -15,24 +14,15 @@
 #include "window/dock.h"
 #include "window/file_commands.h"
 #include "window/keyboard.h"
-#include "window/saved_layout.h"
+#include "window/layouts.h"
+#include "window/workspace.h"
 
-#include <QApplication>
 #include <QBoxLayout>
-#include <QCloseEvent>
 #include <QDockWidget>
-#include <QMimeData>
-#include <QScreen>
-#include <QSettings>
 #include <QTabBar>
 
 namespace kp::gui {
 namespace {
-
-constexpr const char* sectionsKey = "window/openSections";
-constexpr const char* zoomKey = "window/zoom";
-
-QString droppedFile(const QMimeData& data) { return data.urls().size() == 1 ? data.urls().front().toLocalFile() : ""; }
 
 /// One above the other. The first takes the spare height, unless it is a bar.
 QWidget* stacked(QWidget* upper, QWidget* lower, bool upperIsBar = false) {
@@ -45,20 +35,12 @@ QWidget* stacked(QWidget* upper, QWidget* lower, bool upperIsBar = false) {
     return both;
 }
 
-/// A name in the launch panel takes effect only when its field is left.
-void commitFocusedField() {
-    if (QWidget* focused = QApplication::focusWidget()) {
-        focused->clearFocus();
-        focused->setFocus();
-    }
-}
-
 } // namespace
 
-MainWindow::MainWindow(Tab& tab)
-    : m_tab(tab), m_files(new FileCommands(tab.document, this)), m_editor(new EditorPane(tab)),
-      m_panel(new LaunchPanel(tab)), m_results(new ResultsPane(tab)), m_loopBar(new LoopBar(tab)),
-      m_messages(new MessagesPane(tab)),
+MainWindow::MainWindow(Tab& tab, Workspace& workspace)
+    : m_tab(tab), m_workspace(workspace), m_files(new FileCommands(tab, workspace, this)),
+      m_editor(new EditorPane(tab)), m_panel(new LaunchPanel(tab)), m_results(new ResultsPane(tab)),
+      m_loopBar(new LoopBar(tab)), m_messages(new MessagesPane(tab)),
       m_comparison(new ComparisonPane([this](const std::string& buffer, std::int64_t index) {
           bringUp(*m_resultsDock);
           m_results->reveal(buffer, index);
@@ -67,18 +49,13 @@ MainWindow::MainWindow(Tab& tab)
       m_resultsDock(makeDock(*this, "Results", stacked(m_results, m_loopBar), m_results->controls())),
       m_messagesDock(makeDock(*this, "Messages", m_messages, m_messages->tabs())),
       m_comparisonDock(makeDock(*this, "Comparison", m_comparison, m_comparison->verdict())) {
-    setWindowIcon(themedIcon("kernelpad"));
-    setAcceptDrops(true);
-    QWidget* code = besideEachOther(m_editor, new AssemblyPane(tab, m_editor->views()));
-    setCentralWidget(stacked(new CompilerOffer(tab), stacked(m_files->notices(), code, true), true));
+    auto* offer = new CompilerOffer(tab);
+    const auto offerTool = [offer](const Trouble& trouble) { offer->offerTool(trouble); };
+    QWidget* code = besideEachOther(m_editor, new AssemblyPane(tab, m_editor->views(), offerTool));
+    setCentralWidget(stacked(offer, stacked(m_files->notices(), code, true), true));
     makeMenus();
-    restoreLayout();
     showComparison();
 
-    connect(&tab.document, &Document::changed, this, &MainWindow::showTitle);
-    connect(&tab.document, &Document::saved, this, &MainWindow::showTitle);
-    connect(&tab.document, &Document::fileStateChanged, this, &MainWindow::showTitle);
-    connect(qGuiApp, &QGuiApplication::commitDataRequest, this, &MainWindow::prepareForEnd);
     connect(&tab.document, &Document::changed, this, [this] { m_comparison->setOutdated(m_tab.runner.isOutdated()); });
     connect(m_messages, &MessagesPane::activated, this, &MainWindow::reveal);
     connect(&tab.runner, &Runner::refused, this, [this] {
@@ -87,9 +64,12 @@ MainWindow::MainWindow(Tab& tab)
     });
     connect(&tab.runner, &Runner::outcomeChanged, this, [this] {
         const EndedRun* outcome = m_tab.runner.outcome();
-        if (outcome)
+        m_layouts->follow(m_tab.runner);
+        // Only an error is worth taking the user away from a pane that they have enlarged.
+        const bool isNews = outcome && (!m_layouts->hasEnlargedDock() || hasErrors(outcome->report.findings));
+        if (isNews && m_layouts->current() != Layout::Tune)
             bringUp(*m_resultsDock);
-        if (outcome && !(outcome->report.findings.empty() && outcome->report.output.empty()))
+        if (isNews && !(outcome->report.findings.empty() && outcome->report.output.empty()))
             bringUp(*m_messagesDock);
         showComparison();
     });
@@ -108,59 +88,33 @@ void MainWindow::arrangeDocks() {
     const int rest = width() - panelWidth;
     resizeDocks({m_panelDock}, {panelWidth}, Qt::Horizontal);
     resizeDocks({m_resultsDock, m_messagesDock}, {rest * 11 / 20, rest * 9 / 20}, Qt::Horizontal);
-    resizeDocks({m_resultsDock}, {height() * 50 / 100}, Qt::Vertical);
+    resizeDocks({m_resultsDock}, {height() * 44 / 100}, Qt::Vertical);
 }
 
-void MainWindow::restoreLayout() {
-    const QSettings settings;
-    m_savedLayout = new SavedLayout(*this);
-    if (!m_savedLayout->restoreGeometry())
-        resize(QSize(1500, 900).boundedTo(screen()->availableSize() - QSize(4, 32)));
-    arrangeDocks();
-    m_savedLayout->restoreDocks();
-    setCorner(Qt::TopRightCorner, Qt::RightDockWidgetArea); // A saved layout brings its own corners.
-    if (settings.contains(sectionsKey))
-        m_panel->setOpenSections(settings.value(sectionsKey).toStringList());
-    m_editor->setZoom(settings.value(zoomKey).toInt());
+void MainWindow::comeToFront() {
+    const SavedLayout& saved = m_workspace.savedLayout();
+    m_layouts->recall();
+    if (saved.openSections)
+        m_panel->setOpenSections(*saved.openSections);
+    m_editor->setZoom(saved.zoom);
+    m_tab.liveCheck.setInFront(true);
+    m_tab.idleRelease.setInFront(true);
 }
 
-void MainWindow::closeEvent(QCloseEvent* event) {
-    commitFocusedField();
-    event->setAccepted(m_files->mayClose());
-    saveLayout();
+void MainWindow::goBehind() {
+    rememberArrangement();
+    m_tab.liveCheck.setInFront(false);
+    m_tab.idleRelease.setInFront(false);
 }
 
-void MainWindow::prepareForEnd() {
-    commitFocusedField();
-    m_files->keepUnsavedEdits();
-    saveLayout();
-}
-
-void MainWindow::saveLayout() {
-    m_debugger->giveRoomBack();
-    m_savedLayout->save();
-    QSettings settings;
-    settings.setValue(sectionsKey, m_panel->openSections());
-    settings.setValue(zoomKey, m_editor->zoom());
+void MainWindow::rememberArrangement() {
+    SavedLayout& saved = m_workspace.savedLayout();
+    m_layouts->remember();
+    saved.openSections = m_panel->openSections();
+    saved.zoom = m_editor->zoom();
 }
 
 bool MainWindow::focusNextPrevChild(bool next) { return moveFocus(*this, next); }
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!droppedFile(*event->mimeData()).isEmpty())
-        event->acceptProposedAction();
-}
-
-void MainWindow::dropEvent(QDropEvent* event) {
-    // Later, so that the program that the file came from does not wait on a question about saving.
-    QTimer::singleShot(0, this, [this, path = droppedFile(*event->mimeData())] { m_files->open(path); });
-    event->acceptProposedAction();
-}
-
-void MainWindow::showTitle() {
-    setWindowTitle(m_tab.document.displayName().remove("[*]") + "[*] – Kernelpad");
-    setWindowModified(m_tab.document.isModified());
-}
 
 void MainWindow::showComparison() {
     const EndedRun* outcome = m_tab.runner.outcome();
@@ -175,6 +129,7 @@ void MainWindow::showComparison() {
 }
 
 void MainWindow::reveal(const Problem& problem) {
+    m_layouts->endEnlargement();
     const Finding& finding = problem.finding;
     const EndedRun* outcome = m_tab.runner.outcome();
     if (const auto cell =

@@ -11,26 +11,27 @@ class Debugger;
 class EditorPane;
 class FileCommands;
 class LaunchPanel;
+class Layouts;
 class LoopBar;
 class MessagesPane;
 class ResultsPane;
-class SavedLayout;
+class Workspace;
 
-/// Lays out the panes, menus and tool bar around a tab, and remembers the layout.
+/// Lays out the panes, menus and tool bar around a tab. Each tab has one, as a page of the Workspace.
 class MainWindow : public QMainWindow {
 public:
     /// `tab` must outlive the window.
-    explicit MainWindow(Tab& tab);
+    MainWindow(Tab& tab, Workspace& workspace);
 
     FileCommands& files() const { return *m_files; }
-    /// Keeps the layout and any unsaved edits, with no question: the program is being told to end.
-    void prepareForEnd();
+    /// Call these as its tab comes to the front, and before another does.
+    void comeToFront();
+    void goBehind();
+    /// Notes the layout, the zoom and the open sections in the workspace's SavedLayout.
+    void rememberArrangement();
 
 protected:
-    void closeEvent(QCloseEvent* event) override;
     bool focusNextPrevChild(bool next) override;
-    void dragEnterEvent(QDragEnterEvent* event) override;
-    void dropEvent(QDropEvent* event) override;
 
 private:
     void arrangeDocks();
@@ -39,13 +40,11 @@ private:
     void fillGoToMenu(QMenu& menu);
     void fillViewMenu(QMenu& menu);
     void pastePost();
-    void restoreLayout();
-    void saveLayout();
-    void showTitle();
     void showComparison();
     void reveal(const Problem& problem);
 
     Tab& m_tab;
+    Workspace& m_workspace;
     FileCommands* m_files;
     EditorPane* m_editor;
     LaunchPanel* m_panel;
@@ -58,7 +57,7 @@ private:
     QDockWidget* m_messagesDock;
     QDockWidget* m_comparisonDock;
     Debugger* m_debugger = nullptr;
-    SavedLayout* m_savedLayout = nullptr;
+    Layouts* m_layouts = nullptr;
 };
 
 /// Applies the theme that the user chose last. Call it before making a window.

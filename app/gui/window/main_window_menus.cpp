@@ -4,6 +4,7 @@
 #include "debugger/cause_commands.h"
 #include "debugger/debugger.h"
 #include "editor/editor_pane.h"
+#include "editor/source_views.h"
 #include "engine/tab.h"
 #include "launch/launch_panel.h"
 #include "loop/loop_bar.h"
@@ -13,10 +14,13 @@
 #include "sweep/tuning_commands.h"
 #include "window/dock.h"
 #include "window/file_commands.h"
+#include "window/help_commands.h"
 #include "window/keyboard.h"
+#include "window/layouts.h"
 #include "window/main_window.h"
 #include "window/run_controls.h"
 #include "window/share_commands.h"
+#include "window/workspace.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -27,7 +31,7 @@
 #include <QSettings>
 #include <QToolBar>
 #include <QToolButton>
-#include <QUndoStack>
+#include <QUndoGroup>
 
 namespace kp::gui {
 namespace {
@@ -54,6 +58,7 @@ void addMenuButton(QToolBar& toolBar, const QString& icon, QMenu* menu) {
 void restoreTheme() { applyTheme(savedTheme()); }
 
 void MainWindow::makeMenus() {
+    menuBar()->setNativeMenuBar(false); // The workspace's tabs share its row.
     QToolBar* toolBar = addToolBar("Tool bar");
     toolBar->setObjectName("toolBar");
     toolBar->setMovable(false);
@@ -65,25 +70,33 @@ void MainWindow::makeMenus() {
     m_files->fillFileMenu(*file);
     addShareCommands(*file, m_tab, this);
     file->addSeparator();
-    file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+    file->addAction("&Quit", QKeySequence("Ctrl+Q"), &m_workspace, &QWidget::close);
     addMenuButton(*toolBar, "new", m_files->newMenu());
     toolBar->addActions({m_files->openAction(), m_files->saveAction()});
     addMenuButton(*toolBar, "samples", m_files->samplesMenu());
     toolBar->addSeparator();
 
     fillEditMenu(*menuBar()->addMenu("&Edit"), *toolBar);
-    fillViewMenu(*menuBar()->addMenu("&View"));
+    QMenu* view = menuBar()->addMenu("&View");
+    fillViewMenu(*view);
     toolBar->addSeparator();
     new StreamsPane(m_tab, m_editor->views(), *m_messages);
     const auto* profile = new ProfilePane(m_tab, m_editor->views(), *m_messages);
     QMenu* run = menuBar()->addMenu("&Run");
     new RunControls(m_tab, m_loopBar->loopActions() << profile->action(), *run, *toolBar, *statusBar());
     addTuningCommands(*run, m_tab, *m_messages);
-    m_debugger = new Debugger(m_tab, *this, m_editor->views(), {m_panelDock, m_resultsDock, m_messagesDock});
+    m_debugger = new Debugger(m_tab, *this, m_editor->views());
+    m_layouts =
+        new Layouts(*this, m_workspace.savedLayout(), {m_panelDock, m_resultsDock, m_messagesDock, m_debugger->dock()},
+                    [this] { arrangeDocks(); });
+    view->addSeparator();
+    m_layouts->addActions(*view, *toolBar);
     new CauseCommands(m_tab, *m_results, *m_messages, *m_debugger->menu());
     menuBar()->addMenu(m_debugger->menu());
     menuBar()->addMenu(m_files->samplesMenu());
-    menuBar()->addMenu("&Help")->addAction("&About Kernelpad", this, [this] {
+    QMenu* help = menuBar()->addMenu("&Help");
+    addHelpCommands(*help, m_workspace, *m_editor, *m_messages);
+    help->addAction("&About Kernelpad", this, [this] {
         QMessageBox::about(this, "About Kernelpad",
                            "Kernelpad " + QCoreApplication::applicationVersion() +
                                "\nA playground for CUDA kernels, with or without a GPU."
@@ -92,11 +105,11 @@ void MainWindow::makeMenus() {
 }
 
 void MainWindow::fillEditMenu(QMenu& menu, QToolBar& toolBar) {
-    QAction* undo = m_tab.document.history().createUndoAction(this, "&Undo");
+    QAction* undo = m_editor->views().histories().createUndoAction(this, "&Undo");
     undo->setIcon(themedIcon("undo"));
     undo->setIconText("Undo");
     undo->setShortcuts(QKeySequence::Undo);
-    QAction* redo = m_tab.document.history().createRedoAction(this, "&Redo");
+    QAction* redo = m_editor->views().histories().createRedoAction(this, "&Redo");
     redo->setIcon(themedIcon("redo"));
     redo->setIconText("Redo");
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
@@ -118,15 +131,19 @@ void MainWindow::pastePost() {
     if (text.trimmed().isEmpty() || post.size() > maxPlaygroundBytes) {
         showError(this, text.trimmed().isEmpty() ? "The clipboard holds no text. Copy a post first."
                                                  : "The clipboard holds too much text to be a post.");
-    } else if (m_files->mayDiscard()) {
-        m_tab.document.load("");
-        m_tab.document.editSource(post);
-        m_tab.paster.readSource();
+    } else {
+        Tab& tab = m_workspace.vacantTab();
+        tab.document.load("");
+        tab.document.editSource(post);
+        tab.paster.readSource();
     }
 }
 
 void MainWindow::fillGoToMenu(QMenu& menu) {
-    menu.addAction("&Source", QKeySequence("Ctrl+1"), this, [this] { m_editor->focusSource(); });
+    menu.addAction("&Source", QKeySequence("Ctrl+1"), this, [this] {
+        m_layouts->endEnlargement();
+        m_editor->focusSource();
+    });
     menu.addAction("&Launch", QKeySequence("Ctrl+2"), this, [this] {
         bringUp(*m_panelDock);
         if (!m_panel->reveal("launch") || !m_panel->isAncestorOf(focusWidget()))
@@ -144,6 +161,8 @@ void MainWindow::fillGoToMenu(QMenu& menu) {
     menu.addAction("Next pr&oblem", QKeySequence("F8"), m_messages, &MessagesPane::activateNext);
     menu.addSeparator();
     addKeyboardCommands(menu, *this);
+    menu.addAction("Next play&ground", QKeySequence("Alt+PgDown"), this, [this] { m_workspace.turnTab(1); });
+    menu.addAction("Previous pla&yground", QKeySequence("Alt+PgUp"), this, [this] { m_workspace.turnTab(-1); });
 }
 
 void MainWindow::fillViewMenu(QMenu& menu) {
@@ -160,14 +179,15 @@ void MainWindow::fillViewMenu(QMenu& menu) {
             applyTheme(chosen);
         });
         action->setCheckable(true);
-        action->setChecked(theme == savedTheme());
         group->addAction(action);
+        // It may have been chosen in another tab's menu.
+        connect(themes, &QMenu::aboutToShow, action,
+                [action, own = theme] { action->setChecked(own == savedTheme()); });
     }
     menu.addSeparator();
     for (const QDockWidget* dock : {m_panelDock, m_resultsDock, m_messagesDock, m_comparisonDock})
         menu.addAction(dock->toggleViewAction());
     menu.addAction(findChild<QAction*>("assembly"));
-    menu.addAction("&Reset the layout", this, [this] { arrangeDocks(); });
 }
 
 } // namespace kp::gui

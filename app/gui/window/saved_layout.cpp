@@ -1,25 +1,34 @@
 #include "window/saved_layout.h"
 
-#include <QMainWindow>
 #include <QSettings>
 #include <QTimer>
+#include <QWidget>
 
 namespace kp::gui {
 namespace {
 
 constexpr const char* geometryKey = "window/geometry";
-constexpr const char* docksKey = "window/docks";
+/// By Layout.
+constexpr std::array docksKeys{"window/docks", "window/debugDocks", "window/tuneDocks"};
+constexpr const char* sectionsKey = "window/openSections";
+constexpr const char* zoomKey = "window/zoom";
 constexpr const char* trialKey = "window/onTrial";
 constexpr int trialMilliseconds = 3000;
 
 } // namespace
 
-SavedLayout::SavedLayout(QMainWindow& window) : QObject(&window), m_window(window) {
+SavedLayout::SavedLayout(QWidget& window) : m_window(window) {
     QSettings settings;
     if (settings.contains(trialKey)) {
         settings.remove(geometryKey);
-        settings.remove(docksKey);
+        for (const char* key : docksKeys)
+            settings.remove(key);
     }
+    for (std::size_t layout = 0; layout < docksKeys.size(); ++layout)
+        m_docks.at(layout) = settings.value(docksKeys.at(layout)).toByteArray();
+    if (settings.contains(sectionsKey))
+        openSections = settings.value(sectionsKey).toStringList();
+    zoom = settings.value(zoomKey).toInt();
     settings.setValue(trialKey, true);
     settings.sync();
     // From when events are first handled, since a slow machine may spend all that time before.
@@ -30,19 +39,13 @@ SavedLayout::~SavedLayout() { endTrial(); }
 
 bool SavedLayout::restoreGeometry() { return m_window.restoreGeometry(QSettings().value(geometryKey).toByteArray()); }
 
-void SavedLayout::restoreDocks() {
-    // For a maximised window that is too small for its docks, Qt keeps a copy of their state to try again with. The
-    // copy points to layout items that may be gone by then.
-    const Qt::WindowStates states = m_window.windowState();
-    m_window.setWindowState(Qt::WindowNoState);
-    m_window.restoreState(QSettings().value(docksKey).toByteArray());
-    m_window.setWindowState(states);
-}
-
 void SavedLayout::save() {
     QSettings settings;
     settings.setValue(geometryKey, m_window.saveGeometry());
-    settings.setValue(docksKey, m_window.saveState());
+    for (std::size_t layout = 0; layout < docksKeys.size(); ++layout)
+        settings.setValue(docksKeys.at(layout), m_docks.at(layout));
+    settings.setValue(sectionsKey, openSections.value_or(QStringList()));
+    settings.setValue(zoomKey, zoom);
     endTrial();
 }
 

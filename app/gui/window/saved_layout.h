@@ -1,30 +1,41 @@
 #pragma once
 
 #include <QObject>
+#include <QStringList>
+#include <array>
+#include <optional>
 
-class QMainWindow;
+class QWidget;
 
 namespace kp::gui {
 
-/// A window's size, place and docks in the settings.
+/// An arrangement of the panes, for one kind of work.
+enum class Layout { Write, Debug, Tune };
+
+/// How the user has arranged the window. All tabs share it, and the settings keep it.
 ///
 /// Qt trusts what it restores, and has crashed on it. So a layout is on trial until its window has been up for a
 /// while, and the next start passes over one whose trial never ended.
 class SavedLayout : public QObject {
 public:
-    explicit SavedLayout(QMainWindow& window);
+    explicit SavedLayout(QWidget& window);
     ~SavedLayout() override;
 
     /// False where there is none to use.
     bool restoreGeometry();
-    /// Call it before the window is shown.
-    void restoreDocks();
     void save();
+
+    /// A QMainWindow::saveState(); empty for a layout that has not been used.
+    QByteArray& docks(Layout layout) { return m_docks.at(static_cast<std::size_t>(layout)); }
+
+    std::optional<QStringList> openSections; ///< Of the launch panel.
+    int zoom = 0;
 
 private:
     void endTrial();
 
-    QMainWindow& m_window;
+    QWidget& m_window;
+    std::array<QByteArray, 3> m_docks;
     bool m_isOnTrial = true;
 };
 
