@@ -70,11 +70,11 @@ private:
 
     /// `a = 1, b = 2`. With a type, each value is converted to it, as the compiler does.
     void readAssignments(Tokens tokens, const std::string& type) {
+        const std::string cast = type.empty() ? "" : '(' + type + ')';
         for (const Tokens item : splitAtCommas(tokens)) {
             if (item.size() < 3 || item[0].kind != Token::Kind::Name || item[1].text != "=")
                 continue;
-            const std::string value = spacedOut(item.subspan(2));
-            add(item[0].text, (type.empty() ? "(" : "(" + type + ")(") + value + ")");
+            add(item[0].text, cast + '(' + spacedOut(item.subspan(2)) + ')');
         }
     }
 

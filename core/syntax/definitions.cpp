@@ -26,7 +26,9 @@ bool isTypeWordOrName(const Token& token) {
 /// The place of the first token of the template arguments that end just before `end`; `end` where there are none.
 std::size_t startOfAngles(Tokens tokens, std::size_t end) {
     int depth = 0;
-    for (std::size_t at = end; at-- > 0 && !isOneOf(tokens[at].text, {";", "{", "}", "(", ")", "&&", "||"});) {
+    for (std::size_t at = end; at-- > 0;) {
+        if (isOneOf(tokens[at].text, {";", "{", "}", "(", ")", "&&", "||"}))
+            break;
         depth -= angleStep(tokens[at].text);
         if (depth <= 0)
             return tokens[at].text == "<" ? at : end;
@@ -65,8 +67,8 @@ bool continuesDeclaration(Tokens tokens, std::size_t at) {
             break;
         depth += isCloser(word) - isOpener(word);
     }
-    const bool isInCall =
-        first > 0 && isOneOf(tokens[first - 1].text, {"(", "["}) && !(first > 1 && tokens[first - 2].text == "for");
+    const bool beginsLoop = first > 1 && tokens[first - 2].text == "for";
+    const bool isInCall = first > 0 && isOneOf(tokens[first - 1].text, {"(", "["}) && !beginsLoop;
     const Tokens statement = tokens.subspan(first, at - first);
     const auto end = std::ranges::find_if(
         statement, [](const Token& token) { return isOneOf(token.text, {"=", ",", "[", "(", "{"}); });
@@ -202,8 +204,10 @@ std::optional<OpenCall> openCallAtEndOf(std::string_view text) {
     };
     int depth = 0;
     int commas = 0;
-    for (std::size_t at = tokens.size(); at-- > 1 && !isOneOf(tokens[at].text, {";", "{", "}"});) {
+    for (std::size_t at = tokens.size(); at-- > 1;) {
         const std::string_view word = tokens[at].text;
+        if (isOneOf(word, {";", "{", "}"}))
+            break;
         commas += depth == 0 && word == ",";
         depth += isOneOf(word, {")", "]", ">>>"}) - isOneOf(word, {"(", "[", "<<<"});
         if (depth >= 0)

@@ -222,8 +222,8 @@ private:
 
     void timeKeys(const std::string& name, std::initializer_list<const char*> keys) {
         timeStep(name, [&] {
-            for (const std::string_view key : keys) {
-                const QKeyCombination combination = QKeySequence(key.data())[0];
+            for (const std::string key : keys) {
+                const QKeyCombination combination = QKeySequence(key.c_str())[0];
                 if (key.size() == 1)
                     QTest::keyClick(m_window.focusWidget(), key.front());
                 else

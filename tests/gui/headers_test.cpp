@@ -72,7 +72,7 @@ TEST_F(Headers, ThatChangeOnDiskAreNeverStale) {
     open("../common/seven.h");
     write("common/seven.h", "#define SEVEN 9\n#define STRIDE 1\n");
     waitForText("file.../common/seven.h", "#define SEVEN 9");
-    EXPECT_TRUE(contains(textOf("timing"), "Edited since this run"));
+    waitForText("timing", "Edited since this run");
 
     QFile::remove(folder.filePath("lab/fill.cuh"));
     waitUntil([this] { return problems().join("").contains("cannot open source file"); }, "the complaint");

@@ -62,7 +62,7 @@ TEST(SourceConstants, AreRefusedWhereTheirNumberIsInDoubt) {
 }
 
 TEST(SourceConstants, AnUnknownNameWaitsForTheCompileAndIsThenOfferedAsAValue) {
-    Setup setup = parseSetup("format = 1\nprogram = true\nvalues.v = '2 * size'\n").setup;
+    kp::Setup setup = parseSetup("format = 1\nprogram = true\nvalues.v = '2 * size'\n").setup;
     const DeviceInfo& device = simulatorProfiles().front();
     EXPECT_TRUE(checkBeforeCompiling(setup, device).findings.empty());
     applyFix(checkSetup(setup, &withConstants, device).findings.at(0), setup);

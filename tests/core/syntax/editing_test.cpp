@@ -64,7 +64,7 @@ int next;
 TEST(Indentation, TakesUpTheHabitsOfTheText) {
     expectIndented("void f() {\n\tif (a)\n\t\tb();\n\tc();\n}\n", 2);
     expectIndented("void f()\n{\n  if (a)\n  {\n    b();\n  }\n}\n", 3);
-    EXPECT_EQ(indentationFor("}}) else ]\n", "x"), "    ");
+    EXPECT_EQ(indentationFor("}}) ]; else\n", "x"), "    ");
 }
 
 /// `$` stands before a use of a name. The result is the text from its definition on, or "none".
