@@ -75,8 +75,9 @@ protected:
         if (work != Work::OneLaunch || below(2) == 0)
             press("Shift+F5");
         waitForEnd();
-        // One at work and one spare, for the runs and for the compiles.
-        ASSERT_LE(childProcesses().size(), 4);
+        // One at work and one spare, for the runs and for the compiles. After a compiler is killed, `kpad doctor`
+        // also runs for a moment.
+        waitUntil([] { return childProcesses().size() <= 4; }, "stray processes to end");
     }
 
     void expectTheRightResult() {
