@@ -6,6 +6,7 @@
 #include "model/wording.h"
 #include "perf/estimate_words.h"
 #include "plan/plan.h"
+#include "plan/source_constants.h"
 #include "platform/format.h"
 #include "syntax/text.h"
 
@@ -54,7 +55,7 @@ public:
 private:
     /// Compiles if a define has changed. The result says why the variant cannot run, or is empty.
     std::string prepare() {
-        if (std::string error = firstError(checkSetup(m_request.setup, nullptr, m_device).findings); !error.empty())
+        if (std::string error = firstError(checkBeforeCompiling(m_request.setup, m_device).findings); !error.empty())
             return error;
         CompileRequest wanted = compileRequestFor(m_source, m_request.setup, m_device, m_request.folder);
         if (wanted != m_compiled) {

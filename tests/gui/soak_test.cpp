@@ -75,8 +75,9 @@ protected:
         if (work != Work::OneLaunch || below(2) == 0)
             press("Shift+F5");
         waitForEnd();
-        // One at work and one spare, for the runs and for the compiles.
-        ASSERT_LE(childProcesses().size(), 4);
+        // One at work and one spare, for the runs and for the compiles. After a compiler is killed, `kpad doctor`
+        // also runs for a moment.
+        waitUntil([] { return childProcesses().size() <= 4; }, "stray processes to end");
     }
 
     void expectTheRightResult() {
@@ -115,7 +116,6 @@ TEST_F(Soak, EndsWithNoHangNoStrayProcessAndFlatMemory) {
     EXPECT_LT(residentMebibytes(), warmMemory + 12); // The undo history grows.
     EXPECT_LE(openDescriptors(), warmDescriptors + 4);
     window.reset();
-    tab.reset();
     services.reset();
     EXPECT_TRUE(childProcesses().empty());
 }
