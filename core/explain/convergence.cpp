@@ -1,4 +1,5 @@
 #include "explain/explain.h"
+#include "inspect/survey.h"
 #include "model/number.h"
 #include "model/wording.h"
 #include "platform/format.h"
@@ -15,25 +16,38 @@ struct Extremes {
     std::optional<std::int64_t> firstNonFinite;
 };
 
-Extremes extremesOf(const BufferReader& buffer) {
+std::optional<std::int64_t> firstNonFiniteOf(const BufferReader& buffer) {
     const std::vector<Leaf> leaves = leavesOf(buffer.layout.type);
     const std::size_t size = buffer.layout.type.size;
     const auto step = static_cast<std::int64_t>((4 << 20) / size);
     std::vector<std::byte> piece;
-    Extremes found;
     for (std::int64_t first = 0; first < buffer.layout.elements(); first += step) {
         piece.resize(std::min(step, buffer.layout.elements() - first) * size);
         buffer.read(first, piece);
         for (std::size_t at = 0; at < piece.size(); at += size) {
-            for (const Leaf& leaf : leaves) {
-                const double value = loadLeaf(leaf, &piece[at]).real();
-                if (!std::isfinite(value))
-                    return {found.largest, first + static_cast<std::int64_t>(at / size)};
-                found.largest = std::max(found.largest, std::abs(value));
-            }
+            const auto isFinite = [&](const Leaf& leaf) { return std::isfinite(loadLeaf(leaf, &piece[at]).real()); };
+            if (!std::ranges::all_of(leaves, isFinite))
+                return first + static_cast<std::int64_t>(at / size);
         }
     }
-    return found;
+    return std::nullopt;
+}
+
+Extremes extremesOf(const BufferReader& buffer) {
+    // Many patches, since a GPU works on them side by side.
+    constexpr int mostPatches = 64;
+    const BufferLayout& layout = buffer.layout;
+    const std::int64_t rows = layout.rows() * layout.layers();
+    Survey survey{.region = {.rowLength = layout.columns(), .rows = rows, .columns = layout.columns()},
+                  .width = static_cast<int>(std::min<std::int64_t>(layout.columns(), mostPatches)),
+                  .height = static_cast<int>(std::min<std::int64_t>(rows, mostPatches))};
+    Tally all;
+    for (const std::size_t leaves = leavesOf(layout.type).size(); survey.leaf < leaves; ++survey.leaf)
+        all.add(tallyPatches(buffer, std::nullopt, survey, [](std::size_t, std::span<const Tally>) {}));
+    return {.largest = all.finite > 0 ? std::max(-all.minimum, all.maximum) : 0,
+            .firstNonFinite = all.finite < layout.elements() * static_cast<std::int64_t>(survey.leaf)
+                                  ? firstNonFiniteOf(buffer)
+                                  : std::nullopt};
 }
 
 /// The gap between neighbouring numbers near 1; 0 for integers.

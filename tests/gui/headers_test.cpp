@@ -6,6 +6,7 @@
 #include <QDir>
 #include <QMessageBox>
 #include <QTabWidget>
+#include <QTableWidget>
 
 namespace kp::gui {
 namespace {
@@ -116,6 +117,25 @@ TEST_F(Headers, ThatAreNotSavedCountInTheCompilesOfASeries) {
     tab->runner.tryAwkwardSizesOf("n");
     waitForEnd();
     EXPECT_GT(cell(0, 0).toInt(), 1000);
+}
+
+TEST_F(Headers, ArePinnedWithAVersionWhichIsReadForGood) {
+    const QByteArray kept = QByteArray::fromStdString(readFile(KERNELPAD_SOURCE_DIR "/tests/kept/pinned-1.json", 1000));
+    QDir().mkpath(PinnedVersions::folder());
+    writeFileAtomically((PinnedVersions::folder() + "/1.json").toStdString(),
+                        QByteArray(kept).replace("/home/ada", folder.path().toUtf8()).toStdString());
+    restart(folder.filePath("lab/main.cu"));
+    waitForCompile();
+    choose("Pin this version");
+    const QTableWidget& table = find<QTableWidget>("versions");
+    const auto resultOf = [&](int row) { return table.item(row, table.columnCount() - 1)->text(); };
+    waitUntil([&] { return contains(resultOf(1), "a differs from that of Fünf"); }, "the comparison");
+
+    find<QTableWidget>("versions").selectRow(0);
+    window->findChild<QAction*>("restoreVersion")->trigger();
+    EXPECT_TRUE(contains(textOf("file.fill.cuh"), "= 5;"));
+    EXPECT_EQ(read("lab/fill.cuh"), fillKernel);
+    QDir(PinnedVersions::folder()).removeRecursively();
 }
 
 TEST_F(Headers, KeepTheirEditsWhenAnotherProgramChangesThem) {

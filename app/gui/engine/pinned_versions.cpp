@@ -4,9 +4,11 @@
 #include "document/recovery.h"
 #include "formats/playground_file.h"
 #include "platform/format.h"
+#include "syntax/source_edits.h"
 
 #include <QDateTime>
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QSaveFile>
@@ -22,11 +24,11 @@ constexpr int pinFormat = 1;
 QString fileOfPin(const QString& id) { return PinnedVersions::folder() + '/' + id + ".json"; }
 
 void storePin(const Snapshot& pin) {
-    const QJsonObject record{{"version", pinFormat},
-                             {"name", qt(pin.name)},
-                             {"source", qt(pin.source)},
-                             {"setup", qt(pin.setupText)},
-                             {"folder", qt(pin.folder)}};
+    QJsonArray files;
+    for (const SourceFile& file : pin.otherFiles)
+        files << QJsonObject{{"name", qt(file.name)}, {"text", qt(file.text)}};
+    const QJsonObject record{{"version", pinFormat},       {"name", qt(pin.name)},     {"source", qt(pin.source)},
+                             {"setup", qt(pin.setupText)}, {"folder", qt(pin.folder)}, {"files", files}};
     QDir().mkpath(PinnedVersions::folder());
     QSaveFile file(fileOfPin(pin.id));
     if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(record).toJson()) < 0 || !file.commit())
@@ -36,7 +38,22 @@ void storePin(const Snapshot& pin) {
 
 } // namespace
 
-Version Snapshot::whole() const { return {name, source, parseSetup(setupText).setup, folder}; }
+Version Snapshot::whole() const {
+    Setup setup = parseSetup(setupText).setup;
+    for (const SourceFile& file : otherFiles) {
+        // The text is the one that was compiled, so the set-up's edits are in it already.
+        std::erase_if(setup.edits, [&](const SourceEdit& edit) { return edit.file == file.name; });
+        setup.edits.push_back(wholeTextOf(file));
+    }
+    return {name, source, std::move(setup), folder};
+}
+
+std::string Snapshot::text() const {
+    std::string all = joinPlayground(source, setupText);
+    for (const SourceFile& file : otherFiles)
+        all += formatted("\n// ===== {} =====\n{}", file.name, file.text);
+    return all;
+}
 
 PinnedVersions::PinnedVersions() {
     for (const QFileInfo& entry : QDir(folder()).entryInfoList({"*.json"}, QDir::Files, QDir::Name)) {
@@ -49,6 +66,8 @@ PinnedVersions::PinnedVersions() {
         const auto text = [&](const char* key) { return record[key].toString().toStdString(); };
         Snapshot& pin = m_pins.emplace_back(
             Snapshot{entry.completeBaseName(), text("name"), text("source"), text("setup"), text("folder")});
+        for (const QJsonValue other : record["files"].toArray())
+            pin.otherFiles.push_back({other["name"].toString().toStdString(), other["text"].toString().toStdString()});
         pin.rows = {{.name = pin.name, .source = pin.source}};
     }
 }

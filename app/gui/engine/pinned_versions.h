@@ -13,11 +13,16 @@ struct Snapshot {
     std::string source;
     std::string setupText;
     std::string folder;
-    std::vector<Version> rows; ///< One, or one for each of its rival kernels.
+    std::vector<SourceFile> otherFiles; ///< Its headers and further sources.
+    std::vector<Version> rows;          ///< One, or one for each of its rival kernels.
 
     /// Without figures.
     Version whole() const;
-    bool hasTextOf(const Snapshot& other) const { return source == other.source && setupText == other.setupText; }
+    /// All its files in one text, to compare with another's.
+    std::string text() const;
+    bool hasTextOf(const Snapshot& other) const {
+        return source == other.source && setupText == other.setupText && otherFiles == other.otherFiles;
+    }
 };
 
 /// The versions that the user has pinned, in any playground. Each is kept in a file until it is removed, since it may

@@ -2,6 +2,7 @@
 
 #include "appearance/widgets.h"
 #include "engine/tab.h"
+#include "formats/playground_file.h"
 #include "platform/format.h"
 #include "worker/worker_engine.h"
 
@@ -21,6 +22,11 @@ void appendRows(const Snapshot& snapshot, std::size_t number, bool isAlone, std:
         row.playground = number;
         rows.push_back(std::move(row));
     }
+}
+
+std::vector<SourceFile> withoutMainSource(std::vector<SourceFile> files) {
+    std::erase_if(files, [](const SourceFile& file) { return file.name.empty(); });
+    return files;
 }
 
 } // namespace
@@ -50,18 +56,42 @@ const Snapshot* VersionList::pinOf(const Version& row) const {
 }
 
 const Version* VersionList::present() const {
-    const bool isCurrent =
-        m_present.source == m_tab.document.source() && m_present.setupText == m_tab.document.setupText();
-    return isCurrent && m_present.rows.size() == 1 ? &m_present.rows.front() : nullptr;
+    return m_present.hasTextOf(ofDocument()) && m_present.rows.size() == 1 ? &m_present.rows.front() : nullptr;
 }
 
 Snapshot VersionList::ofDocument() const {
     const Document& document = m_tab.document;
+    std::vector<SourceFile> others = withoutMainSource(m_tab.liveCheck.program().files);
+    for (SourceFile& file : others) {
+        // The last compile may be some keys behind.
+        const Document* open = m_tab.otherFiles.find(file.name);
+        if (open && std::ranges::count(document.setup().edits, file.name, &SourceEdit::file) == 0)
+            file.text = open->source();
+    }
     return {.name = nameOfPresent,
             .source = document.source(),
             .setupText = document.setupText(),
             .folder = document.folder(),
+            .otherFiles = std::move(others),
             .rows = {{.source = document.source()}}};
+}
+
+void VersionList::restore(const Snapshot& pin) {
+    if (!pin.otherFiles.empty() && pin.folder != m_tab.document.folder())
+        throw InputError(formatted("{} has headers in {}. Open a playground of that folder, and restore it there.",
+                                   pin.name, pin.folder));
+    // All are opened first, so that one which is missing leaves nothing half restored.
+    for (const SourceFile& file : pin.otherFiles)
+        m_tab.otherFiles.open(file.name);
+    const std::vector<SourceEdit> edits = parseSetup(pin.setupText).setup.edits;
+    const QString step = "Restore " + qt(pin.name);
+    for (const SourceFile& file : pin.otherFiles) {
+        Document& open = m_tab.otherFiles.open(file.name);
+        const bool holdsEditsOfSetup = std::ranges::count(edits, file.name, &SourceEdit::file) > 0;
+        if (open.source() != file.text && !holdsEditsOfSetup)
+            open.editBoth(file.text, open.setupText(), step);
+    }
+    m_tab.document.editBoth(pin.source, pin.setupText, step);
 }
 
 void VersionList::takeOutcome() {
@@ -78,6 +108,7 @@ void VersionList::takeOutcome() {
                  .source = run->source,
                  .setupText = run->setupText,
                  .folder = m_tab.document.folder(),
+                 .otherFiles = withoutMainSource(run->files),
                  .rows = {row}};
     // A comparison has found out more about the same playground.
     const bool isKnown = ran.hasTextOf(m_present) && m_present.rows.front().figures && row.figures &&

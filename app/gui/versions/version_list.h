@@ -27,8 +27,13 @@ public:
     /// Why the last comparison ended early; empty where it did not.
     const QString& failure() const { return m_failure; }
 
+    /// The playground as it is now, without figures.
+    Snapshot ofDocument() const;
+
     /// Throws InputError.
     void pin();
+    /// As edits that can be undone and are not saved yet. Throws InputError.
+    void restore(const Snapshot& pin);
     /// Runs the pins and the document in a worker of its own.
     void compare();
     void stop() { m_thread.request_stop(); }
@@ -37,7 +42,6 @@ Q_SIGNALS:
     void changed();
 
 private:
-    Snapshot ofDocument() const;
     void takeOutcome();
     void take(const std::vector<Snapshot>& compared, const std::vector<Version>& versions);
 

@@ -139,14 +139,9 @@ void VersionsPane::makeActions() {
         makeAction("diffVersion", "Changes…",
                    [this] {
                        const Snapshot& pin = *selectedPin();
-                       showDiff(this, "From " + qt(pin.name) + " to now", joinPlayground(pin.source, pin.setupText),
-                                joinPlayground(m_tab.document.source(), m_tab.document.setupText()));
+                       showDiff(this, "From " + qt(pin.name) + " to now", pin.text(), m_list.ofDocument().text());
                    }),
-        makeAction("restoreVersion", "Restore",
-                   [this] {
-                       const Snapshot pin = *selectedPin();
-                       m_tab.document.editBoth(pin.source, pin.setupText, "Restore " + qt(pin.name));
-                   }),
+        makeAction("restoreVersion", "Restore", [this] { m_list.restore(Snapshot(*selectedPin())); }),
         makeAction("renameVersion", "Rename…", [this] { rename(); }),
         makeAction("removeVersion", "Remove", [this] { m_tab.services.pins.remove(QString(selectedPin()->id)); })};
     m_ofTable = {makeAction("copyVersionsAsMarkdown", "Copy Markdown",

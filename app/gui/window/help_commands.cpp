@@ -28,6 +28,8 @@ QString linkFor(const QString& name) {
                                                {"Convergence", "panes.md#watching-a-loop"},
                                                {"History", "stepper.md#from-effect-to-cause"},
                                                {"Profile", "profile.md"},
+                                               {"Estimate", "estimate.md"},
+                                               {"Versions", "versions.md"},
                                                {"Streams", "streams.md"},
                                                {"Timing", "tuning.md#timing"}};
     return links.value(name);
