@@ -237,7 +237,7 @@ Arguments parseArguments(int count, const char* const* words) {
     CLI::App& trace =
         addCommand(app, arguments, Command::Trace, "trace", "Run on the simulator, and list who wrote a cell");
     addPlaygroundOptions(trace, arguments, "sim or sim:PROFILE; by default the set-up's device, else sim");
-    trace.add_option("--cell", arguments.cell, "A buffer and an index, as in u[5,7]")->required()->type_name("CELL");
+    trace.add_option("--cell", arguments.cell, "A buffer and an index, as in u[5][7]")->required()->type_name("CELL");
     addTimeoutOption(trace, arguments);
     addProgramOptions(trace, arguments);
     addTuningCommands(app, arguments);

@@ -7,11 +7,11 @@
 
 namespace kp {
 
-TraceRequest traceOfCell(std::string_view cell) {
+TraceRequest traceOfCell(std::string_view cell, bool isOfProgram) {
     // The buffer of a whole program can be called rows[2].
-    const std::size_t open = cell.rfind('[');
+    const std::size_t open = isOfProgram ? cell.rfind('[') : cell.find('[');
     if (open == 0 || open == std::string_view::npos || open + 2 >= cell.size() || !cell.ends_with(']'))
-        throw UsageError(formatted("--cell takes a buffer and an index, as in u[5,7], but was given \"{}\"", cell));
+        throw UsageError(formatted("--cell takes a buffer and an index, as in u[5][7], but was given \"{}\"", cell));
     return {std::string(trimmed(cell.substr(0, open))), std::string(cell.substr(open + 1, cell.size() - open - 2))};
 }
 

@@ -6,8 +6,8 @@
 
 namespace kp {
 
-/// From "u[5,7]". Throws UsageError.
-TraceRequest traceOfCell(std::string_view cell);
+/// From "u[5][7]" or "u[5,7]". Of a whole program only the last brackets are the index. Throws UsageError.
+TraceRequest traceOfCell(std::string_view cell, bool isOfProgram);
 
 std::string describeWrites(const CellHistory& history, std::span<const SourceFile> files);
 

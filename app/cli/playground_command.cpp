@@ -78,7 +78,7 @@ private:
 
     void applyArguments() {
         if (m_arguments.command == Arguments::Command::Trace) {
-            m_trace = traceOfCell(m_arguments.cell);
+            m_trace = traceOfCell(m_arguments.cell, setup().program);
             if (m_outcome.device.kind != DeviceKind::Simulator)
                 throw UsageError("trace runs on the simulator; leave --device out, or name a sim:PROFILE");
             if (!setup().program)

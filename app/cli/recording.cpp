@@ -18,6 +18,7 @@ void Recording::add(const Report& report) {
     std::ranges::copy(report.loop.curves.error, std::back_inserter(m_curves.error));
     if (report.loop.curves.until)
         m_curves.until = report.loop.curves.until;
+    m_curves.measureName = report.loop.curves.measureName;
     m_frames = report.loop.frames;
     std::erase(m_frames, report.loop.iterations);
 }

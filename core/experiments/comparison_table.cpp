@@ -1,5 +1,6 @@
 #include "experiments/comparison_table.h"
 
+#include "model/cell_name.h"
 #include "model/wording.h"
 #include "platform/format.h"
 
@@ -11,11 +12,8 @@ namespace kp {
 namespace {
 
 std::string placeOf(const BufferLayout& layout, const DifferingCell& cell) {
-    std::string subscripts;
-    std::int64_t rest = cell.index;
-    for (auto extent = layout.shape.rbegin(); extent != layout.shape.rend(); rest /= *extent++)
-        subscripts.insert(0, formatted("[{}]", rest % *extent));
-    return layout.name + subscripts + (cell.field.empty() || cell.field.starts_with('[') ? "" : ".") + cell.field;
+    return cellName(layout.name, layout.shape, cell.index) +
+           (cell.field.empty() || cell.field.starts_with('[') ? "" : ".") + cell.field;
 }
 
 std::string describeLargest(const BufferDifference& buffer) {

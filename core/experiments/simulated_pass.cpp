@@ -67,6 +67,7 @@ void addSimulatedPass(RunRequest request, const DeviceInfo& gpu, double seconds,
     request.device = simulatorLike(gpu).id;
     request.timeoutSeconds = seconds;
     request.timeoutPerLaunch = request.isLive = false;
+    request.handover.reset();
     request.purpose = {};
     request.readOnlyBuffers.clear();
     for (BufferSpec& buffer : request.setup.buffers)

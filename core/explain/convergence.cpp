@@ -1,4 +1,5 @@
 #include "explain/explain.h"
+#include "model/cell_name.h"
 #include "model/number.h"
 #include "model/wording.h"
 #include "platform/format.h"
@@ -54,13 +55,6 @@ bool hasStalled(std::span<const double> recent) {
 
 } // namespace
 
-std::string describePlace(const BufferLayout& layout, std::int64_t index) {
-    const auto [column, row, layer] = placeOf(index, {layout.columns(), layout.rows(), layout.layers()});
-    return layout.shape.size() == 1   ? ""
-           : layout.shape.size() == 2 ? formatted(" (row {}, column {})", row, column)
-                                      : formatted(" (layer {}, row {}, column {})", layer, row, column);
-}
-
 std::optional<Finding> explainStall(std::span<const double> history, std::int64_t iterations, double until,
                                     const BufferReader& watched) {
     const std::size_t half = history.size() / 2;
@@ -86,8 +80,8 @@ Finding explainNotConverged(std::span<const double> history, std::int64_t iterat
         finding.message = formatted("{} became {} in iteration {}, which ends the loop", what,
                                     std::isnan(last) ? "NaN" : "infinite", iterations - 1);
         if (watched && cells.firstNonFinite)
-            finding.message += formatted("; the first such cell is {}[{}]{}", finding.buffer, *cells.firstNonFinite,
-                                         describePlace(watched->layout, *cells.firstNonFinite));
+            finding.message +=
+                "; the first such cell is " + cellName(finding.buffer, watched->layout.shape, *cells.firstNonFinite);
         const bool grew = history.size() > 4 && history[history.size() - 2] > 1000 * history.front();
         finding.hint = grew ? "it had been growing, so the method is unstable: try a smaller step or relaxation factor"
                             : "look for a division by zero, or the root or logarithm of a negative number";

@@ -21,9 +21,6 @@ Finding explain(const Incident& incident, const IncidentContext& context);
 /// Whether a loop has met the same mistake again.
 bool repeats(const Finding& finding, const Finding& earlier);
 
-/// " (row 2, column 5)" for a flat index, and nothing in a 1-D buffer.
-std::string describePlace(const BufferLayout& layout, std::int64_t index);
-
 /// `doing` is what failed: "loading the compiled code".
 Finding explainDriverError(const std::string& name, int number, std::string_view doing);
 

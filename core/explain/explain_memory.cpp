@@ -1,4 +1,5 @@
 #include "explain/explainer.h"
+#include "model/cell_name.h"
 #include "model/wording.h"
 #include "platform/format.h"
 
@@ -14,6 +15,26 @@ namespace {
 std::int64_t floorDivide(std::int64_t value, std::int64_t divisor) { return value / divisor - (value % divisor < 0); }
 
 bool isShared(Space space) { return space == Space::Shared || space == Space::DynamicShared; }
+
+/// Nothing where the place is in no cell, or where the array's dimensions are not known.
+std::optional<std::string> nameInOwnDimensions(const Incident& incident, const BufferLayout* buffer) {
+    const ArrayFacts& array = incident.array;
+    if (incident.offset < 0 || incident.offset >= array.bytes || array.row || array.space == Space::RowTable)
+        return std::nullopt;
+    if (buffer) {
+        const std::int64_t stored = incident.offset / std::max<std::int64_t>(buffer->type.size, 1);
+        if (buffer->shape.size() < 2 || stored % buffer->pitch >= buffer->columns())
+            return std::nullopt;
+        return cellName(buffer->name, buffer->shape,
+                        stored / buffer->pitch * buffer->columns() + stored % buffer->pitch);
+    }
+    std::int64_t cells = 1;
+    for (const std::int64_t extent : array.shape)
+        cells *= extent;
+    if (array.shape.size() < 2 || cells < 1 || cells > array.bytes)
+        return std::nullopt;
+    return cellName(array.name, array.shape, incident.offset / (array.bytes / cells));
+}
 
 } // namespace
 
@@ -34,8 +55,9 @@ std::string Explainer::arrayName() {
 std::string Explainer::element() {
     m_finding.index = floorDivide(m_incident.offset, elementBytes());
     const std::string name = arrayName();
-    return m_finding.buffer.empty() ? formatted("element {} of {}", *m_finding.index, name)
-                                    : formatted("{}[{}]", name, *m_finding.index);
+    if (m_finding.buffer.empty())
+        return formatted("element {} of {}", *m_finding.index, name);
+    return nameInOwnDimensions(m_incident, m_context.buffer).value_or(formatted("{}[{}]", name, *m_finding.index));
 }
 
 std::string Explainer::likelyCauseOfOverrun(std::int64_t index, std::int64_t elements) const {

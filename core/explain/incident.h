@@ -24,6 +24,7 @@ struct ArrayFacts {
     std::int64_t bytes = 0;
     std::int64_t elementBytes = 0;   ///< 0 where unknown.
     std::optional<std::int64_t> row; ///< Where the array is one row of a buffer.
+    std::vector<std::int64_t> shape; ///< Of a variable of the source, as it was declared. Empty where unknown.
 };
 
 /// What a device saw, without words. explain() makes a finding of it, so that both devices say the same.

@@ -23,7 +23,8 @@ struct BufferReader {
 
 /// Names a buffer's contents at some time.
 struct BufferRef {
-    enum class Version { Now, Frame, Initial, PreviousRun, Expected };
+    /// Mismatches has a byte for each cell: 1 where the run's end found it to differ from what is expected.
+    enum class Version { Now, Frame, Initial, PreviousRun, Expected, Mismatches };
 
     std::string name;
     Version version = Version::Now;

@@ -86,8 +86,21 @@ void Canvas::drawLine(std::span<const Point> points, const Pen& pen) {
 }
 
 void Canvas::drawText(Point start, std::string_view text, std::uint32_t colour) {
+    traceText(text, [&](int along, int below, double share) {
+        blend(static_cast<int>(start.x) + along, static_cast<int>(start.y) + below, colour, share);
+    });
+}
+
+void Canvas::drawTextUpwards(Point start, std::string_view text, std::uint32_t colour) {
+    traceText(text, [&](int along, int below, double share) {
+        blend(static_cast<int>(start.x) + below, static_cast<int>(start.y) - along, colour, share);
+    });
+}
+
+void Canvas::traceText(std::string_view text, const std::function<void(int, int, double)>& plot) {
     const Font& face = font();
-    const auto baseline = static_cast<int>(std::lround(start.y + 0.38 * Font::size));
+    const auto baseline = static_cast<int>(std::lround(0.38 * Font::size));
+    int along = 0;
     for (const int character : charactersOf(text)) {
         int left = 0;
         int top = 0;
@@ -99,8 +112,8 @@ void Canvas::drawText(Point start, std::string_view text, std::uint32_t colour) 
         stbtt_MakeCodepointBitmap(&face.info, glyph.data(), width, bottom - top, width, face.scale, face.scale,
                                   character);
         for (int k = 0; k < std::ssize(glyph); ++k)
-            blend(static_cast<int>(start.x) + left + k % width, baseline + top + k / width, colour, glyph[k] / 255.0);
-        start.x += face.advanceOf(character);
+            plot(along + left + k % width, baseline + top + k / width, glyph[k] / 255.0);
+        along += static_cast<int>(face.advanceOf(character));
     }
 }
 

@@ -113,7 +113,7 @@ std::string CellBlock::spreadsheetText(std::size_t count, bool isHex, char decim
     return text;
 }
 
-std::int64_t parseIndex(std::string_view text, const BufferLayout& layout, std::int64_t layer) {
+std::int64_t parseIndex(std::string_view text, const BufferLayout& layout, std::int64_t layer, SliceAxis sliced) {
     if (text.starts_with(layout.name + "["))
         text.remove_prefix(layout.name.size());
     std::vector<std::int64_t> indices = indicesIn(text);
@@ -122,7 +122,7 @@ std::int64_t parseIndex(std::string_view text, const BufferLayout& layout, std::
     if (indices.size() > layout.shape.size())
         throw InputError(layout.name + " has only " + counted(std::ssize(layout.shape), "dimension"));
     if (indices.size() == 2 && layout.shape.size() == 3)
-        indices.insert(indices.begin(), layer);
+        indices.insert(indices.begin() + static_cast<int>(sliced), layer);
     constexpr std::array<std::string_view, 3> axes{"layer", "row", "column"};
     const bool isFlat = indices.size() == 1;
     std::int64_t flat = 0;

@@ -16,11 +16,13 @@ struct CellBlock {
     std::size_t elementBytes = 0;
     std::vector<Leaf> leaves;
     Cells cells;
-    std::optional<Cells> minus;  ///< Where differences are shown. They are never in hex.
-    std::optional<Cells> before; ///< Where changes are marked.
+    std::optional<Cells> minus;      ///< Where differences are shown. They are never in hex.
+    std::optional<Cells> before;     ///< Where changes are marked.
+    std::optional<Cells> mismatches; ///< Where those are marked: of BufferRef::Version::Mismatches.
 
     Picture::Gap gapAt(std::size_t cell) const;
     bool hasChanged(std::size_t cell) const;
+    bool isMismatch(std::size_t cell) const { return mismatches && mismatches->bytes[cell] != std::byte{}; }
     bool isFinite(std::size_t cell) const;
 
     /// "1.5" or "{1, 2, 3}". What follows the first `mostLeaves` is "…".
@@ -32,8 +34,9 @@ private:
     std::string leafText(std::size_t cell, const Leaf& leaf, const NumberFormat& format) const;
 };
 
-/// The flat index that "123", "4, 5" or "u[1][4][5]" means. Two indices of a 3-D buffer are within `layer`.
-/// Throws InputError.
-std::int64_t parseIndex(std::string_view text, const BufferLayout& layout, std::int64_t layer);
+/// The flat index that "123", "4, 5" or "u[1][4][5]" means. Two indices of a 3-D buffer are within the slice
+/// `layer` along `sliced`. Throws InputError.
+std::int64_t parseIndex(std::string_view text, const BufferLayout& layout, std::int64_t layer,
+                        SliceAxis sliced = SliceAxis::Z);
 
 } // namespace kp

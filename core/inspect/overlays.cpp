@@ -98,8 +98,9 @@ Outlines outlinesOf(const LaunchSummary& launch, const BufferLayout& layout, con
     std::vector<Owner> owners(picture.values.size());
     for (std::size_t pixel = 0; pixel < owners.size(); ++pixel) {
         const auto [x, y, z] = placeOf(static_cast<std::int64_t>(pixel), {picture.width, picture.height, 1});
-        owners[pixel] = ownerOf(
-            launch, layout, (region.firstRow + cut.rowOf(y)) * region.rowLength + region.firstColumn + cut.columnOf(x));
+        const std::int64_t turned =
+            (region.firstRow + cut.rowOf(y)) * region.rowLength + region.firstColumn + cut.columnOf(x);
+        owners[pixel] = ownerOf(launch, layout, unturnedIndex(layout, region.axis, turned));
     }
     // The border between a pixel and the one to its left or above it.
     const auto separate = [&](int x, int y, bool isUpright) {

@@ -87,15 +87,23 @@ Axis axisFor(const ValueRange& range, const Tally& total) {
 } // namespace
 
 std::vector<std::byte> readCells(const BufferReader& buffer, const Region& region) {
-    return gather<std::byte>(buffer.layout, region, static_cast<std::int64_t>(buffer.layout.type.size), buffer.read);
+    const BufferReader turned = turnedReader(buffer, region.axis);
+    return gather<std::byte>(turned.layout, region, static_cast<std::int64_t>(turned.layout.type.size), turned.read);
 }
 
 std::vector<std::byte> readKnownCells(const BufferReader& buffer, const Region& region) {
-    return buffer.readKnown ? gather<std::uint8_t>(buffer.layout, region, 1, buffer.readKnown)
+    const BufferReader turned = turnedReader(buffer, region.axis);
+    return turned.readKnown ? gather<std::uint8_t>(turned.layout, region, 1, turned.readKnown)
                             : std::vector<std::byte>();
 }
 
 Picture takePicture(const BufferReader& buffer, const PictureQuery& query, const std::optional<BufferReader>& minus) {
+    if (const SliceAxis axis = query.region.axis; axis != SliceAxis::Z) {
+        PictureQuery ofTurned = query;
+        ofTurned.region.axis = SliceAxis::Z;
+        return takePicture(turnedReader(buffer, axis), ofTurned,
+                           minus ? std::optional(turnedReader(*minus, axis)) : std::nullopt);
+    }
     requireSound(query.region);
     const std::vector<Leaf> leaves = leavesOf(buffer.layout.type);
     if (query.leaf >= leaves.size())

@@ -2,6 +2,7 @@
 
 #include "inspect/axis.h"
 #include "inspect/buffer_reader.h"
+#include "inspect/slicing.h"
 
 namespace kp {
 
@@ -13,6 +14,7 @@ struct Region {
     std::int64_t firstColumn = 0;
     std::int64_t rows = 0;
     std::int64_t columns = 0;
+    SliceAxis axis = SliceAxis::Z; ///< With another, all of this counts in the turned buffer (see slicing.h).
     bool operator==(const Region&) const = default;
 };
 

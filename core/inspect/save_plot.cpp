@@ -23,7 +23,8 @@ constexpr double legendLine = 24;
 constexpr std::uint32_t ink = 0xFF30343A;
 
 struct Series {
-    std::string label;
+    std::string heading; ///< Of its column.
+    std::string label;   ///< In the legend.
     std::span<const CurvePoint> points;
     Canvas::Pen pen;
 };
@@ -33,8 +34,9 @@ std::vector<Series> seriesOf(std::span<const NamedCurves> runs) {
     for (std::size_t k = 0; k < runs.size(); ++k) {
         const std::string suffix = runs[k].name.empty() ? "" : " (" + runs[k].name + ")";
         const Plot::Run run{&runs[k].curves, colourOfRun(k)};
-        all.push_back({"measure" + suffix, run.curves->measure, run.measurePen()});
-        all.push_back({"error" + suffix, run.curves->error, run.errorPen()});
+        all.push_back(
+            {"measure" + suffix, measureLabelOf(*run.curves) + suffix, run.curves->measure, run.measurePen()});
+        all.push_back({"error" + suffix, std::string(errorLabel) + suffix, run.curves->error, run.errorPen()});
     }
     std::erase_if(all, [](const Series& series) { return series.points.empty(); });
     return all;
@@ -53,7 +55,7 @@ std::string csvOf(const std::vector<Series>& all) {
     std::string text = "iterations";
     std::map<std::int64_t, std::vector<std::string>> rows;
     for (std::size_t column = 0; column < all.size(); ++column) {
-        text += ',' + csvCell(all[column].label);
+        text += ',' + csvCell(all[column].heading);
         for (const CurvePoint& point : all[column].points)
             rows.try_emplace(point.iterations, all.size()).first->second[column] =
                 formatNumber(Number::of(point.value));
@@ -74,9 +76,6 @@ std::string pngOf(std::span<const NamedCurves> runs, const std::vector<Series>& 
     for (const NamedCurves& run : runs)
         plotted.push_back({&run.curves, colourOfRun(plotted.size())});
     Plot(plotted, plotFrame).draw(canvas, {.text = ink, .grid = 0xFFE4E6EA, .frame = ink});
-    const std::string_view caption = "iterations";
-    canvas.drawText({(plotFrame.left + plotFrame.right - canvas.widthOf(caption)) / 2, plotFrame.bottom + 44}, caption,
-                    ink);
 
     constexpr double swatchLength = 35;
     double y = legendTop;

@@ -24,6 +24,8 @@ public:
     virtual void drawLine(std::span<const Point> points, const Pen& pen) = 0;
     /// `start` is the middle of its left end.
     virtual void drawText(Point start, std::string_view text, std::uint32_t colour) = 0;
+    /// The same, turned to run upwards. `start` is the middle of its lower end.
+    virtual void drawTextUpwards(Point start, std::string_view text, std::uint32_t colour) = 0;
     virtual double widthOf(std::string_view text) const = 0;
     virtual double textHeight() const = 0;
 

@@ -1,5 +1,7 @@
 #include "model/program.h"
 
+#include "model/cell_name.h"
+
 #include <algorithm>
 
 namespace kp {
@@ -17,6 +19,11 @@ std::string withoutSpace(std::string_view text) {
 std::int64_t elementBytesOfVariable(const Program& program, std::string_view symbol) {
     const auto found = std::ranges::find(program.variables, symbol, &Variable::symbol);
     return found == program.variables.end() ? 0 : static_cast<std::int64_t>(found->type.element().size);
+}
+
+std::vector<std::int64_t> extentsOfVariable(const Program& program, std::string_view symbol) {
+    const auto found = std::ranges::find(program.variables, symbol, &Variable::symbol);
+    return found == program.variables.end() ? std::vector<std::int64_t>() : extentsOf(found->type);
 }
 
 const Kernel* findKernel(const Program& program, std::string_view name, std::size_t argumentCount) {

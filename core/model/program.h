@@ -88,6 +88,8 @@ struct Program {
 
 /// 0 where the symbol is no variable of the source.
 std::int64_t elementBytesOfVariable(const Program& program, std::string_view symbol);
+/// Empty for a variable that is no array, or is not known.
+std::vector<std::int64_t> extentsOfVariable(const Program& program, std::string_view symbol);
 
 /// White space in `name` does not matter. Among overloads, one with `argumentCount` parameters wins.
 const Kernel* findKernel(const Program& program, std::string_view name, std::size_t argumentCount = 0);

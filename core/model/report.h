@@ -68,6 +68,10 @@ struct Curves {
     std::vector<CurvePoint> measure; ///< Each iteration at first, and ever fewer of them after 16,384.
     std::vector<CurvePoint> error;   ///< The watched buffer's largest distance from its `expect`, at each pause.
     std::optional<double> until;
+    std::string measureName; ///< For the plot's axis: "largest change of u".
+    // What one iteration costs. Each lets the curves be plotted against something other than iterations.
+    std::optional<double> threadsOfIteration;
+    std::optional<double> millisecondsOfIteration; ///< On a GPU, by an estimate.
 };
 
 struct Progress {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspect/cell_marks.h"
 #include "inspect/tolerance.h"
 #include "platform/thread_team.h"
 #include "run/buffer_set.h"
@@ -21,6 +22,8 @@ public:
     void fill(const std::string& folder, bool remembers = false);
     /// Holds a buffer against its `expect`. The finding is there if a cell differs.
     std::optional<Finding> compare(int buffer, BufferResult& result);
+    /// The cells that compare() has found to differ.
+    BufferReader mismatches(int buffer) { return m_mismatches[buffer].reader(m_plan.buffers[buffer].layout); }
     /// Holds a buffer against what it held before the run. Its plan must say that it `isReadByOthers`.
     std::optional<Finding> findChange(int buffer) const;
 
@@ -58,6 +61,7 @@ private:
     ThreadTeam& m_team;
     const Supervision& m_supervision;
     std::mutex m_requestMutex; ///< A reader may be used by several threads, and the team by one.
+    std::map<int, CellMarks> m_mismatches;
     double m_deadline = 0;
     std::vector<std::vector<std::byte>> m_initial; ///< By buffer; kept only where something reads it.
 };

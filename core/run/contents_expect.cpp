@@ -225,6 +225,8 @@ std::optional<Finding> Contents::compare(int buffer, BufferResult& result) {
         const std::lock_guard lock(mutex);
         result.comparedCells += std::ranges::count(covered, 1);
         result.mismatches += std::ranges::count(differs, 1);
+        if (found.leaf)
+            m_mismatches[buffer].add(plan.layout, start, std::span(differs).first(count));
         firstMismatch = std::ranges::min(firstMismatch, found, {}, &Mismatch::index);
     };
     const std::int64_t step = elementsOfPiece(plan.layout);

@@ -1,10 +1,13 @@
 #include "expression/expression_meter.h"
 #include "plan/live_values.h"
+#include "plan/loop_facts.h"
 #include "platform/format.h"
+#include "run/interventions.h"
 #include "run/launcher.h"
 #include "run/run_history.h"
 #include "run/workload.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace kp {
@@ -56,6 +59,8 @@ public:
         copySymbols(m_plan, m_buffers, m_context.device);
         if (m_request.isFor<TimingRequest>())
             m_start.emplace(m_plan, m_request.program, m_context.device, m_buffers);
+        if (m_request.isLive && m_plan.loop.count > 1)
+            m_threadsOfIteration = threadsOfIteration(m_plan);
         noteLoop(report);
 
         Launcher launcher(m_plan, m_context.info, m_context.device, m_buffers, supervision, report);
@@ -75,8 +80,12 @@ public:
         const std::vector<std::int64_t>& frames = report.loop.frames;
         if (!frames.empty() && frames.back() != report.loop.iterations)
             keepFrame(report);
-        if (completed)
+        if (m_request.handover)
+            report.coverage.gaps.emplace_back("the loop went on from the buffers of an earlier run");
+        if (completed && !m_history.isPainted())
             compareResults(report);
+        else if (completed && std::ranges::any_of(report.buffers, &BufferResult::hasExpectation))
+            report.coverage.gaps.emplace_back("the buffers were painted, so they were not compared with expect");
     }
 
     Repetition repeat() override {
@@ -127,6 +136,8 @@ private:
     void noteLoop(Report& report) const {
         report.loop.mostIterations = m_plan.loop.count;
         report.loop.curves.until = m_plan.loop.until;
+        report.loop.curves.measureName = describeMeasure(m_request.setup.loop);
+        report.loop.curves.threadsOfIteration = m_threadsOfIteration;
     }
 
     void keepFrame(Report& report) {
@@ -143,11 +154,35 @@ private:
             if (std::optional<Finding> stall = launcher.stall())
                 shown.findings.push_back(std::move(*stall));
         };
+        if (m_passedUntil)
+            m_plan.loop.until = std::exchange(m_passedUntil, {});
+        // Only now, since the launches before the loop may set the buffers up.
+        if (m_request.handover && !std::exchange(m_hasPaused, true)) {
+            takeOverBuffers(m_context.handedOver, m_plan, m_buffers, m_context.device);
+            launcher.watchAnew();
+        }
         Resume resume = pauses.hold(report, [&] { keepFrame(report); }, complete);
+        while (resume.iterations == 0 && !resume.endsRun) {
+            takeUp(resume, launcher, report);
+            resume = pauses.hold(report, {}, complete);
+        }
+        takeUp(resume, launcher, report);
+        if (resume.passesUntil)
+            m_passedUntil = std::exchange(m_plan.loop.until, {});
+        return resume;
+    }
+
+    void takeUp(const Resume& resume, Launcher& launcher, Report& report) {
         if (resume.values)
             takeUp(*resume.values);
         noteLoop(report);
-        return resume;
+        bool hasPainted = false;
+        for (const Stroke& stroke : resume.strokes)
+            hasPainted |= paintBuffer(stroke, report.loop.iterations, m_plan, m_buffers, m_context.device, m_history);
+        if (hasPainted) {
+            launcher.watchAnew();
+            keepFrame(report); // In place of the one that was kept at this pause.
+        }
     }
 
     /// Values that do not make a sound plan are passed over, since they may be half typed.
@@ -159,6 +194,7 @@ private:
             return;
         m_plan.launches = std::move(plan.launches);
         m_plan.loop = std::move(plan.loop);
+        m_threadsOfIteration = threadsOfIteration(m_plan);
     }
 
     RunContext m_context;
@@ -168,6 +204,9 @@ private:
     Contents m_contents;
     RunHistory m_history;
     std::optional<StartingMemory> m_start;
+    std::optional<double> m_threadsOfIteration;
+    std::optional<double> m_passedUntil; ///< The loop's `until`, while Resume::passesUntil keeps it out of the plan.
+    bool m_hasPaused = false;
 };
 
 } // namespace

@@ -113,6 +113,11 @@ void Launcher::runLoop() {
     m_convergence.finish();
 }
 
+void Launcher::watchAnew() {
+    if (const std::optional<int> watched = m_plan.loop.watch)
+        m_device.copy(m_watch->before, m_buffers.address(*watched), m_plan.buffers[*watched].layout.storedBytes());
+}
+
 void Launcher::pauseIfDue(std::int64_t iteration) {
     if (!m_pauses)
         return;

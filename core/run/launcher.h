@@ -21,6 +21,8 @@ public:
     bool run(const std::function<void(const Progress&)>& onProgress = {}, const Pauses* pauses = nullptr,
              const std::function<Resume()>& pause = {});
     std::optional<Finding> stall() { return m_convergence.stall(); }
+    /// For a pause in which buffers were written. The next change is measured from what they hold now.
+    void watchAnew();
 
     /// How often each launch has been done, by LaunchPlan::number.
     const std::vector<std::int64_t>& launchCounts() const { return m_launchCounts; }

@@ -1,7 +1,7 @@
 #include "run/mismatch.h"
 
-#include "explain/explain.h"
 #include "expression/rounding_error.h"
+#include "model/cell_name.h"
 #include "model/wording.h"
 #include "platform/format.h"
 
@@ -11,10 +11,9 @@ namespace kp {
 
 namespace {
 
-/// "u[13].x (row 1, column 3)"
+/// "u[1][3].x"
 std::string nameOfCell(const BufferLayout& layout, const Mismatch& cell) {
-    return formatted("{}[{}]{}{}{}", layout.name, cell.index, cell.leaf->path.empty() ? "" : ".", cell.leaf->path,
-                     describePlace(layout, cell.index));
+    return cellName(layout.name, layout.shape, cell.index) + (cell.leaf->path.empty() ? "" : ".") + cell.leaf->path;
 }
 
 std::string hintFor(const Mismatch& first) {

@@ -67,13 +67,20 @@ void RunHistory::record(Report& report) {
     const std::optional<int> watched = m_plan.loop.watch;
     if (frame.empty() || (watched && !frame.contains(m_plan.buffers[*watched].layout.name)))
         return;
-    if (watched && !m_plan.buffers[*watched].expect.empty()) {
+    if (watched && !m_plan.buffers[*watched].expect.empty() && !m_isPainted) {
         const std::string& name = m_plan.buffers[*watched].layout.name;
         remembered(m_expected, m_contents.expected(*watched));
         report.loop.curves.error.push_back({report.loop.iterations, frame.at(name).distanceTo(m_expected.at(name))});
     }
     m_timeline.add(report.loop.iterations, std::move(frame));
     report.loop.frames = m_timeline.iterations();
+}
+
+void RunHistory::notePainting(int buffer, std::int64_t iterations) {
+    m_isPainted = true;
+    if (!m_changes[buffer] && m_plan.buffers[buffer].layout.denseBytes() <= mostFrameBytes)
+        m_unpainted.emplace(buffer, Unpainted{StoredBuffer(m_buffers.reader(buffer)), iterations});
+    m_changes[buffer] = true;
 }
 
 Frame RunHistory::keepBuffers() const { return takeFrame(watchedFirst(false), 2 * mostFrameBytes); }
@@ -97,6 +104,7 @@ BufferReader RunHistory::reader(int buffer, const BufferRef& wanted) {
     case BufferRef::Version::Now: break;
     case BufferRef::Version::Initial: return remembered(m_initial, m_contents.initial(buffer));
     case BufferRef::Version::Expected: return remembered(m_expected, m_contents.expected(buffer));
+    case BufferRef::Version::Mismatches: return m_contents.mismatches(buffer);
     case BufferRef::Version::PreviousRun:
         if (!previous(buffer))
             throw InputError(formatted("no buffer like {} was kept from the previous run", wanted.name));
@@ -107,6 +115,9 @@ BufferReader RunHistory::reader(int buffer, const BufferRef& wanted) {
             throw InputError(formatted("no frame was kept after {}", counted(wanted.iterations, "iteration")));
         if (const auto kept = frame->find(wanted.name); kept != frame->end())
             return kept->second.reader();
+        if (const auto unpainted = m_unpainted.find(buffer);
+            unpainted != m_unpainted.end() && wanted.iterations < unpainted->second.until)
+            return unpainted->second.contents.reader();
         if (m_changes[buffer])
             throw InputError(formatted("{} is not on the timeline, since a frame holds at most {} MiB", wanted.name,
                                        mostFrameBytes >> 20));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspect/stroke.h"
 #include "model/program.h"
 #include "model/setup.h"
 #include "model/stepping.h"
@@ -20,6 +21,12 @@ struct TimingRequest {
 /// Asks for SimulatorTuning::inOtherOrder.
 struct OtherOrderRequest {};
 
+/// Asks for the loop of a live run to begin with buffers of the run before it, in place of the set-up's.
+struct Handover {
+    std::optional<std::int64_t> frame; ///< Of that run; without one, the buffers as it has left them.
+    bool isRepeated = false;           ///< Takes what that run was handed itself, in order to replay it.
+};
+
 struct RunRequest {
     Setup setup;
     Program program;            ///< Compiled for `device`.
@@ -31,6 +38,7 @@ struct RunRequest {
     bool timeoutPerLaunch = false; ///< As in the window; else it limits the whole run.
     /// A loop then pauses before its first iteration, and the run keeps frames and the previous run's buffers.
     bool isLive = false;
+    std::optional<Handover> handover;
 
     /// What the run is for beside its results. A StepCommand says how far it goes before the stepper first pauses it.
     /// Stepping, tracing and another order need the simulator with its checks.
@@ -47,12 +55,14 @@ struct RunRequest {
 
 /// How a paused run goes on. It pauses again after the first iteration that reaches one of the limits.
 struct Resume {
-    std::int64_t iterations = INT64_MAX;
+    std::int64_t iterations = INT64_MAX; ///< With 0, a set-up's loop only takes the strokes, and pauses again.
     double seconds = INFINITY;
     /// To replace the set-up's values, where that changes nothing but the launches and the loop.
     std::optional<std::vector<NamedExpr>> values;
     bool endsRun = false;
     std::optional<StepCommand> step; ///< After a pause of the stepper.
+    std::vector<Stroke> strokes;     ///< To paint before a set-up's loop goes on.
+    bool passesUntil = false;        ///< Up to the next pause, the loop goes on even if it has converged.
 };
 
 } // namespace kp

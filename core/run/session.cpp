@@ -103,6 +103,16 @@ public:
     void follow(const State& earlier) {
         if (earlier.m_hasBuffers)
             m_previousRun = earlier.m_workload->keepBuffers();
+        const std::optional<Handover>& handover = m_request.handover;
+        if (handover && handover->isRepeated) {
+            m_handedOver = earlier.m_handedOver;
+        } else if (handover && earlier.m_hasBuffers) {
+            const auto version = handover->frame ? BufferRef::Version::Frame : BufferRef::Version::Now;
+            for (const BufferResult& buffer : earlier.m_workload->describeBuffers()) {
+                const std::string& name = buffer.layout.name;
+                m_handedOver.emplace(name, earlier.m_workload->buffer({name, version, handover->frame.value_or(0)}));
+            }
+        }
     }
 
     const DeviceInfo& device() const { return m_info; }
@@ -117,6 +127,10 @@ private:
 
     void execute(Plan plan, const RunControl& control, Report& report) {
         const Setup& setup = m_request.setup;
+        if (m_request.handover && m_handedOver.empty())
+            throw FindingError({.kind = FindingKind::DeviceError,
+                                .message = "the buffers that the loop was to go on from are gone",
+                                .hint = "run it again from the start"});
         if (isOnGpu() && m_request.checks && m_info.hasWatchdog && !setup.program)
             warnOfWatchdog(m_request, plan, m_info, m_team, control.stop, report);
 
@@ -136,7 +150,8 @@ private:
             m_supervision.onLaunch = [this](const LaunchPlace& place) { m_watcher->place = place; };
 
         const RunContext context{
-            m_request, m_info, *m_device, m_team, m_supervision, m_previousRun, [this] { return openDevice(); }};
+            m_request,   m_info, *m_device, m_team, m_supervision, m_previousRun, [this] { return openDevice(); },
+            m_handedOver};
         m_workload = setup.program ? makeProgramWorkload(context) : makeLaunchWorkload(context, std::move(plan));
         m_hasBuffers = true;
         m_workload->run(control, pauses, report);
@@ -209,6 +224,7 @@ private:
     DeviceInfo m_info;
     ThreadTeam m_team;
     Frame m_previousRun;
+    Frame m_handedOver;
     std::unique_ptr<Watcher> m_watcher;
     std::unique_ptr<Device> m_device;
     Supervision m_supervision;

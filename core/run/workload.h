@@ -20,6 +20,7 @@ struct RunContext {
     Supervision& supervision;
     const Frame& previousRun;                            ///< The buffers that the run before this one left.
     std::function<std::unique_ptr<Device>()> openDevice; ///< Gives a fresh device like `device`.
+    const Frame& handedOver;                             ///< See RunRequest::handover.
 };
 
 /// A run that was done once more, in order to time it.

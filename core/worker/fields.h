@@ -87,15 +87,20 @@ KERNELPAD_FIELDS(LineProfile, line, instructions, threadInstructions, branches, 
 KERNELPAD_FIELDS(Profile, lines, isWhole)
 KERNELPAD_FIELDS(Timing, milliseconds, bytesMoved, launchMilliseconds)
 
+KERNELPAD_FIELDS(CellRun, first, count, step)
+KERNELPAD_FIELDS(Ink, element, leaf)
+KERNELPAD_FIELDS(Stroke, layout, cells, ink)
+KERNELPAD_FIELDS(Handover, frame, isRepeated)
+
 KERNELPAD_FIELDS(TimingRequest, mostRuns)
-KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, timeoutSeconds, timeoutPerLaunch, isLive, purpose,
-                 standardInput, deviceIsAutomatic, readOnlyBuffers)
-KERNELPAD_FIELDS(Resume, iterations, seconds, values, endsRun, step)
+KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, timeoutSeconds, timeoutPerLaunch, isLive, handover,
+                 purpose, standardInput, deviceIsAutomatic, readOnlyBuffers)
+KERNELPAD_FIELDS(Resume, iterations, seconds, values, endsRun, step, strokes, passesUntil)
 KERNELPAD_FIELDS(Progress, fraction, elapsedSeconds, secondsLeft, iteration, measure)
 KERNELPAD_FIELDS(BufferLayout, name, type, shape, pitch)
 KERNELPAD_FIELDS(BufferResult, layout, comparedCells, mismatches, hasExpectation, hasPreviousRun)
 KERNELPAD_FIELDS(CurvePoint, iterations, value)
-KERNELPAD_FIELDS(Curves, measure, error, until)
+KERNELPAD_FIELDS(Curves, measure, error, until, measureName, threadsOfIteration, millisecondsOfIteration)
 KERNELPAD_FIELDS(LaunchSummary, kernel, grid, block, sharedBytes, evaluated)
 KERNELPAD_FIELDS(RecordedLaunch, line, times, setup)
 KERNELPAD_FIELDS(WrittenFile, name, bytes)
@@ -112,7 +117,7 @@ KERNELPAD_FIELDS(Report, findings, launches, buffers, output, notes, coverage, p
                  program, times, product)
 
 KERNELPAD_FIELDS(BufferRef, name, version, iterations)
-KERNELPAD_FIELDS(Region, rowLength, firstRow, firstColumn, rows, columns)
+KERNELPAD_FIELDS(Region, rowLength, firstRow, firstColumn, rows, columns, axis)
 KERNELPAD_FIELDS(Axis, low, high, isLog)
 KERNELPAD_FIELDS(ValueRange, mode, isLog, low, high)
 KERNELPAD_FIELDS(PictureQuery, region, leaf, maxWidth, maxHeight, range, withHistogram, withExtremes)

@@ -1,11 +1,11 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Test)
 
 add_executable(gui_tests)
 add_folder(gui_tests .)
 target_include_directories(gui_tests PRIVATE ..)
 # The tests wait for workers and compute nothing, and they build in half the time without the optimiser.
 target_compile_options(gui_tests PRIVATE -O0)
-target_link_libraries(gui_tests PRIVATE kernelpad_gui Qt6::Test GTest::gtest)
+target_link_libraries(gui_tests PRIVATE kernelpad_gui Qt6::Svg Qt6::Test GTest::gtest)
 target_compile_definitions(gui_tests PRIVATE KERNELPAD_PATH="$<TARGET_FILE:kernelpad>"
                            MOCK_DRIVER_PATH="$<TARGET_FILE:mock_driver>" KERNELPAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(gui_tests kpad kernelpad mock_driver)

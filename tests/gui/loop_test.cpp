@@ -172,7 +172,7 @@ TEST_F(Loop, SaysWhereItBlewUp) {
     load(QString(adding).replace("+= step", "= threadIdx.x == 6 ? 1e20f * (u[6] + 1) : 0").toStdString());
     run();
     EXPECT_TRUE(widget("whyNotConverged").isVisible());
-    EXPECT_TRUE(contains(textOf("whyNotConverged"), "u[6] (row 1, column 2)"));
+    EXPECT_TRUE(contains(textOf("whyNotConverged"), "u[1][2]"));
 }
 
 TEST_F(Loop, SavesItsPlotAndItsFrames) {

@@ -1,16 +1,17 @@
+#include "picture_test.h"
 #include "results/buffer_model.h"
-#include "results/picture_view.h"
-#include "window_test.h"
+#include "results/profile_plot.h"
 
 #include <QClipboard>
 #include <QScrollBar>
+#include <QSpinBox>
 #include <QTableView>
 #include <QtTest/qtestmouse.h>
 
 namespace kp::gui {
 namespace {
 
-class Views : public WindowTest {
+class Views : public PictureTest {
 protected:
     /// Runs `body` with a thread for each cell `u[i]` of a 16 x 32 grid, in blocks of 16 x 4.
     void runWith(const std::string& body, const std::string& buffer, const std::string& type = "float") {
@@ -22,25 +23,8 @@ protected:
         ASSERT_FALSE(tab->runner.outcome()->report.buffers.empty());
     }
 
-    PictureView& shown(const QString& name = "heatMap") {
-        auto& view = find<PictureView>(name);
-        waitUntil([&] { return view.isVisible() && view.isCurrent(); }, "the picture");
-        return view;
-    }
-
-    QPoint centreOf(std::int64_t row, std::int64_t column) {
-        return shown().areaOf(shown().slice().regionBetween({row, column}, {row, column})).center().toPoint();
-    }
-
     QRgb colourOf(std::int64_t row, std::int64_t column) {
         return shown().grab().toImage().pixel(centreOf(row, column));
-    }
-
-    void option(const QString& text) { choose(text, "viewOptions"); }
-
-    void goTo(const QString& index) {
-        press("Ctrl+G");
-        enter("prompt", index);
     }
 
     QString copied() {
@@ -236,6 +220,88 @@ TEST_F(Views, CellsThatWereNeverWrittenStandOut) {
     goTo("511");
     waitForText("pointedCell", "u[15][31] was never written");
     EXPECT_EQ(tableData(15, 31), "–");
+}
+
+TEST_F(Views, CellsThatDifferFromExpectAreMarkedAndAKeyGoesThroughThem) {
+    runWith("u[i] = i == 37 || i == 500 ? -1 : i == 38 ? 38.01f : i;",
+            "shape = [16, 32], expect = 'i', tolerance = 0.001");
+    EXPECT_TRUE(contains(problems().join(' '), "u[1][5] is -1"));
+    EXPECT_EQ(shown().scene()->whole.mismatchedPixels, (std::vector<std::int64_t>{37, 500}));
+    EXPECT_TRUE(contains(textOf("statistics"), "2 not as expected"));
+    const auto hasRedIn = [this](int row, int column) {
+        const QImage image =
+            shown()
+                .grab(shown().areaOf(shown().slice().regionBetween({row, column}, {row, column})).toRect())
+                .toImage();
+        const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / sizeof(QRgb));
+        return std::ranges::any_of(pixels, [](QRgb pixel) { return qRed(pixel) > 200 && qGreen(pixel) < 100; });
+    };
+    EXPECT_TRUE(hasRedIn(1, 5));
+    EXPECT_FALSE(hasRedIn(8, 8));
+    option("Mark cells that differ from expect");
+    EXPECT_FALSE(hasRedIn(1, 5));
+    option("Mark cells that differ from expect");
+
+    for (const auto& [keys, told] : {std::pair{"Ctrl+E", "u[1][5] = -1, but 37 is expected"},
+                                     {"Ctrl+E", "u[15][20]"},
+                                     {"Ctrl+E", "u[1][5]"},
+                                     {"Ctrl+Shift+E", "u[15][20]"}}) {
+        press(keys);
+        waitForText("pointedCell", told);
+    }
+    EXPECT_EQ(tableData(1, 5, BufferModel::isMismatchRole), true);
+    EXPECT_EQ(tableData(1, 6, BufferModel::isMismatchRole), false) << "it is within the tolerance";
+}
+
+TEST_F(Views, ACubeOpensInItsMiddleAndIsSlicedAlongAnyAxis) {
+    runWith("", "shape = [5, 6, 9], init = '100 * z + 10 * y + x'");
+    EXPECT_EQ(cell(1, 7), "217");
+    pick("sliceAxis", "y");
+    EXPECT_EQ(cell(4, 8), "438");
+    pick("sliceAxis", "x");
+    EXPECT_EQ(cell(3, 5), "354");
+    click("showHeatMap");
+    EXPECT_EQ(shown().picture().width, 6);
+    QTest::mouseClick(&shown(), Qt::LeftButton, {}, centreOf(1, 2));
+    waitForText("pointedCell", "u[1][2][4] = 124");
+    goTo("u[4][0][7]");
+    EXPECT_EQ(find<QSpinBox>("shownLayer").value(), 7);
+    press("PgUp");
+    press("Shift+Right");
+    EXPECT_EQ(copied(), "408\t418\n");
+}
+
+TEST_F(Views, ShowsAProfileAlongALineThatIsDrawn) {
+    runWith("u[i] = i;", "shape = [16, 32]");
+    const auto profile = [this] { return dynamic_cast<ProfilePlot&>(shown("profilePlot")).points(); };
+    click("showProfile");
+    EXPECT_EQ(profile().front().value, 8 * 32);
+    option("Along a line that you draw");
+    drag({{10, 2}, {4, 8}});
+    ASSERT_EQ(profile().size(), 7);
+    EXPECT_EQ(profile()[1].value, 9 * 32 + 3);
+    click("showHeatMap");
+    goTo("3, 5");
+    option("Along this column");
+    EXPECT_EQ(profile().back().value, 15 * 32 + 5);
+}
+
+TEST_F(Views, DrawsTheGradientAndASurfaceThatADragTurns) {
+    runWith("u[i] = i % 32;", "shape = [16, 32]");
+    const QImage plain = shown().grab().toImage();
+    option("Arrows of the gradient");
+    const Segment arrow = shown().scene()->whole.arrows.at(0);
+    EXPECT_TRUE(arrow.x2 > arrow.x1 && arrow.y2 == arrow.y1);
+    EXPECT_NE(shown().grab().toImage(), plain);
+
+    click("showSurface");
+    PictureView& surface = shown("surface");
+    const QImage before = surface.grab().toImage();
+    EXPECT_NE(before.pixel(before.rect().center()), before.pixel(1, 1));
+    QTest::mousePress(&surface, Qt::LeftButton, {}, {100, 100});
+    QTest::mouseMove(&surface, {160, 110});
+    QTest::mouseRelease(&surface, Qt::LeftButton, {}, {160, 110});
+    EXPECT_NE(surface.grab().toImage(), before);
 }
 
 } // namespace

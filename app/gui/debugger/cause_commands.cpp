@@ -79,7 +79,7 @@ QString CauseCommands::whyNotTraceable() const {
         return "The playground has been edited; run it again first";
     if (m_tab.runner.stepperStop())
         return "Let the stepper's run end first";
-    return outcome->changes.empty() ? "" : "A value was changed during this run; run it again first";
+    return outcome->isUntouched() ? "" : "A value or a buffer was changed during this run; run it again first";
 }
 
 void CauseCommands::trace(const std::string& buffer, std::int64_t cell, const std::string& map) {

@@ -42,6 +42,12 @@ struct EndedRun {
     Setup setup; ///< As it began.
     std::vector<ValueChange> changes;
     std::vector<RunValue> numbers;
+    bool isLive = false;
+    bool isPainted = false;
+    bool wasHandedOver = false; ///< It began with the buffers of the run before it.
+
+    /// Whether its set-up alone would give the same buffers again.
+    bool isUntouched() const { return changes.empty() && !isPainted && !wasHandedOver; }
 };
 
 } // namespace kp::gui

@@ -9,9 +9,9 @@ constexpr double frameSeconds = 1.0 / 32;
 
 /// A converging loop changes less and less, so it speeds up: each second doubles its iterations. Any other loop is
 /// spread over 20 seconds.
-double speedToFollow(const Report& report) {
+double speedToFollow(const Report& report, std::int64_t paintedAfter) {
     constexpr double slowest = 30;
-    return std::max(slowest, report.loop.curves.until ? 0.7 * static_cast<double>(report.loop.iterations)
+    return std::max(slowest, report.loop.curves.until ? 0.7 * static_cast<double>(report.loop.iterations - paintedAfter)
                                                       : static_cast<double>(report.loop.mostIterations) / 20);
 }
 
@@ -48,10 +48,15 @@ void Pacer::begin(bool isWatched) {
     m_sinceResume.start();
 }
 
-void Pacer::rest(const Report& report) {
+void Pacer::rest(const Report& report, std::int64_t paintedAfter) {
     m_isResting = true;
-    m_automaticSpeed = m_isWatched ? speedToFollow(report) : INFINITY;
+    m_automaticSpeed = m_isWatched ? speedToFollow(report, paintedAfter) : INFINITY;
     schedule();
+}
+
+void Pacer::interrupt() {
+    m_isResting = false;
+    m_timer.stop();
 }
 
 void Pacer::end() {

@@ -25,8 +25,11 @@ public:
     void step();
 
     void begin(bool isWatched);
-    /// The loop waits for due().
-    void rest(const Report& report);
+    /// The loop waits for due(). It was last painted after `paintedAfter` iterations, and is followed slowly from
+    /// there.
+    void rest(const Report& report, std::int64_t paintedAfter);
+    /// The loop is busy with something else, and will rest again.
+    void interrupt();
     bool isResting() const { return m_isResting; }
     void end();
 

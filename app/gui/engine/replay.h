@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ended_run.h"
+#include "engine/painting.h"
 #include "worker/client.h"
 
 // A loop goes on from a moment in its past by being run again up to there. That is exact, whatever a frame lacks.
@@ -10,9 +11,10 @@ namespace kp::gui {
 struct Replay {
     std::vector<std::int64_t> frames; ///< Ends with that one.
     std::vector<ValueChange> changes;
+    std::vector<TimedStroke> strokes;
 };
 
-Replay replayUpTo(const EndedRun& run, std::int64_t iterations);
+Replay replayUpTo(const EndedRun& run, std::int64_t iterations, std::vector<TimedStroke> strokes);
 
 /// Puts the curves of `earlier` in front of those of `report`, which follows it.
 void joinCurves(Report& report, Curves earlier);

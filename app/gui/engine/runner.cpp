@@ -68,6 +68,11 @@ void Runner::clearEarlierRuns() {
     Q_EMIT stateChanged();
 }
 
+void Runner::nameRun(int colour, std::string name) {
+    m_earlierRuns.rename(colour, std::move(name));
+    Q_EMIT stateChanged();
+}
+
 const StepperStop* Runner::stepperStop() const {
     return m_state == State::Running && m_outcome ? m_outcome->report.stop() : nullptr;
 }
@@ -76,7 +81,7 @@ void Runner::startSpecial(std::function<void(RunRequest&)> adjust) {
     stop();
     m_adjustNextRun = std::move(adjust);
     if (m_state == State::Idle)
-        begin(false);
+        begin(false, {});
     else
         m_nextRunIsHeld = false;
 }
@@ -111,11 +116,11 @@ void Runner::goOnWithoutEdits() {
     m_pacer.setHeld(false);
 }
 
-void Runner::restart() { begin(false); }
+void Runner::restart() { begin(false, {}); }
 
 void Runner::reset() {
     m_shownFrame.reset();
-    begin(true);
+    begin(true, {});
 }
 
 void Runner::step() {
@@ -125,13 +130,15 @@ void Runner::step() {
         showFrame(*std::ranges::upper_bound(m_outcome->report.loop.frames, *m_shownFrame));
     } else if (m_state != State::Stopping) {
         if (m_state == State::Idle)
-            begin(true);
+            begin(true, {});
         if (m_state != State::Idle)
             m_pacer.step();
     }
 }
 
-void Runner::begin(bool held) {
+void Runner::begin(bool held, Outset outset) {
+    m_outset = outset;
+    m_handsOverAtPause = false;
     if (m_state == State::Running || m_state == State::Stopping) {
         stop();
         m_nextRunIsHeld = held;
@@ -220,7 +227,7 @@ void Runner::launch() {
     if (m_adjustNextRun) {
         request.isLive = false;
         std::exchange(m_adjustNextRun, nullptr)(request);
-    } else if (request.isLive && !m_breakpoints.empty()) {
+    } else if (request.isLive && !m_breakpoints.empty() && !m_outset.replaysTo && !m_outset.handsOver) {
         request.isLive = false;
         moveToSimulator(request);
         request.purpose = StepCommand{.breakpoints = m_breakpoints};
@@ -228,13 +235,8 @@ void Runner::launch() {
     const DeviceInfo* device = m_devices.all().find(request.device);
     EndedRun outcome = labelRun(m_document, request, m_liveCheck.check());
     outcome.device = device ? *device : m_devices.current();
-    Replay replay;
-    if (request.isLive && m_shownFrame > 0 && loopCanFollow()) {
-        replay = replayUpTo(*m_outcome, *m_shownFrame);
-        outcome.setup = request.setup = m_launched.setup;
-        outcome.changes = replay.changes;
-        outcome.numbers = m_launched.numbers;
-    }
+    outcome.isLive = request.isLive;
+    const Replay replay = chooseOutset(request, outcome);
     m_documentWasReplaced = false;
     dropOutcome();
     m_launched = outcome;
@@ -268,8 +270,10 @@ Runner::OnProgress Runner::progressRelay() {
 
 void Runner::resume(Resume how) {
     how.endsRun = m_state == State::Stopping;
-    if (!how.endsRun && !how.step)
+    if (!how.endsRun && !how.step) {
         takeUpValues(how);
+        takeUpPainting(how);
+    }
     m_worker.ask(
         this, [how, onProgress = progressRelay()](WorkerClient& client) { return client.resume(how, onProgress); },
         [this](Report report) { receive(std::move(report)); },
@@ -312,10 +316,17 @@ void Runner::receive(Report report) {
         // What the views ask for now is served before the loop goes on.
         Q_EMIT buffersChanged();
     }
-    if (m_state == State::Stopping)
+    if (m_state == State::Stopping) {
         resume({});
-    else if (!m_outcome->report.stop())
-        m_pacer.rest(m_outcome->report);
+    } else if (!m_outcome->report.stop()) {
+        if (m_handsOverAtPause)
+            m_pacer.setHeld(true);
+        m_pacer.rest(m_outcome->report, m_painting.lastGiven());
+        if (m_handsOverAtPause)
+            goOnFromBuffers();
+        else if (!m_shownFrame)
+            offerPainting();
+    }
 }
 
 void Runner::launchSeries(RunRequest request) {
@@ -352,6 +363,9 @@ void Runner::fail(EndedRun outcome, const WorkerFailure& failure) {
 }
 
 void Runner::finish(EndedRun outcome) {
+    // A loop may end just as the user paints, or asks it to go on with other code.
+    const bool endedByItself = isInLoop() && !outcome.report.stopped && !outcome.report.buffers.empty();
+    const bool handsOver = std::exchange(m_handsOverAtPause, false);
     m_insist.stop();
     m_sizeUnderWay.clear();
     m_waitingFor.clear();
@@ -362,7 +376,11 @@ void Runner::finish(EndedRun outcome) {
     setState(State::Idle);
     Q_EMIT outcomeChanged();
     if (m_nextRunIsHeld)
-        begin(*std::exchange(m_nextRunIsHeld, {}));
+        begin(*std::exchange(m_nextRunIsHeld, {}), m_outset);
+    else if (endedByItself && handsOver)
+        goOnFromBuffers();
+    else if (endedByItself && m_painting.hasNewStrokes())
+        offerPainting();
 }
 
 void Runner::dropOutcome() {
@@ -377,6 +395,7 @@ void Runner::forget() {
     m_documentWasReplaced = true;
     dropOutcome();
     m_launched = {};
+    m_painting = {};
     Q_EMIT outcomeChanged();
 }
 

@@ -54,6 +54,24 @@ public:
     Pacer& pacer() { return m_pacer; }
     std::vector<PlottedRun> plottedRuns() const { return m_earlierRuns.with(outcome()); }
     void clearEarlierRuns();
+    /// See EarlierRuns::rename().
+    void nameRun(int colour, std::string name);
+
+    /// Empty where paint() does something.
+    QString whyNotPaintable() const;
+    /// While the user draws, all strokes are one step to undo, and the loop does not end by converging.
+    void setDrawing(bool isDrawing);
+    /// Paints a buffer at the time that the user is looking at. A loop that has ended goes on.
+    void paint(Stroke stroke);
+    const Painting& painting() const { return m_painting; }
+    bool canUndoPainting() const;
+    /// Takes the loop back to just before the last gesture.
+    void undoPainting();
+    bool canRedoPainting() const;
+    void redoPainting();
+    bool canGoOnFromBuffers() const;
+    /// Begins a run of the document as it is now, whose loop starts with the buffers that are shown.
+    void goOnFromBuffers();
 
     /// "n = 33" while awkward sizes are tried, else empty.
     const QString& sizeUnderWay() const { return m_sizeUnderWay; }
@@ -101,12 +119,27 @@ Q_SIGNALS:
     void outcomeChanged();
     /// The buffers have new contents and the same layouts: a live frame, or another place on the timeline.
     void buffersChanged();
+    void paintingChanged();
 
 private:
     using OnProgress = std::function<void(const Progress&)>;
 
+    /// Where the next run begins. With neither, it is the shown frame if that can be, and else the set-up's start.
+    struct Outset {
+        std::optional<std::int64_t> replaysTo;
+        bool handsOver = false;
+    };
+
     void setState(State state);
-    void begin(bool held);
+    void begin(bool held, Outset outset);
+    /// Whether outcome() is of a loop under way, or of a run that has ended, and no other run is on its way.
+    bool isAtRest() const;
+    bool canReplay() const;
+    /// Fits a run that is about to begin, and the painting, to m_outset.
+    Replay chooseOutset(RunRequest& request, EndedRun& run);
+    /// Sees to it that the loop gets the strokes that are due.
+    void offerPainting();
+    void takeUpPainting(Resume& how);
     bool hasLaunchedThisCode() const;
     bool loopCanFollow() const;
     OnProgress progressRelay();
@@ -142,6 +175,10 @@ private:
     EndedRun m_launched; ///< What the last run ran, without its report.
     std::optional<std::int64_t> m_shownFrame;
     std::optional<bool> m_nextRunIsHeld; ///< Set while the run under way makes room for another.
+    Outset m_outset;
+    bool m_handsOverAtPause = false;
+    Painting m_painting;
+    bool m_isDrawing = false;
     Pacer m_pacer;
     EarlierRuns m_earlierRuns;
     QElapsedTimer m_sinceMessages;

@@ -42,6 +42,14 @@ public:
                            Qt::AlignVCenter, qt(text));
     }
 
+    void drawTextUpwards(Point start, std::string_view text, std::uint32_t colour) override {
+        m_painter.save();
+        m_painter.translate(start.x, start.y);
+        m_painter.rotate(-90);
+        drawText({}, text, colour);
+        m_painter.restore();
+    }
+
     double widthOf(std::string_view text) const override { return m_painter.fontMetrics().horizontalAdvance(qt(text)); }
     double textHeight() const override { return m_painter.fontMetrics().height(); }
 
@@ -83,7 +91,18 @@ ConvergencePlot::ConvergencePlot(Runner& runner) : m_runner(runner) {
 
 QRectF ConvergencePlot::area() const {
     const QFontMetrics metrics = fontMetrics();
-    return QRectF(rect()).adjusted(metrics.horizontalAdvance("1e-10") + 10, 10, -16, -metrics.height() - 6);
+    const int line = metrics.height();
+    return QRectF(rect()).adjusted(line + metrics.horizontalAdvance("1e-10") + 8, 10, -16, -2 * line - 6);
+}
+
+void ConvergencePlot::setAbscissa(Abscissa abscissa) {
+    m_abscissa = abscissa;
+    update();
+}
+
+const Curves* ConvergencePlot::presentCurves() const {
+    const EndedRun* present = m_runner.outcome();
+    return present && m_abscissa.stepOf(present->report.loop.curves) ? &present->report.loop.curves : nullptr;
 }
 
 Plot ConvergencePlot::plotOf(const std::vector<PlottedRun>& runs) const {
@@ -92,7 +111,10 @@ Plot ConvergencePlot::plotOf(const std::vector<PlottedRun>& runs) const {
     for (const PlottedRun& run : runs)
         plotted.push_back(styled(run, &run == &runs.back()));
     const QRectF frame = area();
-    return {std::move(plotted), {frame.left(), frame.top(), frame.right(), frame.bottom()}, m_runner.isInLoop()};
+    return {std::move(plotted),
+            {frame.left(), frame.top(), frame.right(), frame.bottom()},
+            m_abscissa,
+            m_runner.isInLoop()};
 }
 
 void ConvergencePlot::paintEvent(QPaintEvent* /*event*/) {
@@ -109,32 +131,39 @@ void ConvergencePlot::paintEvent(QPaintEvent* /*event*/) {
     PainterSurface surface(painter);
     plot.draw(surface,
               {.text = colours().dim.rgba(), .grid = colours().hover.rgba(), .frame = colours().border.rgba()});
-    for (const auto& [iterations, colour] :
-         {std::pair{m_pointedAt, colours().border}, {m_runner.shownFrame(), colours().text}}) {
-        const double x = plot.xOf(static_cast<double>(iterations.value_or(0)));
-        if (iterations)
-            surface.drawSegment({x, area().top()}, {x, area().bottom()}, {colour.rgba()});
-    }
-    paintLegend(painter, runs);
+    const auto mark = [&](double x, const QColor& colour) {
+        surface.drawSegment({x, area().top()}, {x, area().bottom()}, {colour.rgba()});
+    };
+    if (m_pointedAt)
+        mark(*m_pointedAt, colours().border);
+    if (m_runner.shownFrame() && presentCurves())
+        mark(plot.xOf(*presentCurves(), *m_runner.shownFrame()), colours().text);
+    paintLegend(painter, plot, runs);
 }
 
-void ConvergencePlot::paintLegend(QPainter& painter, const std::vector<PlottedRun>& runs) const {
-    const std::optional<std::int64_t> moment = m_pointedAt ? m_pointedAt : m_runner.shownFrame();
+void ConvergencePlot::paintLegend(QPainter& painter, const Plot& plot, const std::vector<PlottedRun>& runs) const {
+    std::optional<double> moment = m_pointedAt;
+    if (!moment && m_runner.shownFrame() && presentCurves())
+        moment = plot.xOf(*presentCurves(), *m_runner.shownFrame());
     std::vector<std::pair<QString, QPen>> entries;
-    const auto add = [&](const QString& name, const std::vector<CurvePoint>& curve, const QPen& pen) {
-        const QString value = moment ? valueAt(curve, *moment) : "";
+    const auto add = [&](const QString& name, const Curves& curves, const std::vector<CurvePoint>& curve,
+                         const QPen& pen) {
+        const QString value = !m_abscissa.stepOf(curves) ? "not known"
+                              : moment                   ? valueAt(curve, plot.iterationsAt(curves, *moment))
+                                                         : "";
         const int room = static_cast<int>(0.8 * area().width()) - 30 - fontMetrics().horizontalAdvance(value);
         entries.emplace_back(
             fontMetrics().elidedText(name, Qt::ElideMiddle, room) + (value.isEmpty() ? "" : ": " + value), pen);
     };
-    const EndedRun* present = m_runner.outcome();
+    const bool isAlone = runs.size() == 1 && m_runner.outcome();
     for (const PlottedRun& run : runs)
-        add(runs.size() == 1 && present ? qt(present->measureName) : qt(run.name), run.curves->measure,
+        add(qt(isAlone && !run.isNamed ? measureLabelOf(*run.curves) : run.name), *run.curves, run.curves->measure,
             penOf(styled(run).measurePen()));
     if (const PlottedRun& last = runs.back(); !last.curves->error.empty())
-        add("error against expect", last.curves->error, penOf(styled(last).errorPen()));
-    if (m_pointedAt)
-        entries.emplace_back(QString("at iteration %1").arg(*m_pointedAt), Qt::NoPen);
+        add(qt(errorLabel), *last.curves, last.curves->error, penOf(styled(last).errorPen()));
+    if (m_pointedAt && presentCurves())
+        entries.emplace_back(QString("at iteration %1").arg(plot.iterationsAt(*presentCurves(), *m_pointedAt)),
+                             Qt::NoPen);
 
     const int line = fontMetrics().height();
     int width = 0;
@@ -160,9 +189,9 @@ void ConvergencePlot::mouseMoveEvent(QMouseEvent* event) {
     const std::vector<PlottedRun> runs = m_runner.plottedRuns();
     if (runs.empty())
         return;
-    m_pointedAt = plotOf(runs).iterationsAt(event->position().x());
-    if (event->buttons() & Qt::LeftButton)
-        m_runner.showFrame(*m_pointedAt);
+    m_pointedAt = std::max(area().left(), std::min(event->position().x(), area().right()));
+    if (event->buttons() & Qt::LeftButton && presentCurves())
+        m_runner.showFrame(plotOf(runs).iterationsAt(*presentCurves(), *m_pointedAt));
     update();
 }
 

@@ -14,6 +14,8 @@ class ConvergencePlot : public QWidget {
 public:
     explicit ConvergencePlot(Runner& runner);
 
+    void setAbscissa(Abscissa abscissa);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -23,10 +25,13 @@ protected:
 private:
     QRectF area() const;
     Plot plotOf(const std::vector<PlottedRun>& runs) const;
-    void paintLegend(QPainter& painter, const std::vector<PlottedRun>& runs) const;
+    /// Null where the present run has no curve on this abscissa.
+    const Curves* presentCurves() const;
+    void paintLegend(QPainter& painter, const Plot& plot, const std::vector<PlottedRun>& runs) const;
 
     Runner& m_runner;
-    std::optional<std::int64_t> m_pointedAt;
+    Abscissa m_abscissa;
+    std::optional<double> m_pointedAt; ///< The pointer's x.
 };
 
 } // namespace kp::gui

@@ -39,6 +39,7 @@ LoopBar::LoopBar(Tab& tab)
     : m_tab(tab), m_play(makeAction(this, "run", "&Pause or go on", "F6")),
       m_step(makeAction(this, "step", "Step one &iteration", "F7")),
       m_reset(makeAction(this, "reset", "Rese&t the loop", "Ctrl+Shift+F5")),
+      m_goOn(new QAction("Go on from these &buffers", this)),
       m_save(makeAction(this, "film", "Save the run as a GIF…", {})), m_timeline(new QSlider(Qt::Horizontal)),
       m_position(plainLabel()) {
     setProperty("role", "bottomBar");
@@ -62,6 +63,8 @@ LoopBar::LoopBar(Tab& tab)
     connect(m_play, &QAction::triggered, this, &LoopBar::playOrPause);
     connect(m_step, &QAction::triggered, &tab.runner, &Runner::step);
     connect(m_reset, &QAction::triggered, &tab.runner, &Runner::reset);
+    m_goOn->setToolTip("Run the playground as it is now, but start its loop with the buffers that are shown");
+    connect(m_goOn, &QAction::triggered, &tab.runner, &Runner::goOnFromBuffers);
     connect(m_save, &QAction::triggered, this, &LoopBar::askWhereToSave);
     connect(m_timeline, &QSlider::valueChanged, this,
             [this](int place) { m_tab.runner.showFrame(m_tab.runner.outcome()->report.loop.frames.at(place)); });
@@ -105,6 +108,7 @@ void LoopBar::showState() {
     setVisible(hasLoop);
     for (QAction* action : {m_play, m_step, m_reset})
         action->setEnabled(hasLoop);
+    m_goOn->setEnabled(runner.canGoOnFromBuffers());
     m_save->setEnabled(outcome && frames.size() > 1 && !outcome->mainBuffer.empty());
     const bool isPlaying = runner.state() != Runner::State::Idle && !runner.pacer().isHeld();
     if (m_play->property("isPlaying").toBool() != isPlaying) {

@@ -16,7 +16,7 @@ public:
     explicit LoopBar(Tab& tab);
 
     /// For the Run menu.
-    QList<QAction*> loopActions() const { return {m_play, m_step, m_reset, m_save}; }
+    QList<QAction*> loopActions() const { return {m_play, m_step, m_reset, m_goOn, m_save}; }
     /// Writes the watched buffer's frames as a GIF.
     void saveAnimation(const QString& path);
 
@@ -30,6 +30,7 @@ private:
     QAction* m_play;
     QAction* m_step;
     QAction* m_reset;
+    QAction* m_goOn;
     QAction* m_save;
     QSlider* m_timeline;
     QLabel* m_position;

@@ -15,17 +15,23 @@ constexpr std::size_t mostTiles = 64;
 constexpr std::size_t mostTilesInView = 16;
 constexpr std::size_t mostLeavesShown = 16;
 
+/// For those who cannot tell the colour of a mismatch from that of a change.
+QVariant underlinedCodeFont() {
+    QFont font = codeFont();
+    font.setUnderline(true);
+    return font;
+}
+
 } // namespace
 
 BufferModel::BufferModel(ViewState& state, QObject* parent)
     : QAbstractTableModel(parent), m_state(state), m_fetcher(state, [this] { fetch(); }) {}
 
 bool BufferModel::followState() {
-    BufferSlice slice = m_state.hasBuffer()
-                            ? BufferSlice::forTable(m_state.layout, m_state.layer, m_state.options.foldWidth)
-                            : BufferSlice();
-    const bool isReshaped =
-        slice.layout.shape != m_slice.layout.shape || slice.region.rowLength != m_slice.region.rowLength;
+    BufferSlice slice = m_state.hasBuffer() ? BufferSlice::forTable(m_state.layout, m_state.axis, m_state.layer,
+                                                                    m_state.options.foldWidth)
+                                            : BufferSlice();
+    const bool isReshaped = !slice.hasGridOf(m_slice);
     if (isReshaped || slice.layout.name != m_slice.layout.name) {
         m_tiles.clear();
         m_wanted.clear();
@@ -93,8 +99,15 @@ QVariant BufferModel::dataOf(const CellBlock& block, std::size_t cell, int role)
     case Qt::DisplayRole: return isGap ? "–" : qt(block.text(cell, m_state.options.format, mostLeavesShown));
     case exactRole: return qt(block.text(cell, {.digits = 0}, block.leaves.size()));
     case hasChangedRole: return block.hasChanged(cell);
-    case Qt::BackgroundRole: return block.hasChanged(cell) ? QBrush(colours().warningWash) : QVariant();
+    case isMismatchRole: return block.isMismatch(cell);
+    case Qt::BackgroundRole:
+        if (block.isMismatch(cell))
+            return QBrush(colours().errorWash);
+        return block.hasChanged(cell) ? QBrush(colours().warningWash) : QVariant();
+    case Qt::FontRole: return block.isMismatch(cell) ? underlinedCodeFont() : QVariant();
     case Qt::ForegroundRole:
+        if (block.isMismatch(cell))
+            return QBrush(colours().error);
         if (isGap)
             return QBrush(colours().dim);
         return block.isFinite(cell) ? QVariant() : QBrush(colours().error);

@@ -20,7 +20,8 @@ public:
     enum Role {
         exactRole = Qt::UserRole, ///< A cell with all its digits, where the table may show fewer.
         isCurrentRole,            ///< False while a cell is missing, or shows what it held before.
-        hasChangedRole
+        hasChangedRole,
+        isMismatchRole
     };
 
     BufferModel(ViewState& state, QObject* parent);

@@ -13,18 +13,23 @@ namespace kp::gui {
 
 class BufferPicker;
 class BufferTable;
+class FigureCommands;
+class HeatMap;
+class PaintBar;
 class PictureView;
 class PromptBar;
 class Runner;
+struct FigureSource;
+struct Tab;
 
-/// One buffer of the run, as a heat map, a line plot or a table.
+/// One buffer of the run, as a heat map, a surface, a plot or a table.
 class BufferPanel : public QWidget {
     Q_OBJECT
 
 public:
-    enum class View { HeatMap, Plot, Table };
+    enum class View { HeatMap, Surface, Profile, Plot, Table };
 
-    BufferPanel(const Runner& runner, WorkerThread& worker);
+    explicit BufferPanel(Tab& tab);
     ~BufferPanel() override;
 
     /// The row that chooses what is shown. Whoever shows the panel places it.
@@ -33,6 +38,8 @@ public:
     QMenu& cellMenu() const { return *m_cellMenu; }
     PromptBar& prompt() const { return *m_prompt; }
     ViewState& state() { return m_state; }
+    FigureCommands& figures() const { return *m_figures; }
+    bool isPainting() const;
 
     /// Shows the runner's buffers as they are now, and `preferred` unless the user has chosen another.
     void follow(const std::string& preferred);
@@ -48,16 +55,20 @@ public:
     View view() const;
     /// Null while the table is in front.
     PictureView* pictureView() const;
+    const BufferSlice& shownSlice() const;
     bool offers(BufferRef::Version version) const;
 
     /// Selects a cell and brings it into view. Does nothing where there is no such cell.
     void reveal(const std::string& buffer, std::int64_t flatIndex, std::optional<View> inView = {});
     void scrollToCursor();
     void askForIndex();
+    /// In the buffer that is shown, or else in the first that has any.
+    void goToMismatch(bool forwards);
 
 Q_SIGNALS:
     /// A line for the footer: a cell's value, or how a command went.
     void told(const QString& text);
+    void paintingToggled();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -67,29 +78,42 @@ private:
     void chooseView(View chosen);
     void showChoice();
     Contents contentsOf(const std::string& buffer) const;
-    void keepPlaceFor(const BufferLayout& layout, std::int64_t layer);
+    void keepPlaceFor(const BufferLayout& layout, SliceAxis axis, std::int64_t layer);
     void showMessage(const QString& text);
     void showStatistics();
-    const BufferSlice& shownSlice() const;
+    void offerProfiles(QMenu& menu);
+    void showProfile(Spot from, Spot to);
+    void choosePencil();
+    FigureCommands* makeFigureCommands();
+    FigureSource figureSource() const;
+    /// What a key does in every view; empty for nothing.
+    std::function<void()> commandFor(const QKeyEvent& key, bool isInTable);
     void copy();
     void selectAll();
 
-    const Runner& m_runner;
+    Tab& m_tab;
+    Runner& m_runner;
     ViewState m_state;
     BufferPicker* m_picker;
     QWidget* m_controls;
     PromptBar* m_prompt;
     QStackedWidget* m_views;
     QLabel* m_message;
-    PictureView* m_heatMap;
+    HeatMap* m_heatMap;
+    PictureView* m_surface;
+    PictureView* m_profile;
     PictureView* m_plot;
     BufferTable* m_table;
     QLabel* m_statistics;
     QMenu* m_cellMenu;
+    PaintBar* m_paintBar;
+    FigureCommands* m_figures;
+    bool m_awaitsProfileLine = false; ///< The next drag on the heat map draws it.
     QMenu* m_optionsMenu = nullptr;
-    std::array<QToolButton*, 3> m_viewButtons{}; ///< By View.
+    std::array<QToolButton*, 5> m_viewButtons{}; ///< By View.
     std::optional<View> m_chosenView;
-    std::vector<std::int64_t> m_shapeOfPlace; ///< What the selection and the viewport belong to.
+    /// The shape and the axis that the selection, the viewport and the profile's line belong to.
+    std::pair<std::vector<std::int64_t>, SliceAxis> m_slicingOfPlace;
 };
 
 } // namespace kp::gui

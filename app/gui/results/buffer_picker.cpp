@@ -37,7 +37,8 @@ void setEntries(QComboBox& box, const QStringList& texts) {
 } // namespace
 
 BufferPicker::BufferPicker()
-    : m_names(new QComboBox), m_leaves(new QComboBox), m_layer(new QSpinBox), m_comparison(plainLabel()) {
+    : m_names(new QComboBox), m_leaves(new QComboBox), m_axis(new QComboBox), m_layer(new QSpinBox),
+      m_comparison(plainLabel()) {
     m_names->setObjectName("shownBuffer");
     m_names->setAccessibleName("Buffer");
     m_names->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -48,7 +49,9 @@ BufferPicker::BufferPicker()
     m_leaves->setMinimumWidth(48);
     m_layer->setObjectName("shownLayer");
     m_layer->setAccessibleName("Layer");
-    m_layer->setPrefix("z = ");
+    m_axis->setObjectName("sliceAxis");
+    m_axis->setAccessibleName("Axis to slice along");
+    m_axis->addItems({"z", "y", "x"}); // By SliceAxis.
     m_comparison->setObjectName("comparison");
     m_comparison->setIndent(4);
     m_comparison->installEventFilter(this);
@@ -57,7 +60,7 @@ BufferPicker::BufferPicker()
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(4);
-    for (QWidget* widget : QList<QWidget*>{m_names, m_leaves, m_layer, m_comparison})
+    for (QWidget* widget : QList<QWidget*>{m_names, m_leaves, m_axis, m_layer, m_comparison})
         row->addWidget(widget, widget == m_comparison ? 1 : 0);
 
     connect(m_names, &QComboBox::activated, this, [this] {
@@ -67,6 +70,10 @@ BufferPicker::BufferPicker()
     });
     connect(m_leaves, &QComboBox::activated, this, [this] {
         m_chosenLeaf = m_leaves->currentText();
+        Q_EMIT changed();
+    });
+    connect(m_axis, &QComboBox::activated, this, [this] {
+        showBuffer();
         Q_EMIT changed();
     });
     connect(m_layer, &QSpinBox::valueChanged, this, &BufferPicker::changed);
@@ -85,6 +92,12 @@ void BufferPicker::offer(const std::vector<BufferResult>& buffers, const std::st
     showBuffer();
 }
 
+void BufferPicker::forgetChoice() {
+    m_chosen.clear();
+    m_axis->setCurrentIndex(0);
+    m_slicing = {};
+}
+
 bool BufferPicker::showCell(const std::string& buffer, std::int64_t flatIndex) {
     const int index = m_names->findData(qt(buffer));
     if (index < 0 || flatIndex < 0 || flatIndex >= m_buffers[index].layout.elements())
@@ -94,7 +107,8 @@ bool BufferPicker::showCell(const std::string& buffer, std::int64_t flatIndex) {
     showBuffer();
     const BufferLayout& layout = m_buffers[index].layout;
     const QSignalBlocker blocker(m_layer);
-    m_layer->setValue(static_cast<int>(flatIndex / (layout.rows() * layout.columns())));
+    const BufferLayout turned = turnedLayout(layout, axis());
+    m_layer->setValue(static_cast<int>(turnedIndex(layout, axis(), flatIndex) / (turned.rows() * turned.columns())));
     Q_EMIT changed();
     return true;
 }
@@ -105,7 +119,11 @@ const BufferResult* BufferPicker::buffer() const {
     return m_buffers.empty() ? nullptr : &m_buffers.at(m_names->currentIndex());
 }
 
-std::int64_t BufferPicker::layer() const { return m_layer->value(); }
+SliceAxis BufferPicker::axis() const {
+    return buffer()->layout.shape.size() == 3 ? static_cast<SliceAxis>(m_axis->currentIndex()) : SliceAxis::Z;
+}
+
+std::int64_t BufferPicker::layer() const { return buffer()->layout.shape.size() == 3 ? m_layer->value() : 0; }
 
 std::optional<std::size_t> BufferPicker::leaf() const {
     if (m_leaves->currentText() == coloursEntry)
@@ -116,12 +134,19 @@ std::optional<std::size_t> BufferPicker::leaf() const {
 void BufferPicker::showBuffer() {
     const BufferResult& shown = *buffer();
     const QSignalBlocker blocker(m_layer);
-    if (const int last = static_cast<int>(std::min<std::int64_t>(shown.layout.layers() - 1, INT_MAX));
-        last != m_layer->maximum())
-        m_layer->setMaximum(last);
-    m_layer->setVisible(shown.layout.shape.size() > 2);
+    const bool hasLayers = shown.layout.shape.size() == 3;
+    // A new shape opens in its middle, since the outer layers are mostly its boundary.
+    if (const std::pair slicing(shown.layout.shape, axis());
+        hasLayers && std::exchange(m_slicing, slicing) != slicing) {
+        const std::int64_t layers = std::min<std::int64_t>(turnedLayout(shown.layout, axis()).layers(), INT_MAX);
+        m_layer->setMaximum(static_cast<int>(layers - 1));
+        m_layer->setValue(static_cast<int>(layers / 2));
+    }
+    m_axis->setVisible(hasLayers);
+    m_layer->setVisible(hasLayers);
     fitComparison();
-    setPlainToolTip(m_comparison, qt(describeMatch(shown)) + qt(". Compared: " + counted(shown.comparedCells, "cell")));
+    setPlainToolTip(m_comparison, qt(describeMatch(shown)) + qt(". Compared: " + counted(shown.comparedCells, "cell")) +
+                                      (shown.mismatches > 0 ? ". Ctrl+E goes to the next that differs." : ""));
     setStyleProperty(m_comparison, "role", shown.mismatches == 0 ? "good" : "error");
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspect/slicing.h"
 #include "model/report.h"
 
 #include <QWidget>
@@ -10,7 +11,7 @@ class QSpinBox;
 
 namespace kp::gui {
 
-/// Chooses a buffer, a component and a layer, and says whether the buffer matches its `expect`.
+/// Chooses a buffer, a component and a slice, and says whether the buffer matches its `expect`.
 class BufferPicker : public QWidget {
     Q_OBJECT
 
@@ -19,15 +20,18 @@ public:
 
     /// Keeps what the user chose where it can, and else takes `preferred`. There must be a buffer.
     void offer(const std::vector<BufferResult>& buffers, const std::string& preferred);
-    void forgetChoice() { m_chosen.clear(); }
+    void forgetChoice();
     /// As if the user had. Returns false where there is no such cell.
     bool showCell(const std::string& buffer, std::int64_t flatIndex);
     void stepLayer(int steps);
     /// Lists those of buffer(), which depend on the view: a table shows whole elements, and only a heat map colours.
     void listLeaves(bool isShown, bool withColours);
 
+    const std::vector<BufferResult>& buffers() const { return m_buffers; }
     /// Null before the first offer.
     const BufferResult* buffer() const;
+    /// Z, unless the buffer has three dimensions.
+    SliceAxis axis() const;
     std::int64_t layer() const;
     /// Nothing for the colours of a uchar3 or uchar4.
     std::optional<std::size_t> leaf() const;
@@ -45,10 +49,12 @@ private:
     std::vector<BufferResult> m_buffers;
     QComboBox* m_names;
     QComboBox* m_leaves;
+    QComboBox* m_axis;
     QSpinBox* m_layer;
     QLabel* m_comparison;
     QString m_chosen;
     QString m_chosenLeaf;
+    std::pair<std::vector<std::int64_t>, SliceAxis> m_slicing; ///< The shape and the axis that the layer is of.
 };
 
 } // namespace kp::gui

@@ -5,29 +5,31 @@
 namespace kp::gui {
 namespace {
 
-BufferSlice slice(BufferLayout layout, std::int64_t layer, std::int64_t foldWidth) {
+BufferSlice slice(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth) {
     const bool isFolded = layout.shape.size() == 1;
-    const std::int64_t columns = isFolded ? std::clamp<std::int64_t>(layout.columns(), 1, foldWidth) : layout.columns();
-    const std::int64_t rows = isFolded ? divideRoundingUp(layout.columns(), columns) : layout.rows();
-    return {
-        std::move(layout), layer, {.rowLength = columns, .firstRow = layer * rows, .rows = rows, .columns = columns}};
+    const BufferLayout turned = turnedLayout(layout, axis);
+    const std::int64_t columns = isFolded ? std::clamp<std::int64_t>(layout.columns(), 1, foldWidth) : turned.columns();
+    const std::int64_t rows = isFolded ? divideRoundingUp(layout.columns(), columns) : turned.rows();
+    return {std::move(layout),
+            layer,
+            {.rowLength = columns, .firstRow = layer * rows, .rows = rows, .columns = columns, .axis = axis}};
 }
 
 } // namespace
 
-BufferSlice BufferSlice::forTable(BufferLayout layout, std::int64_t layer, std::int64_t foldWidth) {
+BufferSlice BufferSlice::forTable(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth) {
     constexpr std::int64_t mostRows = 100'000;
     std::int64_t width = 10;
     while (layout.elements() / width > mostRows)
         width *= 10;
-    return slice(std::move(layout), layer, foldWidth > 0 ? foldWidth : width);
+    return slice(std::move(layout), axis, layer, foldWidth > 0 ? foldWidth : width);
 }
 
-BufferSlice BufferSlice::forPicture(BufferLayout layout, std::int64_t layer, std::int64_t foldWidth) {
+BufferSlice BufferSlice::forPicture(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth) {
     std::int64_t width = 32;
     while (width * width < 2 * layout.elements())
         width *= 2;
-    return slice(std::move(layout), layer, foldWidth > 0 ? foldWidth : width);
+    return slice(std::move(layout), axis, layer, foldWidth > 0 ? foldWidth : width);
 }
 
 std::int64_t BufferSlice::nearest(std::int64_t row, std::int64_t column) const {
@@ -41,7 +43,8 @@ Region BufferSlice::regionBetween(Cell one, Cell other) const {
             .firstRow = region.firstRow + std::min(one.row, other.row),
             .firstColumn = std::min(one.column, other.column),
             .rows = std::abs(one.row - other.row) + 1,
-            .columns = std::abs(one.column - other.column) + 1};
+            .columns = std::abs(one.column - other.column) + 1,
+            .axis = region.axis};
 }
 
 std::vector<Region> BufferSlice::regionsOf(const Selection& selection) const {
@@ -69,11 +72,9 @@ QString BufferSlice::columnLabel(std::int64_t column) const {
     return (isFolded() && region.rows > 1 ? "+" : "") + QString::number(column);
 }
 
-QString cellName(const BufferLayout& layout, std::int64_t flatIndex) {
-    QString subscripts;
-    for (std::size_t k = layout.shape.size(); k-- > 0; flatIndex /= layout.shape[k])
-        subscripts.prepend('[' + QString::number(flatIndex % layout.shape[k]) + ']');
-    return QString::fromStdString(layout.name) + subscripts;
+bool BufferSlice::hasGridOf(const BufferSlice& other) const {
+    return layout.shape == other.layout.shape && region.rowLength == other.region.rowLength &&
+           region.axis == other.region.axis;
 }
 
 } // namespace kp::gui

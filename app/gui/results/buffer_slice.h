@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/picture.h"
+#include "inspect/stroke.h"
 
 #include <QString>
 
@@ -15,27 +15,26 @@ struct Selection {
     bool operator==(const Selection&) const = default;
 };
 
-/// One layer of a buffer as rows and columns. A 1-D buffer is folded into rows.
+/// One layer of a buffer, along any of its axes, as rows and columns. A 1-D buffer is folded into rows.
 struct BufferSlice {
-    struct Cell {
-        std::int64_t row, column;
-    };
+    using Cell = Spot;
 
     BufferLayout layout;
     std::int64_t layer = 0;
     Region region;
 
     /// Without a `foldWidth`, folds by a power of ten, so that an index can be read off the headers.
-    static BufferSlice forTable(BufferLayout layout, std::int64_t layer, std::int64_t foldWidth);
+    static BufferSlice forTable(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth);
     /// Without one, folds by a power of two, so that warps and blocks line up.
-    static BufferSlice forPicture(BufferLayout layout, std::int64_t layer, std::int64_t foldWidth);
+    static BufferSlice forPicture(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth);
 
     bool isFolded() const { return layout.shape.size() == 1; }
     std::int64_t flatIndex(std::int64_t row, std::int64_t column) const {
-        return (region.firstRow + row) * region.rowLength + column;
+        return unturnedIndex(layout, region.axis, (region.firstRow + row) * region.rowLength + column);
     }
     Cell cellOf(std::int64_t flat) const {
-        return {flat / region.rowLength - region.firstRow, flat % region.rowLength};
+        const std::int64_t turned = turnedIndex(layout, region.axis, flat);
+        return {turned / region.rowLength - region.firstRow, turned % region.rowLength};
     }
     /// The last row of a folded buffer may be short.
     bool holds(std::int64_t row, std::int64_t column) const { return flatIndex(row, column) < layout.elements(); }
@@ -49,9 +48,11 @@ struct BufferSlice {
 
     QString rowLabel(std::int64_t row) const { return QString::number(isFolded() ? flatIndex(row, 0) : row); }
     QString columnLabel(std::int64_t column) const;
+    /// The coordinates that go down and across: "y" and "x".
+    QString rowTitle() const { return isFolded() ? QString() : QString(coordinatesOf(region.axis)[1]); }
+    QString columnTitle() const { return isFolded() ? QString("i") : QString(coordinatesOf(region.axis)[2]); }
+    /// Whether the same row and column of both are the same place in a layer.
+    bool hasGridOf(const BufferSlice& other) const;
 };
-
-/// "u[3][7]"
-QString cellName(const BufferLayout& layout, std::int64_t flatIndex);
 
 } // namespace kp::gui

@@ -1,21 +1,23 @@
 #include "results/cell_readout.h"
 
 #include "appearance/widgets.h"
+#include "model/cell_name.h"
 
 namespace kp::gui {
 namespace {
 
+constexpr std::size_t mostLeavesTold = 16;
+
 QString describe(const CellBlock& block, bool isHex) {
-    constexpr std::size_t mostLeaves = 16;
     switch (block.gapAt(0)) {
     case Picture::Gap::Unwritten: return " was never written";
     case Picture::Gap::Uncovered: return " has nothing to be compared with";
     default: break;
     }
-    const QString value = qt(block.text(0, {.digits = 0}, mostLeaves));
+    const QString value = qt(block.text(0, {.digits = 0}, mostLeavesTold));
     if (block.minus)
         return " differs by " + value;
-    return " = " + value + (isHex ? " = " + qt(block.text(0, {.isHex = true}, mostLeaves)) : QString());
+    return " = " + value + (isHex ? " = " + qt(block.text(0, {.isHex = true}, mostLeavesTold)) : QString());
 }
 
 } // namespace
@@ -40,11 +42,18 @@ void CellReadout::follow() {
     const std::tuple wanted(cell, m_state.generation, isHex);
     if (!m_fetcher.isReady() || std::exchange(m_asked, wanted) == wanted)
         return;
-    const Contents contents{m_state.contents.buffer, m_state.contents.minus};
+    const Contents contents{m_state.contents.buffer, m_state.contents.minus, {}, m_state.contents.mismatches};
     m_fetcher.ask(
         [contents, layout = m_state.layout, cell, isHex](WorkerClient& client) {
             const Region one{.firstRow = cell, .rows = 1, .columns = 1};
-            return cellName(layout, cell) + describe(contents.read(client, layout.type, one), isHex);
+            const CellBlock block = contents.read(client, layout.type, one);
+            QString text = qt(cellName(layout.name, layout.shape, cell)) + describe(block, isHex);
+            if (block.isMismatch(0) && !block.minus) {
+                const Contents expected{{layout.name, BufferRef::Version::Expected}};
+                text += ", but " + qt(expected.read(client, layout.type, one).text(0, {.digits = 0}, mostLeavesTold)) +
+                        " is expected";
+            }
+            return text;
         },
         [this](const QString& text) { setText(text); });
 }

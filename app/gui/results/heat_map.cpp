@@ -9,7 +9,7 @@
 namespace kp::gui {
 namespace {
 
-constexpr int barWidth = 12;
+constexpr double arrowPixels = 22;
 constexpr double shortestSide = 16;
 constexpr int shortestBar = 90;
 constexpr int mostNumbersDrawn = 2000;
@@ -36,20 +36,29 @@ HeatMap::HeatMap(ViewState& state) : PictureView(state) {
     setAccessibleName("Heat map");
 }
 
-BufferSlice HeatMap::makeSlice() const {
-    return BufferSlice::forPicture(m_state.layout, m_state.layer, m_state.options.foldWidth);
-}
-
 bool HeatMap::hasRoomForHistogram() const { return m_state.options.showsHistogram && width() >= 280; }
 
 int HeatMap::legendWidth() const {
     if (m_state.asColours)
-        return legendGap;
-    return 3 * legendGap + (hasRoomForHistogram() ? histogramWidth : 0) + barWidth + valueLabelWidth(fontMetrics());
+        return 3 * legendGap;
+    return 3 * legendGap + (hasRoomForHistogram() ? histogramWidth : 0) + colourBarWidth +
+           valueLabelWidth(fontMetrics());
+}
+
+int HeatMap::rowLabelsWidth() const {
+    return fontMetrics().horizontalAdvance(slice().rowTitle() + ' ' + slice().rowLabel(slice().region.rows - 1)) +
+           2 * legendGap;
+}
+
+QRect HeatMap::drawnArea() const {
+    const QRect map = m_state.asColours ? mapArea() : mapArea() | barArea();
+    const int line = fontMetrics().height();
+    return rect() & QRect(QPoint(mapArea().left() - rowLabelsWidth(), map.top() - line - 3),
+                          QPoint(mapArea().right() + std::max(legendWidth(), 2 * line), map.bottom() + line / 2));
 }
 
 QRect HeatMap::room() const {
-    const int left = fontMetrics().horizontalAdvance(slice().rowLabel(slice().region.rows - 1)) + 2 * legendGap;
+    const int left = rowLabelsWidth();
     const int line = fontMetrics().height();
     return {left, line + 3, std::max(1, width() - left - legendWidth()), std::max(1, height() - 3 - line * 3 / 2)};
 }
@@ -68,6 +77,8 @@ void HeatMap::complete(SceneRequest& request) const {
     request.whole.withHistogram = hasRoomForHistogram() && !request.asColours;
     request.map = m_state.colouring().map;
     request.withContours = options.showsContours && !request.asColours;
+    if (options.showsGradient && !request.asColours && !slice().isFolded())
+        request.arrowSpacing = std::ceil(arrowPixels / std::min(cellSize().width(), cellSize().height()));
     const LaunchSummary* launch = m_state.outlinedLaunch();
     if (launch && launch->evaluated && (options.outlinesBlocks || options.outlinesWarps))
         request.outlined = {launch->grid, launch->block};
@@ -77,7 +88,7 @@ QRect HeatMap::barArea() const {
     const QRect area = mapArea();
     const int length = std::max(area.height(), std::min(shortestBar, room().height()));
     return {area.right() + 2 * legendGap + (hasRoomForHistogram() ? histogramWidth : 0),
-            area.top() + (area.height() - length) / 2, barWidth, length};
+            area.top() + (area.height() - length) / 2, colourBarWidth, length};
 }
 
 QRect HeatMap::histogramArea() const {
@@ -92,36 +103,47 @@ void HeatMap::paintScene(QPainter& painter, const Scene& scene) const {
     paintCells(painter, scene.whole);
     if (scene.detail)
         paintCells(painter, *scene.detail);
+    paintImage(painter, scene.finest(), scene.finest().maskImage);
     paintOverlays(painter, scene);
+    paintArrows(painter, scene.finest());
+    paintMismatches(painter, scene.finest());
+    paintProfileLine(painter);
     if (m_state.options.showsNumbers && !scene.request.asColours)
         paintNumbers(painter, scene);
     painter.setClipRect(mapArea().adjusted(-8, -8, 8, 8));
     paintMarks(painter, scene.finest());
+    paintPencil(painter);
     painter.restore();
 
     paintColumnLabels(painter, mapArea().top() - fontMetrics().height() - 1);
     paintRowLabels(painter);
+    paintTitles(painter);
     if (scene.request.asColours || m_state.asColours || picture().finite == 0)
         return;
     const QRect bar = barArea();
     paintHistogram(painter, histogramArea(), picture(), Qt::RightEdge);
     paintColourBar(painter, bar, scene.request.map.value_or(ColourMap::Viridis));
-    paintValueLabels(painter, bar.translated(barWidth + legendGap, 0), picture().axis, Qt::AlignLeft);
+    paintValueLabels(painter, bar.translated(colourBarWidth + legendGap, 0), picture().axis, Qt::AlignLeft);
+}
+
+void HeatMap::paintImage(QPainter& painter, const Sheet& sheet, const QImage& image) const {
+    const QRectF target = areaOf(sheet.query.region);
+    const QRectF seen = target.intersected(mapArea());
+    if (seen.isEmpty() || image.isNull())
+        return;
+    // Only the pixels in view are scaled, since the whole may be millions of pixels wide.
+    const double across = target.width() / image.width();
+    const double down = target.height() / image.height();
+    painter.drawImage(seen, image,
+                      QRectF((seen.left() - target.left()) / across, (seen.top() - target.top()) / down,
+                             seen.width() / across, seen.height() / down));
 }
 
 void HeatMap::paintCells(QPainter& painter, const Sheet& sheet) const {
-    const QRectF target = areaOf(sheet.query.region);
-    const QRectF seen = target.intersected(mapArea());
-    if (seen.isEmpty())
-        return;
-    // Only the pixels in view are scaled, since the whole may be millions of pixels wide.
-    const double across = target.width() / sheet.image.width();
-    const double down = target.height() / sheet.image.height();
-    const QRectF source((seen.left() - target.left()) / across, (seen.top() - target.top()) / down,
-                        seen.width() / across, seen.height() / down);
+    const QRectF seen = areaOf(sheet.query.region).intersected(mapArea());
     if (sheet.picture().unwritten + sheet.picture().uncovered > 0)
         painter.fillRect(seen, gapBrush());
-    painter.drawImage(seen, sheet.image, source);
+    paintImage(painter, sheet, sheet.image);
 
     const Region& all = slice().region;
     if (const std::int64_t used = slice().layout.elements() % all.rowLength; used > 0) {
@@ -251,6 +273,23 @@ void HeatMap::paintMarks(QPainter& painter, const Sheet& sheet) const {
         if (area.contains(centre))
             painter.drawEllipse(centre, 6, 6);
     }
+}
+
+void HeatMap::paintTitles(QPainter& painter) const {
+    const QRect area = mapArea();
+    const int line = fontMetrics().height();
+    QFont slanted = font();
+    slanted.setItalic(true);
+    painter.setFont(slanted);
+    painter.setPen(colours().text);
+    painter.drawText(QRect(area.left() - rowLabelsWidth() + legendGap / 2, area.top(), 2 * line, area.height()),
+                     Qt::AlignVCenter | Qt::TextDontClip, slice().rowTitle());
+    // Far enough out to clear half of the last column's label.
+    const int clear = fontMetrics().horizontalAdvance(slice().columnLabel(slice().region.columns - 1)) / 2;
+    const int left =
+        std::min(area.right() + std::max(legendGap, clear + 2 - qRound(cellSize().width() / 2)), width() - line / 2);
+    painter.drawText(QRect(left, area.top() - line - 1, 2 * line, line), Qt::AlignVCenter, slice().columnTitle());
+    painter.setFont(font());
 }
 
 void HeatMap::paintRowLabels(QPainter& painter) const {

@@ -72,6 +72,30 @@ std::vector<double> paintValueLabels(QPainter& painter, const QRect& area, const
     return heights;
 }
 
+QRect plotArea(const QFontMetrics& metrics, QSize size, int right) {
+    const int line = metrics.height();
+    const int left = line + valueLabelWidth(metrics) + legendGap;
+    return {left, line * 3 / 4, std::max(1, size.width() - left - right), std::max(1, size.height() - 3 * line - 4)};
+}
+
+void paintPlotFrame(QPainter& painter, const QRect& area, const Axis& axis, const QString& across, const QString& up) {
+    const QFontMetrics metrics = painter.fontMetrics();
+    const int line = metrics.height();
+    const QRect labels(0, area.top(), area.left() - legendGap, area.height());
+    for (const double y : paintValueLabels(painter, labels, axis, Qt::AlignRight))
+        painter.fillRect(area.left(), qRound(y), area.width(), 1, colours().hover);
+    painter.drawText(QRect(area.left(), area.bottom() + line + 4, area.width(), line), Qt::AlignCenter,
+                     metrics.elidedText(across, Qt::ElideMiddle, area.width()));
+    painter.save();
+    painter.translate(2, area.bottom());
+    painter.rotate(-90);
+    painter.drawText(QRect(0, 0, area.height(), line), Qt::AlignCenter,
+                     metrics.elidedText(up, Qt::ElideMiddle, area.height()));
+    painter.restore();
+    painter.setPen(colours().border);
+    painter.drawRect(area);
+}
+
 void paintHistogram(QPainter& painter, const QRect& area, const Picture& picture, Qt::Edge base) {
     const std::vector<double>& counts = picture.histogram;
     if (counts.empty() || area.isEmpty())
@@ -108,12 +132,13 @@ QString describeValues(const Picture& picture) {
            brief(picture.mean, 5);
 }
 
-QString describeOddCells(const Picture& picture) {
+QString describeOddCells(const Picture& picture, std::int64_t mismatches) {
     QStringList parts;
     const auto add = [&](const QString& key, std::int64_t count, const char* what) {
         if (count > 0)
             parts += key + ' ' + qt(withCommas(count)) + ' ' + what;
     };
+    add(swatch(mismatchColour), mismatches, "not as expected");
     add(swatch(nanColour), picture.nans, "NaN");
     add(swatch(infinityColour) + swatch(negativeInfinityColour), picture.nonFinite - picture.nans, "±inf");
     add(swatch(gapColour), picture.unwritten, "never written");

@@ -14,14 +14,12 @@ LinePlot::LinePlot(ViewState& state) : PictureView(state) {
 }
 
 BufferSlice LinePlot::makeSlice() const {
-    return BufferSlice::forPicture(m_state.layout, m_state.layer, m_state.layout.columns());
+    return BufferSlice::forPicture(m_state.layout, m_state.axis, m_state.layer, m_state.layout.columns());
 }
 
 QRect LinePlot::room() const {
-    const int line = fontMetrics().height();
-    const int left = valueLabelWidth(fontMetrics()) + legendGap;
-    const int right = 2 * legendGap + (m_state.options.showsHistogram ? histogramWidth : legendGap);
-    return {left, line * 3 / 4, std::max(1, width() - left - right), std::max(1, height() - 2 * line - 2)};
+    return plotArea(fontMetrics(), size(),
+                    2 * legendGap + (m_state.options.showsHistogram ? histogramWidth : legendGap));
 }
 
 QSizeF LinePlot::cellSize(double zoom) const {
@@ -42,20 +40,27 @@ QRect LinePlot::histogramArea() const {
 
 void LinePlot::paintScene(QPainter& painter, const Scene& scene) const {
     const QRect area = room();
-    const QRect labels(0, area.top(), area.left() - legendGap, area.height());
-    for (const double y : paintValueLabels(painter, labels, picture().axis, Qt::AlignRight))
-        painter.fillRect(area.left(), qRound(y), area.width(), 1, colours().hover);
+    paintPlotFrame(painter, area, picture().axis, "index", m_state.valueTitle());
     paintColumnLabels(painter, area.bottom() + 4);
     paintHistogram(painter, histogramArea(), picture(), Qt::LeftEdge);
-    painter.setPen(colours().border);
-    painter.drawRect(area);
 
     painter.save();
     painter.setClipRect(area.adjusted(0, -3, 1, 4));
     for (const Region& part : slice().regionsOf(m_state.selection))
         painter.fillRect(areaOf(part).adjusted(-1, 1, 1, 0).intersected(area), colours().selection);
+    paintMismatches(painter, scene.finest());
     paintCurve(painter, scene.finest());
     painter.restore();
+}
+
+void LinePlot::paintMismatches(QPainter& painter, const Sheet& sheet) const {
+    const QRectF area = room();
+    const QRectF target = areaOf(sheet.query.region);
+    const double step = target.width() / sheet.picture().width;
+    for (const std::int64_t pixel : sheet.mismatchedPixels) {
+        const QRectF tick(target.left() + pixel * step, area.top(), std::max(step, 2.0), 6);
+        painter.fillRect(tick.intersected(area), QColor(mismatchColour));
+    }
 }
 
 void LinePlot::paintCurve(QPainter& painter, const Sheet& sheet) const {

@@ -18,6 +18,7 @@ private:
     void paintScene(QPainter& painter, const Scene& scene) const override;
     QRect histogramArea() const override;
 
+    void paintMismatches(QPainter& painter, const Sheet& sheet) const;
     void paintCurve(QPainter& painter, const Sheet& sheet) const;
 };
 

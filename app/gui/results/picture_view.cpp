@@ -4,6 +4,7 @@
 #include "results/legend.h"
 
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <cmath>
 
 namespace kp::gui {
@@ -31,13 +32,17 @@ const Picture& PictureView::picture() const {
     return m_scene ? m_scene->whole.picture() : none;
 }
 
-bool PictureView::isCurrent() const { return m_scene && m_scene->request == neededScene(); }
+bool PictureView::isCurrent() const { return m_scene && m_scene->request == neededScene(devicePixelRatioF()); }
+
+BufferSlice PictureView::makeSlice() const {
+    return BufferSlice::forPicture(m_state.layout, m_state.axis, m_state.layer, m_state.options.foldWidth);
+}
 
 void PictureView::followState() {
     BufferSlice slice = m_state.hasBuffer() ? makeSlice() : BufferSlice();
     // The old picture of this buffer stays up until the new one comes, so that nothing flickers.
-    if (slice.layout.name != m_slice.layout.name || slice.layout.shape != m_slice.layout.shape ||
-        slice.layout.type.name != m_slice.layout.type.name || slice.region.rowLength != m_slice.region.rowLength) {
+    if (slice.layout.name != m_slice.layout.name || slice.layout.type.name != m_slice.layout.type.name ||
+        !slice.hasGridOf(m_slice)) {
         m_scene.reset();
         ++m_serial;
         update();
@@ -47,12 +52,11 @@ void PictureView::followState() {
     fetch();
 }
 
-SceneRequest PictureView::neededScene() const {
-    const auto queryFor = [this](const Region& region, QSizeF size) {
+SceneRequest PictureView::neededScene(double pixelRatio) const {
+    const auto queryFor = [&](const Region& region, QSizeF size) {
         // Never more pixels than the screen gives them, or drawing would drop some, and a lone NaN with them.
-        const auto pixels = [this](double length, std::int64_t cells) {
-            return static_cast<int>(
-                std::clamp<double>(length * devicePixelRatioF() + 1e-6, 1, std::min<double>(cells, 4096)));
+        const auto pixels = [&](double length, std::int64_t cells) {
+            return static_cast<int>(std::clamp<double>(length * pixelRatio + 1e-6, 1, std::min<double>(cells, 4096)));
         };
         return PictureQuery{region, m_state.leaf, pixels(size.width(), region.columns),
                             pixels(size.height(), region.rows), m_state.colouring().range};
@@ -73,7 +77,7 @@ void PictureView::fetch() {
     if (!isVisible() || m_slice.region.rows == 0 || !m_fetcher.isReady() || isCurrent())
         return;
     m_fetcher.ask(
-        [layout = m_slice.layout, request = neededScene(), former = m_scene](WorkerClient& client) {
+        [layout = m_slice.layout, request = neededScene(devicePixelRatioF()), former = m_scene](WorkerClient& client) {
             return std::make_shared<const Scene>(makeScene(client, layout, request, former.get()));
         },
         [this, serial = m_serial](std::shared_ptr<const Scene> scene) {
@@ -83,6 +87,28 @@ void PictureView::fetch() {
             update();
             Q_EMIT sceneChanged();
         });
+}
+
+void PictureView::withSharperScene(double scale, const std::function<void()>& use) {
+    if (!m_state.isReadable || m_slice.region.rows == 0)
+        return use();
+    constexpr double mostPixels = 2048;
+    const double ratio = std::max(1.0, std::min(scale, mostPixels / std::max(room().width(), room().height())));
+    m_state.worker.ask(
+        this,
+        [layout = m_slice.layout, request = neededScene(ratio)](WorkerClient& client) {
+            return std::make_shared<const Scene>(makeScene(client, layout, request, nullptr));
+        },
+        [this, use, serial = m_serial](const std::shared_ptr<const Scene>& sharp) {
+            const QScopedValueRollback shown(m_scene, serial == m_serial ? sharp : m_scene);
+            use();
+        },
+        [use](const WorkerFailure&) { use(); });
+}
+
+void PictureView::setRestingCursor(Qt::CursorShape shape) {
+    if (std::exchange(m_restingCursor, shape) != shape)
+        setCursor(shape);
 }
 
 QPointF PictureView::origin() const {
@@ -127,7 +153,7 @@ BufferSlice::Cell PictureView::cellAround(QPointF point) const {
 }
 
 std::int64_t PictureView::cellAt(QPointF point) const {
-    if (!m_scene || !mapArea().contains(point.toPoint()))
+    if (!m_scene || !showsCells() || !mapArea().contains(point.toPoint()))
         return -1;
     const auto [row, column] = cellAround(point);
     return m_slice.holds(row, column) ? m_slice.flatIndex(row, column) : -1;
@@ -144,7 +170,7 @@ QRectF PictureView::cursorArea() const {
 }
 
 void PictureView::zoomBy(double factor, QPointF fixed) {
-    if (m_slice.region.rows == 0)
+    if (m_slice.region.rows == 0 || !showsCells())
         return;
     const QSizeF before = cellSize();
     const QPointF offset = fixed - origin();
@@ -162,7 +188,7 @@ void PictureView::zoomBy(double factor) {
 }
 
 void PictureView::scrollToCursor() {
-    if (m_slice.region.rows == 0 || m_state.selection.isEmpty())
+    if (m_slice.region.rows == 0 || m_state.selection.isEmpty() || !showsCells())
         return;
     if (const QRectF area = room(); !area.contains(cursorArea().center()))
         placeOrigin(origin() + area.center() - cursorArea().center());

@@ -7,7 +7,7 @@
 
 namespace kp::gui {
 
-/// What the heat map and the line plot share: zoom, pan and selection, and a scene of no more pixels than are seen.
+/// What the views that draw a buffer share: zoom, pan and selection, and a scene of no more pixels than are seen.
 class PictureView : public QWidget {
     Q_OBJECT
 
@@ -19,6 +19,13 @@ public:
     /// Whether the scene is the one for the state as it is now.
     bool isCurrent() const;
     const BufferSlice& slice() const { return m_slice; }
+
+    /// Whether it lays the cells out in rows and columns. Only then can they be zoomed and selected.
+    virtual bool showsCells() const { return true; }
+    /// The part of the widget that a figure needs.
+    virtual QRect drawnArea() const { return rect(); }
+    /// Calls `use` while the view has a scene with `scale` times as many pixels each way, as far as there are cells.
+    void withSharperScene(double scale, const std::function<void()>& use);
 
     /// Where cells are drawn.
     QRect mapArea() const;
@@ -39,7 +46,7 @@ Q_SIGNALS:
 protected:
     explicit PictureView(ViewState& state);
 
-    virtual BufferSlice makeSlice() const = 0;
+    virtual BufferSlice makeSlice() const;
     /// The widget without its axes and its legend.
     virtual QRect room() const = 0;
     virtual QSizeF cellSize(double zoom) const = 0;
@@ -47,12 +54,16 @@ protected:
     virtual void complete(SceneRequest& request) const = 0;
     virtual void paintScene(QPainter& painter, const Scene& scene) const = 0;
     /// Empty where there is none.
-    virtual QRect histogramArea() const = 0;
+    virtual QRect histogramArea() const { return {}; }
 
     QSizeF cellSize() const { return cellSize(m_state.viewport.zoom); }
     /// The top left corner of the slice's first cell.
     QPointF origin() const;
     Region visibleCells() const;
+    /// The nearest.
+    BufferSlice::Cell cellAround(QPointF point) const;
+    /// The one to have while nothing is dragged.
+    void setRestingCursor(Qt::CursorShape shape);
     void paintColumnLabels(QPainter& painter, int top) const;
 
     bool event(QEvent* event) override;
@@ -71,10 +82,9 @@ protected:
 
 private:
     void followState();
-    SceneRequest neededScene() const;
+    SceneRequest neededScene(double pixelRatio) const;
     void fetch();
     void placeOrigin(QPointF corner);
-    BufferSlice::Cell cellAround(QPointF point) const;
     /// -1 for none.
     std::int64_t cellAt(QPointF point) const;
     QRectF cursorArea() const;
@@ -87,6 +97,7 @@ private:
     std::optional<QPointF> m_pressedAt;
     QPointF m_originAtPress;
     bool m_isPanning = false;
+    Qt::CursorShape m_restingCursor = Qt::ArrowCursor;
 };
 
 } // namespace kp::gui

@@ -25,7 +25,7 @@ void PictureView::wheelEvent(QWheelEvent* event) {
 }
 
 void PictureView::mousePressEvent(QMouseEvent* event) {
-    if (!m_scene)
+    if (!m_scene || !showsCells())
         return;
     const std::int64_t cell = cellAt(event->position());
     if (event->button() == Qt::RightButton) {
@@ -62,7 +62,7 @@ void PictureView::mouseReleaseEvent(QMouseEvent* event) {
         m_state.moveCursor(cellAt(event->position()), false);
     m_pressedAt.reset();
     m_isPanning = false;
-    unsetCursor();
+    setCursor(m_restingCursor);
 }
 
 void PictureView::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -74,7 +74,7 @@ void PictureView::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void PictureView::stepCursor(int down, int across, bool extends) {
-    if (!m_scene)
+    if (!m_scene || !showsCells())
         return;
     const bool isFirst = m_state.selection.isEmpty();
     const auto [row, column] = isFirst ? cellAround(QRectF(room()).center()) : m_slice.cellOf(m_state.selection.cursor);

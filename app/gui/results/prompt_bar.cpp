@@ -51,6 +51,11 @@ void PromptBar::ask(const QString& question, const QString& text, const QString&
     m_answer->setFocus();
 }
 
+void PromptBar::append(const QString& text) {
+    m_answer->end(false);
+    m_answer->insert(text);
+}
+
 void PromptBar::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Escape)
         dismiss();

@@ -17,6 +17,8 @@ public:
     PromptBar();
 
     void ask(const QString& question, const QString& text, const QString& example, Accept accept);
+    /// As if the user had typed it.
+    void append(const QString& text);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

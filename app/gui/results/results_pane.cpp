@@ -3,6 +3,7 @@
 #include "appearance/widgets.h"
 #include "engine/run_verdict.h"
 #include "engine/tab.h"
+#include "figure/figure_commands.h"
 #include "model/wording.h"
 #include "results/buffer_panel.h"
 #include "results/file_view.h"
@@ -13,6 +14,7 @@
 #include <QBoxLayout>
 #include <QFileDialog>
 #include <QLabel>
+#include <QMenu>
 #include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -89,6 +91,9 @@ ResultsPane::ResultsPane(Tab& tab)
 
     connect(new QShortcut(QKeySequence("Ctrl+G"), this), &QShortcut::activated, this,
             [this] { panelInUse().askForIndex(); });
+    for (const bool forwards : {true, false})
+        connect(new QShortcut(QKeySequence(forwards ? "Ctrl+E" : "Ctrl+Shift+E"), this), &QShortcut::activated, this,
+                [this, forwards] { panelInUse().goToMismatch(forwards); });
     connect(&tab.runner, &Runner::outcomeChanged, this, &ResultsPane::showOutcome);
     connect(&tab.runner, &Runner::buffersChanged, this, &ResultsPane::showOutcome);
     connect(&tab.document, &Document::changed, this, &ResultsPane::showFooter);
@@ -108,7 +113,7 @@ ResultsPane::ResultsPane(Tab& tab)
 }
 
 ResultsPane::Side ResultsPane::addSide() {
-    const Side side{new BufferPanel(m_tab.runner, *m_tab.runWorker), new QFrame};
+    const Side side{new BufferPanel(m_tab), new QFrame};
     side.header->setProperty("role", "titleBar");
     auto* row = new QHBoxLayout(side.header);
     row->setContentsMargins(0, 2, 4, 2);
@@ -120,6 +125,7 @@ ResultsPane::Side ResultsPane::addSide() {
     column->addWidget(side.header);
     column->addWidget(side.panel, 1);
     m_sides->addWidget(both);
+    connect(side.panel, &BufferPanel::paintingToggled, this, &ResultsPane::followFiles);
     connect(side.panel, &BufferPanel::told, m_pointedCell, &QLabel::setText);
     connect(qApp, &QApplication::focusChanged, side.panel, [this, both, panel = side.panel](QWidget*, QWidget* now) {
         if (both->isAncestorOf(now))
@@ -131,7 +137,12 @@ ResultsPane::Side ResultsPane::addSide() {
 QWidget* ResultsPane::makeControls() {
     m_sideBySide->setObjectName("sideBySide");
     m_sideBySide->setCheckable(true);
-    QToolButton* save = iconButton("save", "Save this buffer as .npy, .csv or a picture");
+    QToolButton* save = iconButton("save", "Save or copy this view as a figure, or save the buffer");
+    save->setObjectName("saveView");
+    save->setMenu(new QMenu(save));
+    save->menu()->addAction("Save as a &figure…", this, [this] { panelInUse().figures().ask(); });
+    save->menu()->addAction("Cop&y as a figure", this, [this] { panelInUse().figures().copy(); });
+    save->menu()->addAction("Save the &buffer, or its bare picture…", this, &ResultsPane::askWhereToSave);
     auto* controls = new QWidget(this);
     m_titleRow = new QHBoxLayout(controls);
     m_titleRow->setContentsMargins({});
@@ -142,7 +153,6 @@ QWidget* ResultsPane::makeControls() {
     m_titleRow->addWidget(save);
     m_first.header->hide();
     connect(m_sideBySide, &QToolButton::toggled, this, &ResultsPane::setSideBySide);
-    connect(save, &QToolButton::clicked, this, &ResultsPane::askWhereToSave);
     return controls;
 }
 
@@ -177,7 +187,7 @@ void ResultsPane::link(BufferPanel& from, BufferPanel& to) {
     ViewState& source = from.state();
     ViewState& target = to.state();
     const auto areAlike = [&source, &target] {
-        return source.hasBuffer() && source.layout.shape == target.layout.shape;
+        return source.hasBuffer() && source.layout.shape == target.layout.shape && source.axis == target.axis;
     };
     connect(&source, &ViewState::viewportChanged, &target, [&source, &target, areAlike] {
         if (areAlike() && std::exchange(target.viewport, source.viewport) != source.viewport)
@@ -213,7 +223,9 @@ void ResultsPane::followFiles() {
     m_notes->setVisible(!report.notes.empty());
     const QString verdict = describeVerdict(verdictOfLastRun(m_tab));
     m_verdict->setText(verdict);
-    m_verdict->setVisible(!verdict.isEmpty());
+    // It comes and goes as a painted loop ends and goes on, and the picture must not move under the brush.
+    const bool isPainting = std::ranges::any_of(findChildren<BufferPanel*>(), &BufferPanel::isPainting);
+    m_verdict->setVisible(!verdict.isEmpty() && !isPainting);
     m_files->display(report.program.files);
     const bool filesSayMore = report.buffers.empty() || std::ranges::any_of(report.program.files, isPicture);
     const int kind = report.program.files.empty() ? Buffers : m_chosenKind.value_or(filesSayMore ? Files : Buffers);
@@ -282,8 +294,9 @@ void ResultsPane::reveal(const std::string& buffer, std::int64_t flatIndex, bool
 void ResultsPane::askWhereToSave() {
     QFileDialog dialog(this, "Save the buffer", qt(m_tab.document.folder()));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters({"NumPy array (*.npy)", "Comma-separated values (*.csv)", "Picture or heat map (*.png)",
-                           "Grey picture (*.pgm)", "Colour picture (*.ppm)"});
+    dialog.setNameFilters({"NumPy array (*.npy)", "Comma-separated values (*.csv)",
+                           "Bare picture, a pixel for each cell (*.png)", "Grey picture (*.pgm)",
+                           "Colour picture (*.ppm)"});
     dialog.setDefaultSuffix("npy");
     dialog.selectFile(qt(panelInUse().state().layout.name));
     connect(&dialog, &QFileDialog::filterSelected, &dialog,

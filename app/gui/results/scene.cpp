@@ -1,5 +1,7 @@
 #include "results/scene.h"
 
+#include "inspect/field.h"
+#include "results/legend.h"
 #include "worker/client.h"
 
 #include <cmath>
@@ -31,6 +33,44 @@ std::vector<std::size_t> rareNonFinite(const Picture& picture) {
     return pixels;
 }
 
+/// The pixels above or below 0 get a solid edge, and stripes through which the map stays in sight.
+QImage stencilOf(const Picture& marks, QRgb edge, QRgb stripe, QRgb between) {
+    QImage image(marks.width, marks.height, QImage::Format_ARGB32);
+    if (image.isNull())
+        throw std::bad_alloc();
+    const auto isMarked = [&](int x, int y) {
+        const std::size_t pixel = static_cast<std::size_t>(std::clamp(y, 0, marks.height - 1)) * marks.width +
+                                  std::clamp(x, 0, marks.width - 1);
+        return marks.gapAt(pixel) == Picture::Gap::None && marks.values[pixel] != 0;
+    };
+    for (int y = 0; y < marks.height; ++y) {
+        auto* row = reinterpret_cast<QRgb*>(image.scanLine(y));
+        for (int x = 0; x < marks.width; ++x) {
+            const bool isInside = isMarked(x - 1, y) && isMarked(x + 1, y) && isMarked(x, y - 1) && isMarked(x, y + 1);
+            row[x] = !isMarked(x, y) ? 0 : !isInside ? edge : (x + y) % 4 == 0 ? stripe : between;
+        }
+    }
+    return image;
+}
+
+/// `old` is given where it is of the same cells at the same time.
+void addMarks(WorkerClient& client, const SceneRequest& request, const Sheet* old, Sheet& sheet) {
+    const PictureQuery query{sheet.query.region, 0, sheet.query.maxWidth, sheet.query.maxHeight};
+    if (request.contents.mask && request.map)
+        sheet.maskImage = stencilOf(client.picture(*request.contents.mask, query), 0xE0D8D8D8, 0xB0A0A0A0, 0xB0A0A0A0);
+    if (!request.contents.mismatches)
+        return;
+    sheet.mismatches = old && old->mismatches
+                           ? old->mismatches
+                           : std::make_shared<const Picture>(client.picture(*request.contents.mismatches, query));
+    for (std::int64_t pixel = 0; pixel < std::ssize(sheet.mismatches->values); ++pixel) {
+        if (sheet.mismatches->values[pixel] > 0)
+            sheet.mismatchedPixels.push_back(pixel);
+    }
+    if (request.map)
+        sheet.mismatchImage = stencilOf(*sheet.mismatches, mismatchColour, mismatchColour, 0);
+}
+
 void paint(Sheet& sheet, const SceneRequest& request) {
     const Picture& picture = sheet.picture();
     sheet.image = QImage(picture.width, picture.height, QImage::Format_ARGB32_Premultiplied);
@@ -53,16 +93,21 @@ void paint(Sheet& sheet, const SceneRequest& request) {
 
 } // namespace
 
+std::int64_t Scene::mismatchCount() const {
+    return whole.mismatches ? std::llround(whole.mismatches->mean * static_cast<double>(whole.mismatches->finite)) : 0;
+}
+
 Scene makeScene(WorkerClient& client, const BufferLayout& layout, const SceneRequest& request, const Scene* former) {
     const auto makeSheet = [&](const PictureQuery& query, const Sheet* old) {
         const bool isSameQuery = old && old->query == query;
         Sheet sheet{query};
-        if (isSameQuery && former->request.generation == request.generation &&
-            former->request.asColours == request.asColours)
+        const bool isSameTime = isSameQuery && former->request.generation == request.generation;
+        if (isSameTime && former->request.asColours == request.asColours)
             sheet.channels = old->channels;
         else
             sheet.channels = std::make_shared<std::vector<Picture>>(fetchChannels(client, request, query));
         sheet.rareNonFinite = rareNonFinite(sheet.picture());
+        addMarks(client, request, isSameTime ? old : nullptr, sheet);
         if (request.map)
             paint(sheet, request);
         if (isSameQuery && former->request.outlined == request.outlined) {
@@ -81,6 +126,8 @@ Scene makeScene(WorkerClient& client, const BufferLayout& layout, const SceneReq
         query.range = {ValueRange::Mode::Locked, axis.isLog, axis.low, axis.high};
         scene.detail = makeSheet(query, former && former->detail ? &*former->detail : nullptr);
     }
+    if (Sheet& finest = scene.detail ? *scene.detail : scene.whole; request.arrowSpacing > 0)
+        finest.arrows = gradientArrowsOf(finest.picture(), finest.query.region, request.arrowSpacing);
     return scene;
 }
 

@@ -16,6 +16,7 @@ struct SceneRequest {
     bool asColours = false;
     std::optional<ColourMap> map; ///< Without one there is no image.
     bool withContours = false;
+    double arrowSpacing = 0;                     ///< In cells; 0 for no arrows.
     std::optional<std::array<Dim3, 2>> outlined; ///< A grid and a block.
     bool operator==(const SceneRequest&) const = default;
 };
@@ -28,6 +29,12 @@ struct Sheet {
     std::optional<std::vector<Segment>> contours;
     std::shared_ptr<const Outlines> outlines;
     std::vector<std::size_t> rareNonFinite; ///< Their pixels, where there are few enough to point each out.
+    std::vector<Segment> arrows;
+
+    std::shared_ptr<const Picture> mismatches; ///< Null unless they are marked.
+    std::vector<std::int64_t> mismatchedPixels;
+    QImage mismatchImage;
+    QImage maskImage; ///< Null without a mask.
 
     const Picture& picture() const { return channels->front(); }
     /// Whether each cell has a pixel.
@@ -39,6 +46,8 @@ struct Scene {
     Sheet whole; ///< It gives the statistics and the range of the colours.
     std::optional<Sheet> detail;
 
+    /// In the whole slice.
+    std::int64_t mismatchCount() const;
     const Sheet& finest() const { return detail ? *detail : whole; }
 };
 

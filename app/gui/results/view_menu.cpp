@@ -28,7 +28,8 @@ ViewMenu::ViewMenu(BufferPanel& panel, QWidget* parent) : QMenu(parent), m_panel
             if (PictureView* view = m_panel.pictureView())
                 view->zoomBy(by);
         };
-        showOnlyIf(addAction(text, this, zoom), [this] { return m_panel.pictureView() != nullptr; });
+        showOnlyIf(addAction(text, this, zoom),
+                   [this] { return m_panel.pictureView() && m_panel.pictureView()->showsCells(); });
     }
     addSeparator();
 }
@@ -74,7 +75,9 @@ void ViewMenu::addDifferences() {
 
 void ViewMenu::addColours() {
     QMenu* menu = addMenu("&Colours");
-    showOnlyIf(menu->menuAction(), [this] { return m_panel.view() == View::HeatMap && !m_state.asColours; });
+    showOnlyIf(menu->menuAction(), [this] {
+        return (m_panel.view() == View::HeatMap && !m_state.asColours) || m_panel.view() == View::Surface;
+    });
     for (const auto& choice : {std::pair("&Viridis", ColourMap::Viridis),
                                {"&Inferno", ColourMap::Inferno},
                                {"&Blue to red", ColourMap::Diverging},
@@ -87,9 +90,7 @@ void ViewMenu::addColours() {
 }
 
 void ViewMenu::addRanges() {
-    const auto hasScale = [this] {
-        return m_panel.view() == View::Plot || (m_panel.view() == View::HeatMap && !m_state.asColours);
-    };
+    const auto hasScale = [this] { return m_panel.pictureView() && !m_state.asColours; };
     QMenu* menu = addMenu("&Range");
     showOnlyIf(menu->menuAction(), hasScale);
     for (const auto& choice : {std::pair("&Automatic", Mode::Automatic),
@@ -114,7 +115,8 @@ void ViewMenu::addRanges() {
             if (range.mode == Mode::Symmetric)
                 range.mode = Mode::Automatic;
         });
-    showOnlyIf(addSwitch(*this, "&Histogram", m_state.options.showsHistogram), hasScale);
+    showOnlyIf(addSwitch(*this, "&Histogram", m_state.options.showsHistogram),
+               [this, hasScale] { return hasScale() && m_panel.pictureView()->showsCells(); });
 }
 
 void ViewMenu::addOverlays() {
@@ -123,6 +125,10 @@ void ViewMenu::addOverlays() {
     const auto isMapOfValues = [this, isMap] { return isMap() && !m_state.asColours; };
     showOnlyIf(addSwitch(*this, "&Numbers when zoomed in", options.showsNumbers), isMapOfValues);
     showOnlyIf(addSwitch(*this, "Contour &lines", options.showsContours), isMapOfValues);
+    showOnlyIf(addSwitch(*this, "&Arrows of the gradient", options.showsGradient),
+               [this, isMapOfValues] { return isMapOfValues() && m_state.layout.shape.size() > 1; });
+    showOnlyIf(addSwitch(*this, "Mark cells that &differ from expect", options.marksMismatches),
+               [this] { return m_panel.offers(BufferRef::Version::Mismatches); });
     showOnlyIf(addSwitch(*this, "Outline &blocks", options.outlinesBlocks), isMap);
     showOnlyIf(addSwitch(*this, "Outline &warps", options.outlinesWarps), isMap);
     QMenu* launches = addMenu("&Outlined launch");

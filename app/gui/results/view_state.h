@@ -18,8 +18,10 @@ class WorkerThread;
 /// Which versions of a buffer are read.
 struct Contents {
     BufferRef buffer;
-    std::optional<BufferRef> minus;  ///< For a difference.
-    std::optional<BufferRef> before; ///< To mark changes.
+    std::optional<BufferRef> minus;      ///< For a difference.
+    std::optional<BufferRef> before;     ///< To mark changes.
+    std::optional<BufferRef> mismatches; ///< To mark those.
+    std::optional<BufferRef> mask;       ///< Another buffer of this shape, whose cells that are not 0 a heat map veils.
     bool operator==(const Contents&) const = default;
 
     /// For the worker's thread.
@@ -39,6 +41,9 @@ struct ViewOptions {
     bool showsHistogram = true;
     bool showsNumbers = true;
     bool showsContours = false;
+    bool showsGradient = false;
+    bool marksMismatches = true;
+    std::optional<std::array<Spot, 2>> profileLine; ///< Its ends.
     bool outlinesBlocks = false;
     bool outlinesWarps = false;
     std::size_t outlinedLaunch = 0;
@@ -62,6 +67,8 @@ public:
 
     bool hasBuffer() const { return !layout.shape.empty(); }
     Colouring& colouring() { return contents.minus ? options.ofDifferences : options.ofValues; }
+    /// What the views show, for an axis: "u", "v.x" or "u − expect".
+    QString valueTitle() const;
     /// Null where the run had none.
     const LaunchSummary* outlinedLaunch() const;
 
@@ -71,9 +78,11 @@ public:
 
     WorkerThread& worker;
     BufferLayout layout;
-    std::int64_t layer = 0;
+    SliceAxis axis = SliceAxis::Z;
+    std::int64_t layer = 0; ///< Along that axis.
     std::size_t leaf = 0;
-    bool asColours = false; ///< The first three leaves are red, green and blue.
+    bool asColours = false;   ///< The first three leaves are red, green and blue.
+    bool showsOneLeaf = true; ///< False in the table, which shows whole elements.
     Contents contents;
     std::vector<LaunchSummary> launches;
     /// Rises whenever what has been fetched is out of date. Views keep showing that until they have better.

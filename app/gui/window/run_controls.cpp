@@ -38,12 +38,18 @@ void askAboutPausedLoop(Runner& runner, std::int64_t iterations, QWidget* window
                     QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, window);
     box.button(QMessageBox::Yes)->setText("&Start anew");
     box.button(QMessageBox::No)->setText("&Go on without the changes");
+    if (runner.canGoOnFromBuffers()) {
+        box.setInformativeText("A new run can also go on from the present buffers.");
+        box.addButton(QMessageBox::Apply)->setText("Go on &with the changes");
+    }
     box.setDefaultButton(QMessageBox::Yes);
     const int answer = box.exec();
     if (answer == QMessageBox::Yes)
         runner.restart();
     else if (answer == QMessageBox::No)
         runner.goOnWithoutEdits();
+    else if (answer == QMessageBox::Apply)
+        runner.goOnFromBuffers();
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "host/order/race_words.h"
 
+#include "model/cell_name.h"
 #include "platform/format.h"
 
 namespace kp::host {
@@ -43,10 +44,15 @@ Finding raceAt(const UsedMemory& memory, const Clash& clash) {
     const bool isBytes = block ? !block->isTyped : size == 0;
     const bool isOneNumber =
         block ? block->kind == Block::Kind::Variable && block->bytes == size : memory.variable.bytes == size;
+    // The index of a pitched block counts its padding.
+    const bool isPitched = block && block->layout.pitch != block->layout.columns();
+    const std::vector<std::int64_t> shape = isPitched ? std::vector<std::int64_t>()
+                                            : block   ? block->layout.shape
+                                                      : memory.variable.shape;
     return {.kind = FindingKind::Race,
             .message = isOneNumber ? name
                        : isBytes   ? formatted("byte {} of {}", index, name)
-                                   : formatted("{}[{}]", name, index),
+                                   : cellName(name, shape, index),
             .otherLine = clash.earlier->call.line,
             .buffer = block ? block->layout.name : name,
             .index = index};

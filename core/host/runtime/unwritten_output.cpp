@@ -1,5 +1,6 @@
 #include "host/runtime/unwritten_output.h"
 
+#include "model/cell_name.h"
 #include "model/wording.h"
 #include "platform/format.h"
 
@@ -70,8 +71,9 @@ void warnOfCopiedCells(Context& context, Block& block, std::size_t rows, std::si
     block.mostBytesTaken = block.bytes;
     const bool isTail = unwritten.first > 0 && unwritten.first + unwritten.count == block.layout.elements();
     Finding finding = warningOf(block, unwritten);
-    finding.message = formatted("this copies {} of {} that nothing has written, the first being {}[{}]",
-                                counted(unwritten.count, "element"), block.variable, block.variable, unwritten.first);
+    finding.message = formatted("this copies {} of {} that nothing has written, the first being {}",
+                                counted(unwritten.count, "element"), block.variable,
+                                cellName(block.variable, block.layout.shape, unwritten.first));
     finding.hint = block.layout.pitch > block.layout.columns() ? pitchHint
                    : isTail                                    ? gridHint
                             : "on a GPU they hold whatever was there before; if the kernels are meant to skip them, "
@@ -101,9 +103,9 @@ void warnOfCellsBeyondGrid(Context& context, const Block& block) {
     if (wasToldSize ? !isShortOfThreads : !usedEachThread || unwritten.count >= written)
         return;
     Finding finding = warningOf(block, unwritten);
-    finding.message = formatted("this launch of {} leaves {} of {} unwritten, the first being {}[{}]",
+    finding.message = formatted("this launch of {} leaves {} of {} unwritten, the first being {}",
                                 counted(launch.threads, "thread"), counted(unwritten.count, "element"), block.variable,
-                                block.variable, unwritten.first);
+                                cellName(block.variable, block.layout.shape, unwritten.first));
     finding.hint = gridHint;
     finding.line = launch.line;
     context.add(std::move(finding));

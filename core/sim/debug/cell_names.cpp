@@ -1,6 +1,6 @@
 #include "sim/debug/cell_names.h"
 
-#include "platform/format.h"
+#include "model/cell_name.h"
 
 namespace kp::sim {
 
@@ -11,8 +11,8 @@ BufferLayout layoutOfVariable(const Array& array, const Image& image) {
     BufferLayout layout{.name = array.facts.name.empty() ? "memory" : array.facts.name,
                         .type = declared ? declared->element() : Type{.size = 4}};
     layout.type.size = std::max<std::size_t>(layout.type.size, 1);
-    for (const Type* level = declared; level && level->kind == Type::Kind::Array; level = &level->target())
-        layout.shape.push_back(static_cast<std::int64_t>(level->count));
+    if (declared)
+        layout.shape = extentsOf(*declared);
     const auto elements = array.facts.bytes / static_cast<std::int64_t>(layout.type.size);
     // An extern array has the launch's size.
     if (layout.shape.empty() || layout.shape.size() > 3 || layout.elements() != elements)
@@ -23,14 +23,7 @@ BufferLayout layoutOfVariable(const Array& array, const Image& image) {
 
 } // namespace
 
-std::string NamedCell::text() const {
-    const std::int64_t row = index / std::max<std::int64_t>(layout.columns(), 1);
-    if (layout.shape.size() == 1 || index < 0 || index >= layout.elements())
-        return formatted("{}[{}]", layout.name, index);
-    if (layout.shape.size() == 2)
-        return formatted("{}[{},{}]", layout.name, row, index % layout.columns());
-    return formatted("{}[{},{},{}]", layout.name, row / layout.rows(), row % layout.rows(), index % layout.columns());
-}
+std::string NamedCell::text() const { return cellName(layout.name, layout.shape, index); }
 
 NamedCell nameCell(const Array& array, std::int64_t offset, const Image& image, const Watcher& watcher) {
     const bool isBuffer = array.facts.space == ArrayFacts::Space::Buffer && array.facts.tag >= 0;

@@ -12,7 +12,7 @@ struct NamedCell {
     std::int64_t index = 0; ///< Flat, without padding.
     std::size_t offsetInElement = 0;
 
-    /// "u[5,7]"
+    /// "u[5][7]"
     std::string text() const;
 };
 

@@ -52,7 +52,8 @@ void Image::placeVariables(const Program& program) {
             {.space = variable.space == ptx::Space::Global ? ArrayFacts::Space::Global : ArrayFacts::Space::Constant,
              .name = ptx::sourceName(variable.name),
              .bytes = static_cast<std::int64_t>(variable.size),
-             .elementBytes = elementBytesOfVariable(program, variable.name)});
+             .elementBytes = elementBytesOfVariable(program, variable.name),
+             .shape = extentsOfVariable(program, variable.name)});
         std::ranges::copy(initialBytesOf(variable), array.host);
         m_addresses[variable.name] = array.base();
         placed.emplace_back(&variable, array.host);

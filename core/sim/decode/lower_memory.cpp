@@ -1,4 +1,5 @@
 // Addresses, and the statements that use them. Every address is a generic one, whatever space a statement names.
+#include "model/cell_name.h"
 #include "platform/format.h"
 #include "sim/decode/lowering.h"
 #include "sim/instructions/control.h"
@@ -75,6 +76,7 @@ Address KernelScope::addressOfShared(const ptx::Variable& variable, Builder& bui
         Array& array = unit.sharedArrays.back();
         if (const Type* type = builder.image.typeOfVariable(array.facts); type && type->size == variable.size) {
             array.type = std::make_shared<Type>(*type);
+            array.facts.shape = extentsOf(*type);
             if (type->kind == Type::Kind::Array && hasPadding(type->element()))
                 array.facts.elementBytes = static_cast<std::int64_t>(type->element().size);
         }
@@ -100,7 +102,8 @@ void Lowering::placeDepot(int variable, const std::vector<LocalVariable>& pieces
             m_build.image.memory().add({.facts = {.space = ArrayFacts::Space::Local,
                                                   .name = piece.name,
                                                   .bytes = piece.bytes,
-                                                  .elementBytes = static_cast<std::int64_t>(piece.type.element().size)},
+                                                  .elementBytes = static_cast<std::int64_t>(piece.type.element().size),
+                                                  .shape = extentsOf(piece.type)},
                                         .offset = start + piece.offset,
                                         .isInFrame = !m_isInKernel,
                                         .type = piece.startsUnset ? std::make_shared<Type>(piece.type) : nullptr,

@@ -34,14 +34,15 @@ std::vector<double> valuesOf(const std::vector<CurvePoint>& curve) {
 
 class LiveRun : public OnTarget {
 protected:
-    Report start(const std::string& file = adding) {
+    Report start(const std::string& file = adding, std::optional<Handover> handover = {}) {
         const kp::Setup setup = setupOf(file);
         return client.run({.setup = setup,
                            .program = compile(compileRequestFor(splitPlayground(file).source, setup,
                                                                 chooseDevice(GetParam().device), "")),
                            .device = GetParam().device,
                            .checks = GetParam().checks,
-                           .isLive = true});
+                           .isLive = true,
+                           .handover = handover});
     }
 
     Cells cells(const BufferRef& buffer) { return client.cells(buffer, {.rowLength = 4, .rows = 1, .columns = 4}); }
@@ -101,6 +102,39 @@ TEST_P(LiveRun, ANewRunEndsAPausedOneAndCanCompareWithIt) {
     EXPECT_THAT(numbers({"u"}), ElementsAre(10, 11, 12, 13));
 }
 
+TEST_P(LiveRun, TakesStrokesWithoutAnIterationAndPassesItsEndWhenToldTo) {
+    const Report first = start(
+        playground("__constant__ float rate[4];\n__global__ void k(float* u) { u[threadIdx.x] += rate[threadIdx.x]; }",
+                   R"(buffers.u = { type = "float", shape = 4, init = 0 }
+buffers.r = { type = "float", shape = 4, init = 0 }
+symbols = { rate = "r" }
+launch = [{ for = { twice = 2 }, kernel = "k", grid = 1, block = 4, args = ["u"] }]
+loop = { count = 100, watch = "u", until = 0.5 })"));
+    EXPECT_EQ(first.loop.curves.threadsOfIteration, 8);
+    EXPECT_TRUE(client.resume({.iterations = 3, .passesUntil = true}).paused);
+    const BufferLayout& rates = first.buffers.at(1).layout;
+    const Stroke stroke{rates, {{1, 2}}, parseInk("0.125", rates.type, {})};
+    const Stroke outside{rates, {{3, 2}}, stroke.ink};
+    EXPECT_EQ(client.resume({.iterations = 0, .strokes = {stroke, outside}}).loop.iterations, 3);
+    EXPECT_THAT(numbers({"r", Version::Frame, 0}), ElementsAre(0, 0, 0, 0));
+    EXPECT_THAT(numbers({"r", Version::Frame, 3}), ElementsAre(0, 0.125, 0.125, 0));
+    EXPECT_TRUE(client.resume({}).loop.converged);
+    EXPECT_THAT(numbers({"u"}), ElementsAre(0, 0.25, 0.25, 0));
+}
+
+TEST_P(LiveRun, GoesOnFromTheBuffersOfTheRunBeforeOrSaysThatTheyAreGone) {
+    EXPECT_THAT(start(adding, Handover{}).findings.at(0).message, HasSubstr("are gone"));
+    start();
+    client.resume({.iterations = 3});
+    client.resume({.iterations = 2});
+    start(adding, Handover{.frame = 3});
+    EXPECT_THAT(numbers({"u"}), ElementsAre(13, 14, 15, 16));
+    client.resume({.iterations = 7});
+    start(adding, Handover{.isRepeated = true});
+    EXPECT_THAT(numbers({"u"}), ElementsAre(13, 14, 15, 16));
+    EXPECT_THAT(client.resume({}).coverage.gaps, testing::Contains(HasSubstr("an earlier run")));
+}
+
 TEST_P(LiveRun, ANanInTheWatchedBufferEndsALoopThatPlotsAMeasure) {
     start(playground("__global__ void k(float* u, int turn) { u[5] = turn == 7 ? nanf(\"\") : turn; }",
                      R"(buffers.u = { type = "float", shape = [2, 4], init = 0 }
@@ -109,7 +143,7 @@ loop = { count = 100, watch = "u", measure = "u[0] + 1" })"));
     const Report report = client.resume({});
     EXPECT_EQ(report.loop.iterations, 8);
     ASSERT_EQ(report.findings.size(), 1);
-    EXPECT_THAT(report.findings[0].message, HasSubstr("u[5] (row 1, column 1)"));
+    EXPECT_THAT(report.findings[0].message, HasSubstr("u[1][1]"));
 }
 
 TEST_P(LiveRun, SaysThatItHasStalledLongBeforeItsCount) {

@@ -139,8 +139,7 @@ TEST(Contents, RandomNumbersNeverChange) {
 TEST(Contents, NamesTheFirstMismatch) {
     const PlaygroundRun run =
         fill("a = { type = 'float', shape = [3, 4], init = 'x', expect = 'x + (i > 5)', expect_where = 'y < 2' }");
-    EXPECT_EQ(run.findingsText(),
-              "error mismatch at line 0: a[6] (row 1, column 2) is 2, but 3 is expected; 2 of 8 cells differ\n");
+    EXPECT_EQ(run.findingsText(), "error mismatch at line 0: a[1][2] is 2, but 3 is expected; 2 of 8 cells differ\n");
 }
 
 TEST(Contents, ComesFromFilesBesideThePlaygroundOnly) {
@@ -154,6 +153,20 @@ TEST(Contents, ComesFromFilesBesideThePlaygroundOnly) {
                 HasSubstr("outside the playground's folder"));
     EXPECT_THAT(fill("a = { type = 'float', shape = 6, file = 'lost.csv' }", folder.path()).findingsText(),
                 HasSubstr("lost.csv"));
+}
+
+TEST(Findings, NameACellWithItsOwnDimensions) {
+    const auto findingsOf = [](const std::string& body) {
+        return PlaygroundRun(playground("__device__ int table[2][3];\n__global__ void k(int* u) {\n" + body + "\n}",
+                                        "buffers.u = { type = 'int', shape = [4, 6], pitch = 8, init = 0 }\n"
+                                        "launch = [{ kernel = 'k', grid = 1, block = 64, args = ['u'] }]"))
+            .findingsText();
+    };
+    using testing::HasSubstr;
+    EXPECT_THAT(findingsOf("__shared__ int tile[4][16]; tile[1][0] = threadIdx.x;"), HasSubstr("writes tile[1][0],"));
+    EXPECT_THAT(findingsOf("table[1][2] = threadIdx.x;"), HasSubstr("writes table[1][2],"));
+    EXPECT_THAT(findingsOf("u[2 * 8 + 5] = threadIdx.x;"), HasSubstr("writes u[2][5],"));
+    EXPECT_THAT(findingsOf("u[32] = 1;"), HasSubstr("writes u[32], but"));
 }
 
 } // namespace

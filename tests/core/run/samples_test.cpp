@@ -65,6 +65,7 @@ TEST_P(Samples, LaplaceSolvers) {
     const std::pair<const char*, double> solvers[] = {{"laplace/jacobi.cu", jacobiError},
                                                       {"laplace/red_black_gauss_seidel.cu", jacobiError / 2},
                                                       {"laplace_sor.cu", 3e-4},
+                                                      {"laplace/conjugate_gradients.cu", 3e-5},
                                                       {"laplace/sor_texture_1d.cu", 3e-4},
                                                       {"laplace/sor_texture_2d.cu", 3e-4}};
     for (const auto& [sample, tolerance] : solvers) {
@@ -93,14 +94,30 @@ protected:
         });
     }
 
+    static PlaygroundRun runFor(int iterations, const std::string& sample, const std::vector<NamedExpr>& values) {
+        return run(sample, values, [&](kp::Setup& setup) {
+            setup.loop.count = std::to_string(iterations);
+            setup.loop.until.clear();
+        });
+    }
+
+    /// How far a plate of n × n is from the exact solution of the five-point equations, cell by cell.
+    static std::vector<double> errorsOf(const PlaygroundRun& plate, int n) {
+        const double angle = std::numbers::pi / (n - 1);
+        const double decay = std::acosh(2 - std::cos(angle));
+        std::vector<double> errors = plate.numbers("u");
+        for (int cell = 0; cell < n * n; ++cell) {
+            const int row = cell / n;
+            errors[cell] -=
+                std::sin(angle * (cell % n)) * std::sinh(decay * (n - 1 - row)) / std::sinh(decay * (n - 1));
+        }
+        return errors;
+    }
+
     /// The factor by which the change shrinks in an iteration, on average between two of them.
     static double rateOf(const std::string& sample, const std::vector<NamedExpr>& values, int first, int last) {
         const auto changeAt = [&](int iterations) {
-            const auto stopThere = [&](kp::Setup& setup) {
-                setup.loop.count = std::to_string(iterations);
-                setup.loop.until.clear();
-            };
-            return run(sample, values, stopThere).report.loop.measure.value();
+            return runFor(iterations, sample, values).report.loop.measure.value();
         };
         return std::pow(changeAt(last) / changeAt(first), 1.0 / (last - first));
     }
@@ -127,6 +144,55 @@ TEST_P(SampleRuns, SolversConvergeAtTheRatesOfTheory) {
         const double young = std::pow((1.5 * jacobi + std::sqrt(std::pow(1.5 * jacobi, 2) - 4 * 0.5)) / 2, 2);
         EXPECT_NEAR(rateOf(sor, {size, {"omega", "1.5"}}, 50, 80), young, 5e-4) << sor;
         EXPECT_NEAR(rateOf(sor, {size, {"omega", "1.95"}}, 20, 180), 0.95, 4e-3) << sor;
+    }
+}
+
+TEST_P(SampleRuns, ConjugateGradientsKeepTheBoundOfTheory) {
+    // In the norm of A, k iterations leave at most 2 ((√κ - 1) / (√κ + 1))^k of the error, and √κ = cot(π h / 2).
+    constexpr int n = 21;
+    const auto energyAfter = [](int iterations) {
+        const std::vector<double> error =
+            errorsOf(runFor(iterations, "laplace/conjugate_gradients.cu", {{"n", "21"}}), n);
+        double energy = 0;
+        for (int cell = n; cell < n * n; ++cell)
+            energy += std::pow(error[cell] - error[cell - 1], 2) + std::pow(error[cell] - error[cell - n], 2);
+        return std::sqrt(energy);
+    };
+    const double root = 1 / std::tan(std::numbers::pi / (n - 1) / 2);
+    const double first = energyAfter(1);
+    for (const int iterations : {8, 12, 16})
+        EXPECT_LT(energyAfter(iterations), 2 * std::pow((root - 1) / (root + 1), iterations) * first) << iterations;
+    // The edge holds one sine, so only n - 2 eigenvalues take part, and exact arithmetic would end after as many steps.
+    EXPECT_LT(energyAfter(n + 4), 1e-4 * first);
+}
+
+TEST_P(SampleRuns, AVCycleDividesTheErrorByAboutTenAtEverySize) {
+    for (const int levels : {3, 5, 6}) {
+        const std::vector<NamedExpr> size{{"levels", std::to_string(levels)}};
+        // Fourier analysis gives 0.074 for two grids with these sweeps, and a whole V-cycle is a little slower.
+        EXPECT_NEAR(rateOf("laplace/multigrid.cu", size, 2, 5), 0.1, 0.03) << levels;
+        const PlaygroundRun solved = run("laplace/multigrid.cu", size);
+        EXPECT_LE(solved.report.loop.iterations, 7);
+        for (const double error : errorsOf(solved, 3 * (1 << levels) + 1))
+            ASSERT_NEAR(error, 0, 2e-5) << levels;
+    }
+}
+
+TEST_P(SampleRuns, AWallMirrorsThePlateAndHeldCellsCutItShort) {
+    constexpr int n = 21;
+    const double angle = std::numbers::pi / (n - 1);
+    const double decay = std::acosh(2 - std::cos(angle));
+    for (const bool isWall : {true, false}) {
+        const std::vector<double> u = run("laplace/obstacles.cu", {{"n", "21"}}, [&](kp::Setup& setup) {
+                                          findNamed(setup.buffers, "mask")->init.expression =
+                                              isWall ? "y == 8" : "2 * (y == 8)";
+                                      }).numbers("u");
+        // No heat passes between rows 7 and 8 of a wall, and held cells keep their 0.
+        const auto along = [&](int row) {
+            return row >= 8 ? 0 : isWall ? std::cosh(decay * (7.5 - row)) : std::sinh(decay * (8 - row));
+        };
+        for (int cell = 0; cell < n * n; ++cell)
+            ASSERT_NEAR(u[cell], std::sin(angle * (cell % n)) * along(cell / n) / along(0), 1e-4) << cell;
     }
 }
 

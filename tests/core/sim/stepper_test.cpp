@@ -183,9 +183,9 @@ TEST(Trace, FollowsACellsMemoryThroughSwaps) {
     const CellWrite& last = history.writes.back();
     EXPECT_EQ(last.deed.launch.iteration, 2);
     EXPECT_EQ(last.deed.thread, (Dim3{3, 1, 0}));
-    EXPECT_EQ(last.cell + ' ' + last.before + ' ' + last.after, "v[1,3] 10 16");
+    EXPECT_EQ(last.cell + ' ' + last.before + ' ' + last.after, "v[1][3] 10 16");
     ASSERT_EQ(last.reads.size(), 2);
-    EXPECT_EQ(last.reads[0].cell + ' ' + last.reads[0].value, "u[1,2] 12");
+    EXPECT_EQ(last.reads[0].cell + ' ' + last.reads[0].value, "u[1][2] 12");
     EXPECT_EQ(std::get<CellHistory>(traced(smoothing, {"u", "7", 1}).report.product).value, "10");
     EXPECT_TRUE(std::get<CellHistory>(traced(smoothing, {"u", "1,0"}).report.product).writes.empty());
     EXPECT_THAT(traced(smoothing, {"u", "2,0"}).findingsText(), HasSubstr("no cell u[2,0]"));
