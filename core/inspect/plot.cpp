@@ -113,8 +113,9 @@ void Plot::draw(Surface& surface, const Colours& colours) const {
         until && std::isfinite(*until)) {
         const double y = yOf(*until);
         surface.drawSegment({m_frame.left, y}, {m_frame.right, y}, {.colour = colours.text, .dash = 3});
-        surface.drawText({m_frame.left + 5, y - surface.textHeight() / 2}, formatted("until {:.3g}", *until),
-                         colours.text);
+        const std::string label = formatted("until {:.3g}", *until);
+        const double x = m_across.isLog ? m_frame.right - 5 - surface.widthOf(label) : m_frame.left + 5;
+        surface.drawText({x, y + (m_across.isLog ? 0.6 : -0.5) * surface.textHeight()}, label, colours.text);
     }
 }
 
@@ -166,7 +167,9 @@ void Plot::drawCurve(Surface& surface, const Curves& curves, std::span<const Cur
                      const Surface::Pen& pen) const {
     // The lowest and the highest value of each column of pixels draw what all the points would.
     std::vector<Surface::Point> line;
-    for (auto first = curve.begin(); first != curve.end();) {
+    // A log axis has no place for the start.
+    auto first = m_across.isLog ? std::ranges::upper_bound(curve, 0, {}, &CurvePoint::iterations) : curve.begin();
+    while (first != curve.end()) {
         const std::int64_t inNextColumn = iterationsAt(curves, xOf(curves, first->iterations) + 1);
         const auto last = std::ranges::lower_bound(first + 1, curve.end(), inNextColumn, {}, &CurvePoint::iterations);
         const auto [lowest, highest] = std::ranges::minmax_element(first, last, {}, &CurvePoint::value);

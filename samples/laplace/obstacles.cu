@@ -7,7 +7,7 @@
 // knock one down. For a heater, paint 2 into mask, and then 1 into u at the same place.
 enum Cell { Open = 0, Wall = 1, Held = 2 };
 
-__global__ void relax(float* u, const unsigned char* mask, int n, int colour, float omega) {
+__global__ void relax(float* u, const char* mask, int n, int colour, float omega) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < 1 || y < 1 || x >= n - 1 || y >= n - 1 || (x + y) % 2 != colour)
@@ -36,7 +36,7 @@ __global__ void relax(float* u, const unsigned char* mask, int n, int colour, fl
 //| init = "y == 0 ? sin(M_PI * x * h) : 0"
 //|
 //| [buffers.mask]
-//| type = "unsigned char"
+//| type = "char"
 //| shape = ["n", "n"]
 //| init = "hypot(x * h - 0.35, y * h - 0.25) < 0.1"
 //|

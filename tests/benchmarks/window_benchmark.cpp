@@ -2,14 +2,20 @@
 
 #include "compile/nvrtc.h"
 #include "engine/tab.h"
+#include "figure/figure_commands.h"
 #include "platform/format.h"
+#include "platform/resources.h"
 #include "platform/system.h"
+#include "results/buffer_panel.h"
 #include "results/heat_map.h"
 #include "window/main_window.h"
 
+#include <QAbstractButton>
 #include <QApplication>
+#include <QMouseEvent>
 #include <QSettings>
 #include <QTemporaryDir>
+#include <cmath>
 #include <iostream>
 #include <sys/resource.h>
 
@@ -118,6 +124,48 @@ public:
                        median(rates), median(unseen)));
     }
 
+    /// Drags the brush over a running loop with all overlays on, and then copies each view as a figure.
+    void timePainting() {
+        load(resource("samples/laplace/obstacles.cu"), {}, true);
+        m_tab.runner.start();
+        waitForPicture();
+        auto& panel = *m_window.findChild<BufferPanel*>();
+        panel.state().options.showsContours = panel.state().options.showsGradient = true;
+        m_window.findChild<QAbstractButton*>("paint")->click();
+        m_tab.runner.pacer().setSpeed({});
+        const auto sendMouse = [this](QEvent::Type type, int move) {
+            const QRectF map = m_heatMap->mapArea();
+            const QPointF place =
+                map.center() + 0.4 * map.height() * QPointF(std::sin(move / 9.0), std::cos(move / 13.0));
+            QMouseEvent event(type, place, place, Qt::LeftButton, Qt::LeftButton, {});
+            QCoreApplication::sendEvent(m_heatMap, &event);
+        };
+        const auto passTime = [](double milliseconds) {
+            waitUntil([milliseconds, clock = Stopwatch()] { return clock.milliseconds() > milliseconds; });
+        };
+        const Stopwatch clock;
+        m_pictures = 0;
+        sendMouse(QEvent::MouseButtonPress, 0);
+        for (int move = 1; move <= 300; ++move) {
+            passTime(8);
+            sendMouse(QEvent::MouseMove, move);
+        }
+        sendMouse(QEvent::MouseButtonRelease, 300);
+        tell(formatted("painting a running loop: {:.1f} pictures a second", m_pictures / clock.seconds()));
+
+        for (const char* view : {"showSurface", "showProfile", "showTable", "showHeatMap"}) {
+            m_window.findChild<QAbstractButton*>(view)->click();
+            passTime(300);
+            panel.figures().copy();
+            passTime(300);
+        }
+        tell("each view of that loop, and a figure of it");
+        m_tab.runner.stop();
+        waitUntil([this] { return m_tab.runner.state() == Runner::State::Idle; });
+        m_tab.runner.pacer().setSpeed(INFINITY);
+        panel.state().options = {};
+    }
+
     void timeEdits() {
         load(ripples, 64, true);
         m_tab.autoRun.setOnEveryEdit(true);
@@ -186,9 +234,9 @@ private:
         m_heatMap->repaint();
     }
 
-    void load(std::string_view playground, int size, bool checks) {
+    void load(std::string_view playground, std::optional<int> size, bool checks) {
         const double stallSoFar = m_longestStall; // Opening a file is not what is measured.
-        m_tab.document.load(formatted("{}//| values.n = {}\n", playground, size));
+        m_tab.document.load(size ? formatted("{}//| values.n = {}\n", playground, *size) : std::string(playground));
         m_tab.runner.setChecks(checks);
         waitUntil([this] { return m_tab.liveCheck.isCurrent(); });
         QCoreApplication::processEvents();
@@ -220,6 +268,7 @@ void measure(const std::string& device) {
     benchmark.timeLoop(onGpu ? 1024 : 128, true);
     if (onGpu)
         benchmark.timeLoop(1024, false);
+    benchmark.timePainting();
     benchmark.timeFirstPicture(onGpu ? 16384 : 2048);
     benchmark.timeUnchangedProgram("a small program", counting);
     benchmark.timeUnchangedProgram("a sort with Thrust", sorting);

@@ -130,6 +130,20 @@ TEST_F(Loop, CurvesOutliveTheirPlayground) {
     EXPECT_TRUE(contains(legend().front(), "SOR"));
 }
 
+TEST_F(Loop, OnePlotComparesTheMethodsByTheirWork) {
+    pick("speed", "Flat out");
+    run();
+    loadSample("Laplace solver (multigrid V-cycle)");
+    run();
+    ASSERT_EQ(legend(), QStringList({"red/black SOR", "multigrid V-cycle"}));
+    const auto workOf = [this](int run) {
+        const Curves& curves = *tab->runner.plottedRuns().at(run).curves;
+        return curves.threadsOfIteration.value() * static_cast<double>(curves.measure.back().iterations);
+    };
+    EXPECT_EQ(tab->runner.plottedRuns().front().curves->threadsOfIteration, 2 * 96 * 96);
+    EXPECT_LT(5 * workOf(1), workOf(0));
+}
+
 TEST_F(Loop, RunsOnEveryEditWhereThatIsWanted) {
     load(adding);
     pick("speed", "Flat out");

@@ -23,6 +23,17 @@ std::string describeValue(const RunValue& value) {
                      value.last == value.first ? "" : formatted(" → {:.5g}", value.last));
 }
 
+/// "Jacobi" for "Laplace solver (Jacobi)", where all the titles begin like that.
+std::string titleAmong(const EndedRun& run, const std::vector<const EndedRun*>& all) {
+    const std::size_t open = run.title.find(" (");
+    if (open == std::string::npos || !run.title.ends_with(')'))
+        return run.title;
+    const std::string family = run.title.substr(0, open + 2);
+    const auto isOfFamily = [&](const EndedRun* other) { return other->title.starts_with(family); };
+    const bool isShortened = all.size() > 1 && std::ranges::all_of(all, isOfFamily);
+    return isShortened ? run.title.substr(family.size(), run.title.size() - family.size() - 1) : run.title;
+}
+
 /// The title where the runs have several, and what else sets this one apart from its namesakes.
 std::string nameAmong(const EndedRun& run, const std::vector<const EndedRun*>& all) {
     const auto anyNamesake = [&](const auto& differs) {
@@ -41,7 +52,7 @@ std::string nameAmong(const EndedRun& run, const std::vector<const EndedRun*>& a
     if (anyNamesake([&](const EndedRun& other) { return other.device.id != run.device.id; }))
         parts.push_back(run.device.id);
     if (parts.empty() || std::ranges::any_of(all, [&](const EndedRun* other) { return other->title != run.title; }))
-        parts.insert(parts.begin(), run.title);
+        parts.insert(parts.begin(), titleAmong(run, all));
     if (run.isPainted || run.wasHandedOver)
         parts.emplace_back(run.isPainted ? "painted" : "continued");
     return joined(parts, ", ");

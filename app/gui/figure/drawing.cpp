@@ -39,6 +39,9 @@ void drawAsImage(QPainter& painter, const QRectF& area, double pixelsPerUnit,
         inside.translate(-area.topLeft());
         paint(inside);
     }
+    // In a PDF, an image would be as transparent as the pen and the brush that came before it.
+    painter.setPen(Qt::black);
+    painter.setBrush(Qt::black);
     painter.drawImage(area, image);
 }
 
@@ -130,7 +133,9 @@ public:
         if (!clip().adjusted(-3, -3, 3, 3).contains(state->transform().mapRect(ink)))
             return;
         QFont font = item.font();
-        font.setPixelSize(QFontInfo(font).pixelSize());
+        const QFontInfo found(font);
+        font.setFamily(found.family()); // A viewer of SVG knows nothing of Qt's "Sans Serif".
+        font.setPixelSize(found.pixelSize());
         font.setHintingPreference(QFont::PreferNoHinting);
         add([start, text = item.text(), font, pen = state->pen(), placing = state->transform()](QPainter& painter) {
             painter.save();

@@ -98,7 +98,7 @@ FigureCommands::FigureCommands(Tab& tab, QWidget& pane, std::function<FigureSour
     : QObject(&pane), m_tab(tab), m_pane(pane), m_source(std::move(source)), m_sharpen(std::move(sharpen)) {}
 
 void FigureCommands::addTo(QMenu& menu) {
-    menu.addAction("Save as a &figure…", this, &FigureCommands::ask);
+    menu.addAction("Save as a fig&ure…", this, &FigureCommands::ask);
     menu.addAction("Cop&y as a figure", this, &FigureCommands::copy);
 }
 

@@ -156,6 +156,8 @@ void ConvergencePlot::paintLegend(QPainter& painter, const Plot& plot, const std
             fontMetrics().elidedText(name, Qt::ElideMiddle, room) + (value.isEmpty() ? "" : ": " + value), pen);
     };
     const bool isAlone = runs.size() == 1 && m_runner.outcome();
+    if (isAlone && !runs.front().isNamed && runs.front().curves->error.empty() && !moment)
+        return; // The axis says it all.
     for (const PlottedRun& run : runs)
         add(qt(isAlone && !run.isNamed ? measureLabelOf(*run.curves) : run.name), *run.curves, run.curves->measure,
             penOf(styled(run).measurePen()));
@@ -169,7 +171,10 @@ void ConvergencePlot::paintLegend(QPainter& painter, const Plot& plot, const std
     int width = 0;
     for (const auto& [text, pen] : entries)
         width = std::max(width, fontMetrics().horizontalAdvance(text));
-    const QRectF box(area().right() - width - 33, area().top() + 1, width + 32, line * entries.size() + 4);
+    QRectF box(area().right() - width - 33, area().top() + 1, width + 32, line * entries.size() + 4);
+    // On a log axis, curves keep to the top for longer, and leave the opposite corner free.
+    if (m_abscissa.isLog)
+        box.moveBottomLeft(area().bottomLeft() + QPointF(1, -1));
     QColor veil = colours().base;
     veil.setAlpha(205);
     painter.fillRect(box, veil);

@@ -19,14 +19,18 @@
 namespace kp::gui {
 namespace {
 
+/// The spare room goes where there is a null.
 QWidget* rowOf(const QWidgetList& widgets) {
     auto* part = new QWidget;
     auto* row = new QHBoxLayout(part);
     row->setContentsMargins({});
     row->setSpacing(3);
-    for (QWidget* widget : widgets)
-        row->addWidget(widget);
-    row->addStretch();
+    for (QWidget* widget : widgets) {
+        if (widget)
+            row->addWidget(widget);
+        else
+            row->addStretch();
+    }
     return part;
 }
 
@@ -44,8 +48,8 @@ PaintBar::PaintBar(Tab& tab, BufferPanel& panel)
     m_toggle->setCheckable(true);
     m_halves->setContentsMargins(6, 2, 4, 2);
     m_halves->setSpacing(2);
-    m_halves->addWidget(makeTools(), 1);
-    m_halves->addWidget(makeCommands());
+    m_halves->addWidget(makeInk());
+    m_halves->addWidget(makeButtons(), 1);
     hide();
 
     connect(m_toggle, &QToolButton::toggled, this, [this](bool isOn) {
@@ -57,20 +61,7 @@ PaintBar::PaintBar(Tab& tab, BufferPanel& panel)
     connect(&tab.liveCheck, &LiveCheck::checked, this, &PaintBar::showState);
 }
 
-QWidget* PaintBar::makeTools() {
-    QWidgetList parts;
-    for (const auto& [shape, icon, description, name] :
-         {std::tuple{Pencil::Shape::Brush, "brush", "Brush", "paintBrush"},
-          {Pencil::Shape::Line, "line", "Straight line", "paintLine"},
-          {Pencil::Shape::Box, "box", "Filled box", "paintBox"}}) {
-        QToolButton* button = iconButton(icon, description);
-        button->setIcon(themedIcon(icon));
-        button->setObjectName(name);
-        button->setCheckable(true);
-        button->setChecked(shape == Pencil::Shape::Brush);
-        m_shapes->addButton(button, static_cast<int>(shape));
-        parts += button;
-    }
+QWidget* PaintBar::makeInk() {
     m_width->setObjectName("paintWidth");
     m_width->setAccessibleName("Width of the brush");
     m_width->setToolTip("The width of the brush and of lines, in cells");
@@ -101,10 +92,23 @@ QWidget* PaintBar::makeTools() {
     });
     QLabel* lead = plainLabel("Paint", "dim");
     lead->setIndent(4);
-    return rowOf(parts << m_width << lead << m_value << plainLabel("into", "dim") << m_target);
+    return rowOf({lead, m_value, plainLabel("into", "dim"), m_target, m_width, nullptr});
 }
 
-QWidget* PaintBar::makeCommands() {
+QWidget* PaintBar::makeButtons() {
+    QWidgetList parts;
+    for (const auto& [shape, icon, description, name] :
+         {std::tuple{Pencil::Shape::Brush, "brush", "Brush", "paintBrush"},
+          {Pencil::Shape::Line, "line", "Straight line", "paintLine"},
+          {Pencil::Shape::Box, "box", "Filled box", "paintBox"}}) {
+        QToolButton* button = iconButton(icon, description);
+        button->setIcon(themedIcon(icon));
+        button->setObjectName(name);
+        button->setCheckable(true);
+        button->setChecked(shape == Pencil::Shape::Brush);
+        m_shapes->addButton(button, static_cast<int>(shape));
+        parts += button;
+    }
     m_undo->setObjectName("undoPaint");
     m_redo->setObjectName("redoPaint");
     m_undo->setIcon(themedIcon("undo"));
@@ -115,7 +119,7 @@ QWidget* PaintBar::makeCommands() {
     connect(m_redo, &QToolButton::clicked, &m_tab.runner, &Runner::redoPainting);
     connect(m_keep, &QToolButton::clicked, this,
             [this] { keepPainting(m_tab, *this, [this](const QString& text) { Q_EMIT m_panel.told(text); }); });
-    return rowOf({m_undo, m_redo, m_keep});
+    return rowOf(parts << nullptr << m_undo << m_redo << m_keep);
 }
 
 void PaintBar::resizeEvent(QResizeEvent* event) {

@@ -47,8 +47,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    QWidget* makeTools();
-    QWidget* makeCommands();
+    QWidget* makeInk();
+    QWidget* makeButtons();
     /// Null where no buffer is in view.
     const BufferLayout* target() const;
     /// Throws InputError.

@@ -103,7 +103,8 @@ QVariant BufferModel::dataOf(const CellBlock& block, std::size_t cell, int role)
     case Qt::BackgroundRole:
         if (block.isMismatch(cell))
             return QBrush(colours().errorWash);
-        return block.hasChanged(cell) ? QBrush(colours().warningWash) : QVariant();
+        // Beside mismatches, a second tint would only hide them.
+        return block.hasChanged(cell) && !block.mismatches ? QBrush(colours().warningWash) : QVariant();
     case Qt::FontRole: return block.isMismatch(cell) ? underlinedCodeFont() : QVariant();
     case Qt::ForegroundRole:
         if (block.isMismatch(cell))

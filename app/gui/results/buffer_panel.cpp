@@ -64,6 +64,7 @@ BufferPanel::BufferPanel(Tab& tab)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    layout->addWidget(m_picker->sliceBar());
     layout->addWidget(m_paintBar);
     layout->addWidget(m_prompt);
     layout->addWidget(m_views, 1);

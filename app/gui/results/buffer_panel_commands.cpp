@@ -74,7 +74,7 @@ void BufferPanel::goToMismatch(bool forwards) {
 }
 
 void BufferPanel::offerProfiles(QMenu& menu) {
-    QMenu* profiles = menu.addMenu("&Profile");
+    QMenu* profiles = menu.addMenu("Pro&file");
     const auto cursor = [this] { return shownSlice().cellOf(m_state.selection.cursor); };
     QAction* row = profiles->addAction("Along this &row", this, [this, cursor] {
         showProfile({cursor().row, 0}, {cursor().row, shownSlice().region.columns - 1});

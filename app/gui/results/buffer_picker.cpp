@@ -9,6 +9,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QSlider>
 #include <QSpinBox>
 
 namespace kp::gui {
@@ -38,7 +39,7 @@ void setEntries(QComboBox& box, const QStringList& texts) {
 
 BufferPicker::BufferPicker()
     : m_names(new QComboBox), m_leaves(new QComboBox), m_axis(new QComboBox), m_layer(new QSpinBox),
-      m_comparison(plainLabel()) {
+      m_layerSlider(new QSlider(Qt::Horizontal)), m_sliceBar(makeSliceBar()), m_comparison(plainLabel()) {
     m_names->setObjectName("shownBuffer");
     m_names->setAccessibleName("Buffer");
     m_names->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -47,11 +48,6 @@ BufferPicker::BufferPicker()
     m_leaves->setAccessibleName("Component or field");
     m_leaves->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_leaves->setMinimumWidth(48);
-    m_layer->setObjectName("shownLayer");
-    m_layer->setAccessibleName("Layer");
-    m_axis->setObjectName("sliceAxis");
-    m_axis->setAccessibleName("Axis to slice along");
-    m_axis->addItems({"z", "y", "x"}); // By SliceAxis.
     m_comparison->setObjectName("comparison");
     m_comparison->setIndent(4);
     m_comparison->installEventFilter(this);
@@ -60,7 +56,7 @@ BufferPicker::BufferPicker()
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(4);
-    for (QWidget* widget : QList<QWidget*>{m_names, m_leaves, m_axis, m_layer, m_comparison})
+    for (QWidget* widget : QList<QWidget*>{m_names, m_leaves, m_comparison})
         row->addWidget(widget, widget == m_comparison ? 1 : 0);
 
     connect(m_names, &QComboBox::activated, this, [this] {
@@ -72,11 +68,38 @@ BufferPicker::BufferPicker()
         m_chosenLeaf = m_leaves->currentText();
         Q_EMIT changed();
     });
+}
+
+QWidget* BufferPicker::makeSliceBar() {
+    m_axis->setObjectName("sliceAxis");
+    m_axis->setAccessibleName("Axis to slice along");
+    m_axis->addItems({"z", "y", "x"}); // By SliceAxis.
+    m_layer->setObjectName("shownLayer");
+    m_layer->setAccessibleName("Layer");
+    m_layerSlider->setFocusPolicy(Qt::NoFocus); // The keyboard has the box beside it.
+    auto* bar = new QFrame;
+    bar->setProperty("role", "titleBar");
+    bar->hide();
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(12, 2, 12, 2);
+    for (QWidget* widget :
+         QList<QWidget*>{plainLabel("Slice at", "dim"), m_axis, plainLabel("=", "dim"), m_layer, m_layerSlider})
+        row->addWidget(widget, widget == m_layerSlider ? 1 : 0);
+
+    connect(m_layerSlider, &QSlider::valueChanged, m_layer, &QSpinBox::setValue);
+    connect(this, &BufferPicker::changed, this, &BufferPicker::moveSlider);
     connect(m_axis, &QComboBox::activated, this, [this] {
         showBuffer();
         Q_EMIT changed();
     });
     connect(m_layer, &QSpinBox::valueChanged, this, &BufferPicker::changed);
+    return bar;
+}
+
+void BufferPicker::moveSlider() {
+    const QSignalBlocker blocker(m_layerSlider);
+    m_layerSlider->setMaximum(m_layer->maximum());
+    m_layerSlider->setValue(m_layer->value());
 }
 
 void BufferPicker::offer(const std::vector<BufferResult>& buffers, const std::string& preferred) {
@@ -142,8 +165,9 @@ void BufferPicker::showBuffer() {
         m_layer->setMaximum(static_cast<int>(layers - 1));
         m_layer->setValue(static_cast<int>(layers / 2));
     }
-    m_axis->setVisible(hasLayers);
-    m_layer->setVisible(hasLayers);
+    moveSlider();
+    m_sliceBar->setVisible(hasLayers);
+    m_comparison->setMinimumWidth(shown.comparedCells > 0 ? fontMetrics().height() + 2 : 0); // For the tick.
     fitComparison();
     setPlainToolTip(m_comparison, qt(describeMatch(shown)) + qt(". Compared: " + counted(shown.comparedCells, "cell")) +
                                       (shown.mismatches > 0 ? ". Ctrl+E goes to the next that differs." : ""));

@@ -7,6 +7,7 @@
 
 class QComboBox;
 class QLabel;
+class QSlider;
 class QSpinBox;
 
 namespace kp::gui {
@@ -17,6 +18,9 @@ class BufferPicker : public QWidget {
 
 public:
     BufferPicker();
+
+    /// The row that chooses the slice of a 3-D buffer, and is hidden for others. The panel places it.
+    QWidget* sliceBar() const { return m_sliceBar; }
 
     /// Keeps what the user chose where it can, and else takes `preferred`. There must be a buffer.
     void offer(const std::vector<BufferResult>& buffers, const std::string& preferred);
@@ -43,6 +47,8 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    QWidget* makeSliceBar();
+    void moveSlider();
     void fitComparison();
     void showBuffer();
 
@@ -51,6 +57,8 @@ private:
     QComboBox* m_leaves;
     QComboBox* m_axis;
     QSpinBox* m_layer;
+    QSlider* m_layerSlider;
+    QWidget* m_sliceBar;
     QLabel* m_comparison;
     QString m_chosen;
     QString m_chosenLeaf;

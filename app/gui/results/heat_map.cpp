@@ -286,8 +286,8 @@ void HeatMap::paintTitles(QPainter& painter) const {
                      Qt::AlignVCenter | Qt::TextDontClip, slice().rowTitle());
     // Far enough out to clear half of the last column's label.
     const int clear = fontMetrics().horizontalAdvance(slice().columnLabel(slice().region.columns - 1)) / 2;
-    const int left =
-        std::min(area.right() + std::max(legendGap, clear + 2 - qRound(cellSize().width() / 2)), width() - line / 2);
+    const int left = std::min(area.right() + std::max(legendGap, clear + legendGap - qRound(cellSize().width() / 2)),
+                              width() - line / 2);
     painter.drawText(QRect(left, area.top() - line - 1, 2 * line, line), Qt::AlignVCenter, slice().columnTitle());
     painter.setFont(font());
 }

@@ -79,7 +79,8 @@ void ProfilePlot::paintScene(QPainter& painter, const Scene& /*scene*/) const {
                             area.top() + (1 - std::clamp(axis.positionOf(point.value), 0.0, 1.0)) * area.height());
         if (last)
             lines += QLineF(*last, place);
-        if (!last || std::ssize(profile) * 8 <= area.width())
+        const bool isAlone = !last && (&point == &profile.back() || std::isnan((&point + 1)->value));
+        if (isAlone || std::ssize(profile) * 8 <= area.width())
             dots += place;
         last = place;
     }

@@ -140,7 +140,7 @@ QWidget* ResultsPane::makeControls() {
     QToolButton* save = iconButton("save", "Save or copy this view as a figure, or save the buffer");
     save->setObjectName("saveView");
     save->setMenu(new QMenu(save));
-    save->menu()->addAction("Save as a &figure…", this, [this] { panelInUse().figures().ask(); });
+    save->menu()->addAction("Save as a fig&ure…", this, [this] { panelInUse().figures().ask(); });
     save->menu()->addAction("Cop&y as a figure", this, [this] { panelInUse().figures().copy(); });
     save->menu()->addAction("Save the &buffer, or its bare picture…", this, &ResultsPane::askWhereToSave);
     auto* controls = new QWidget(this);
