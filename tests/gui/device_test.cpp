@@ -30,7 +30,8 @@ protected:
         ASSERT_TRUE(tab->runner.outcome());
         EXPECT_EQ(tab->runner.outcome()->device.id, GetParam());
         ASSERT_EQ(find<QComboBox>("shownBuffer").currentData().toString(), firstBuffer);
-        EXPECT_EQ(textOf("comparison"), "✓ Matches expect");
+        EXPECT_TRUE(textOf("comparison").startsWith("✓"));
+        EXPECT_TRUE(contains(widget("comparison").toolTip(), "Matches expect"));
         const QString gpuName = QString::fromStdString(tab->devices.current().name);
         EXPECT_TRUE(contains(textOf("timing"), isGpu() ? "s on " + gpuName : "(not GPU time)"));
     }

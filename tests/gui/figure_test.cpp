@@ -1,7 +1,6 @@
 #include "picture_test.h"
 
 #include <QClipboard>
-#include <QLineEdit>
 #include <QPainter>
 #include <QSpinBox>
 #include <QSvgRenderer>

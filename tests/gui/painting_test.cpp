@@ -3,7 +3,6 @@
 #include <QComboBox>
 #include <QSlider>
 #include <QSpinBox>
-#include <QTableView>
 #include <QUndoStack>
 
 namespace kp::gui {

@@ -28,8 +28,9 @@ protected:
     }
 
     QString copied() {
+        QGuiApplication::clipboard()->clear();
         press("Ctrl+C");
-        waitForText("pointedCell", "Copied");
+        waitUntil([] { return !QGuiApplication::clipboard()->text().isEmpty(); }, "the clipboard");
         return QGuiApplication::clipboard()->text();
     }
 

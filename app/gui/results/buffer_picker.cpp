@@ -183,7 +183,7 @@ bool BufferPicker::eventFilter(QObject*, QEvent* event) {
 /// Where the words have no room, their tick or cross stands alone.
 void BufferPicker::fitComparison() {
     const QString verdict = qt(describeMatch(*buffer()));
-    const QString brief = verdict.section(" from ", 0, 0);
+    const QString brief = verdict.section(" from ", 0, 0).remove(" expect");
     const auto fits = [this](const QString& text) {
         return fontMetrics().horizontalAdvance(text) + m_comparison->indent() <= m_comparison->width();
     };
