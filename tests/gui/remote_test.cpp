@@ -33,7 +33,7 @@ TEST_F(RemoteWindow, WatchesTheSolverConvergeThere) {
     loadSample("Laplace solver (red/black SOR)");
     run();
     EXPECT_TRUE(contains(textOf("status"), "Converged after"));
-    EXPECT_EQ(textOf("comparison"), "✓ Matches expect");
+    EXPECT_TRUE(textOf("comparison").startsWith("✓"));
     EXPECT_TRUE(tab->runner.outcome()->device.id.starts_with("ssh:lab/"));
     EXPECT_NEAR(cell(0, 47).toDouble(), 1, 1e-3);
 

@@ -160,7 +160,7 @@ void PaintBar::forgetChoices() {
 
 const BufferLayout* PaintBar::target() const { return findNamed(m_targets, m_target->currentText().toStdString()); }
 
-std::string PaintBar::mask() const {
+std::string PaintBar::maskName() const {
     const BufferLayout* painted = isOpen() ? target() : nullptr;
     const bool isMask = painted && painted->name != m_shown && painted->type.kind == Type::Kind::Scalar &&
                         !isFloating(painted->type.scalar);

@@ -35,7 +35,7 @@ public:
     /// Nothing while it is closed.
     std::optional<Pencil> pencil();
     /// The buffer that is painted, if that is a mask of whole numbers and another than the one in view; else empty.
-    std::string mask() const;
+    std::string maskName() const;
     /// Asks for a value for the selected cells. `typed` is what the user has typed of it already.
     void askForValue(const QString& typed);
 

@@ -221,7 +221,7 @@ Contents BufferPanel::contentsOf(const std::string& buffer) const {
     // They were found at the run's end, and say nothing of its earlier frames.
     if (options.marksMismatches && offers(Version::Mismatches) && !m_runner.shownFrame())
         contents.mismatches = {buffer, Version::Mismatches};
-    if (const std::string mask = m_paintBar->mask(); !mask.empty() && view() == View::HeatMap)
+    if (const std::string mask = m_paintBar->maskName(); !mask.empty() && view() == View::HeatMap)
         contents.mask = m_runner.shown(mask);
     // Two orders are run to see what changes: the table marks those cells, and a picture shows by how much.
     const EndedRun* outcome = m_runner.outcome();

@@ -118,7 +118,7 @@ void paintHistogram(QPainter& painter, const QRect& area, const Picture& picture
 
 QString describeBin(const Picture& picture, const QRect& area, int y) {
     const auto bins = std::ssize(picture.histogram);
-    if (bins == 0)
+    if (bins == 0 || area.height() == 0)
         return {};
     const auto bin = std::clamp<std::int64_t>((area.bottom() - y) * bins / area.height(), 0, bins - 1);
     const auto edge = [&](std::int64_t k) { return brief(picture.axis.valueAt(static_cast<double>(k) / bins), 4); };
