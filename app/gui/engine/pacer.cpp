@@ -54,6 +54,10 @@ void Pacer::rest(const Report& report, std::int64_t paintedAfter) {
     schedule();
 }
 
+bool Pacer::restsLong() const {
+    return m_isResting && (!m_timer.isActive() || m_timer.remainingTime() > 1500 * frameSeconds);
+}
+
 void Pacer::interrupt() {
     m_isResting = false;
     m_timer.stop();

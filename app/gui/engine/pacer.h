@@ -31,6 +31,8 @@ public:
     /// The loop is busy with something else, and will rest again.
     void interrupt();
     bool isResting() const { return m_isResting; }
+    /// Whether the loop rests, and will not go on within a frame's time.
+    bool restsLong() const;
     void end();
 
 Q_SIGNALS:

@@ -22,6 +22,14 @@ Runner::Runner(const Document& document, const DeviceChoice& devices, LiveCheck&
     connect(&document, &Document::replaced, this, &Runner::forget);
     connect(&m_pacer, &Pacer::due, this, &Runner::resume);
     connect(&m_pacer, &Pacer::heldChanged, this, &Runner::stateChanged);
+    // Strokes that waited for the loop to go on must not be left waiting by a pause.
+    connect(
+        &m_pacer, &Pacer::heldChanged, this,
+        [this] {
+            if (isInLoop() && !m_shownFrame)
+                offerPainting();
+        },
+        Qt::QueuedConnection);
 }
 
 bool Runner::isOutdated() const { return m_outcome && !runsTheDocument(); }

@@ -86,7 +86,7 @@ void Runner::offerPainting() {
         return; // A run is on its way, and takes the strokes at its first pause.
     const Report& report = m_outcome->report;
     if (isInLoop() && !m_shownFrame) {
-        if (m_pacer.isResting() && m_painting.isDueAfter(report.loop.iterations)) {
+        if (m_pacer.restsLong() && m_painting.isDueAfter(report.loop.iterations)) {
             m_pacer.interrupt();
             resume({.iterations = 0});
         }
