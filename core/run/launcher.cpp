@@ -115,6 +115,11 @@ void Launcher::runLoop() {
     m_convergence.finish();
 }
 
+void Launcher::watchAnew() {
+    if (const std::optional<int> watched = m_plan.loop.watch)
+        m_device.copy(m_watch->before, m_buffers.address(*watched), m_plan.buffers[*watched].layout.storedBytes());
+}
+
 void Launcher::pauseIfDue(std::int64_t iteration) {
     if (!m_pauses)
         return;
@@ -277,6 +282,7 @@ void Launcher::logEstimates(const BatchResult& result) {
                      isInLoop && !m_plan.loop.launchesVary && !m_plan.loop.measure && m_plan.loop.count > 1);
     if (m_origin.iteration || m_report.loop.iterations == 0)
         m_estimates->noteIterations(m_report.loop.iterations);
+    m_report.loop.curves.millisecondsOfIteration = m_report.estimate->iterationMilliseconds;
 }
 
 void Launcher::record(const Incident& incident) {

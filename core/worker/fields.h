@@ -92,15 +92,21 @@ KERNELPAD_FIELDS(KernelEstimate, milliseconds, isLowerBound, limit, nearness, li
                  shareOfCard, followsData, work, lines)
 KERNELPAD_FIELDS(LaunchEstimate, times, milliseconds, work, longest)
 KERNELPAD_FIELDS(Estimate, device, milliseconds, iterationMilliseconds, launches, isLowerBound, notes)
+
+KERNELPAD_FIELDS(CellRun, first, count, step)
+KERNELPAD_FIELDS(Ink, element, leaf)
+KERNELPAD_FIELDS(Stroke, layout, cells, ink)
+KERNELPAD_FIELDS(Handover, frame, isRepeated)
+
 KERNELPAD_FIELDS(TimingRequest, mostRuns)
 KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, estimates, timeoutSeconds, timeoutPerLaunch,
-                 isLive, purpose, standardInput, deviceIsAutomatic, readOnlyBuffers)
-KERNELPAD_FIELDS(Resume, iterations, seconds, values, endsRun, step)
+                 isLive, handover, purpose, standardInput, deviceIsAutomatic, readOnlyBuffers)
+KERNELPAD_FIELDS(Resume, iterations, seconds, values, endsRun, step, strokes, passesUntil)
 KERNELPAD_FIELDS(Progress, fraction, elapsedSeconds, secondsLeft, iteration, measure)
 KERNELPAD_FIELDS(BufferLayout, name, type, shape, pitch)
 KERNELPAD_FIELDS(BufferResult, layout, comparedCells, mismatches, hasExpectation, hasPreviousRun)
 KERNELPAD_FIELDS(CurvePoint, iterations, value)
-KERNELPAD_FIELDS(Curves, measure, error, until)
+KERNELPAD_FIELDS(Curves, measure, error, until, measureName, threadsOfIteration, millisecondsOfIteration)
 KERNELPAD_FIELDS(LaunchSummary, kernel, grid, block, sharedBytes, evaluated)
 KERNELPAD_FIELDS(RecordedLaunch, line, times, setup)
 KERNELPAD_FIELDS(WrittenFile, name, bytes)
@@ -117,7 +123,7 @@ KERNELPAD_FIELDS(Report, findings, launches, buffers, output, notes, coverage, p
                  program, times, estimate, product)
 
 KERNELPAD_FIELDS(BufferRef, name, version, iterations)
-KERNELPAD_FIELDS(Region, rowLength, firstRow, firstColumn, rows, columns)
+KERNELPAD_FIELDS(Region, rowLength, firstRow, firstColumn, rows, columns, axis)
 KERNELPAD_FIELDS(Axis, low, high, isLog)
 KERNELPAD_FIELDS(ValueRange, mode, isLog, low, high)
 KERNELPAD_FIELDS(PictureQuery, region, leaf, maxWidth, maxHeight, range, withHistogram, withExtremes)
