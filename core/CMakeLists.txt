@@ -54,6 +54,9 @@ set(hot "^(platform|model|expression|formats/data|ptx|inspect|device|perf|sim|gp
 # The simulator must round exactly as it is told: no fusing, and no folding that assumes the nearest rounding.
 set(options_sim/instructions -ffp-contract=off -frounding-math)
 set(options_sim/vector -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# At -O2, GCC leaves the loops over a batch of cells unvectorised.
+set(options_expression -O3)
+set(options_run -O3)
 set(options_host/library -isystem ${EIGEN_INCLUDE} -DEIGEN_MPL2_ONLY)
 # These choose their own instruction sets, or hold a header-only library.
 set(alone_sim/vector avx2.cpp avx512.cpp portable.cpp)

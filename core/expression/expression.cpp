@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace kp {
 
@@ -21,6 +22,23 @@ constexpr std::uint64_t scramble(std::uint64_t x) {
     x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
     x = (x ^ x >> 27) * 0x94D049BB133111EB;
     return x ^ x >> 31;
+}
+
+/// Does the usual integer division or remainder, such as `i % 1000`, by multiplying, which is several times as fast.
+/// That is exact for numbers of 32 bits (Lemire, Kaser and Kurz, 2019). False for any other node or numbers.
+bool divideByConstant(const ExpressionNode& node, std::span<std::uint64_t> numbers) {
+    const std::uint64_t divisor = node.operands[1]->bits;
+    const bool dividesIntegers = (node.op == Op::Divide || node.op == Op::Remainder) && node.kind != Kind::Real;
+    if (!dividesIntegers || node.operands[1]->op != Op::Constant || divisor < 2 ||
+        std::accumulate(numbers.begin(), numbers.end(), divisor, std::bit_or()) > UINT32_MAX)
+        return false;
+    const __uint128_t reciprocal = UINT64_MAX / divisor + 1;
+    const bool isRemainder = node.op == Op::Remainder;
+    for (std::uint64_t& number : numbers) {
+        const auto quotient = static_cast<std::uint64_t>(reciprocal * number >> 64);
+        number = isRemainder ? number - quotient * divisor : quotient;
+    }
+    return true;
 }
 
 class Evaluator {
@@ -156,6 +174,8 @@ private:
     void binary(const ExpressionNode& node, const std::uint8_t* wanted, std::uint64_t* out) {
         Bits right;
         evaluate(*node.operands[0], wanted, out);
+        if (divideByConstant(node, {out, static_cast<std::size_t>(m_cases)}))
+            return;
         evaluate(*node.operands[1], wanted, right.data());
         switch (node.operands[0]->kind) {
         case Kind::Signed: combine<std::int64_t>(node.op, wanted, out, right); break;

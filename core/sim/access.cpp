@@ -83,6 +83,29 @@ std::optional<Place> placeFor(const Op* op, Warp& warp, int lane, const Found& f
     return std::nullopt;
 }
 
+/// The usual case of locate(): all lanes stay within one array that Region lets vector code touch.
+bool locateInOneArray(const Op* op, Warp& warp, const LaneAddresses& addresses, LanePlaces& places) {
+    const Detail& detail = *op->detail;
+    const Mask lanes = warp.mask & warp.live;
+    if (lanes == 0)
+        return false;
+    const Region& region = warp.regions[addresses[std::countr_zero(lanes)] >> regionShift & (regionCount - 1)];
+    const Address bytes = detail.access == AccessKind::Read ? region.readableBytes : region.writableBytes;
+    const Address size = detail.accessBytes();
+    std::byte* host = warp.hostOf(region);
+    alignas(64) std::array<std::uint32_t, warpSize> offsets{};
+    for (const int lane : Lanes(lanes)) {
+        const Address offset = addresses[lane] - region.base;
+        if (bytes < size || offset > bytes - size || (addresses[lane] & (size - 1)) != 0)
+            return false;
+        offsets[lane] = static_cast<std::uint32_t>(offset);
+        places[lane] = {host + offset, false, 0};
+    }
+    if (warp.observer)
+        warp.observer->access(warp, {.op = op, .array = region.array, .lanes = lanes, .offsets = offsets.data()});
+    return true;
+}
+
 } // namespace
 
 std::byte* Place::byteAt(std::size_t offset) const {
@@ -169,6 +192,8 @@ void followLocal(const Op* op, Warp& warp, const Array& array, std::int64_t offs
 }
 
 void locate(const Op* op, Warp& warp, const LaneAddresses& addresses, LanePlaces& places) {
+    if (locateInOneArray(op, warp, addresses, places))
+        return;
     std::array<Found, warpSize> found;
     for (const int lane : Lanes(warp.mask)) {
         found[lane] = find(warp, addresses[lane]);

@@ -33,6 +33,11 @@ std::uint64_t reduced(BarrierVariant variant, int votes, int threads) {
 
 } // namespace
 
+void Block::tellOfBarrier() {
+    m_observer->barrier(*this);
+    m_restrictedCalls.passBarrier();
+}
+
 /// The usual case, in a hurry: each warp stands whole at the same __syncthreads().
 bool Block::releasePlainBarrier() {
     const Op* barrier = nullptr;
@@ -48,8 +53,7 @@ bool Block::releasePlainBarrier() {
         return false;
     if (m_observer) {
         reportThreadsThatLeft(barrier);
-        m_observer->barrier(*this);
-        m_restrictedCalls.passBarrier();
+        tellOfBarrier();
     }
     for (Warp& warp : m_warps) {
         warp.ready[0] = {barrier + 1, warp.live, warp.suspended[0].depth};
@@ -107,8 +111,7 @@ bool Block::releaseBarrier(unsigned barrier) {
     if (m_observer && allWait) {
         if (expected == 0 && site->detail->mode.variant != static_cast<int>(BarrierVariant::Anywhere))
             reportThreadsThatLeft(site);
-        m_observer->barrier(*this);
-        m_restrictedCalls.passBarrier();
+        tellOfBarrier();
     }
     for (const bool isLeaving : {false, true}) {
         for (Warp& warp : m_observer && !allWait ? warps() : std::span<Warp>()) {

@@ -1,5 +1,6 @@
 #include "sim/block.h"
 
+#include "sim/jit/callbacks.h"
 #include "sim/jit/hot_kernel.h"
 #include "sim/jit/machine_code.h"
 
@@ -57,6 +58,7 @@ void Block::prepare(Grid& grid) {
         return;
     m_preparedSerial = grid.serial;
     m_grid = &grid;
+    m_startsInStep.reset();
     m_incidents.take(); // An observer may have thrown out of the last launch.
     m_observer = grid.newObserver ? grid.newObserver() : nullptr;
     const Code& code = grid.code;
@@ -77,6 +79,7 @@ void Block::prepare(Grid& grid) {
         warp.existing = allLanes >> std::max<std::int64_t>((warp.index + 1) * warpSize - threads, 0);
         warp.block = this;
         warp.observer = m_observer;
+        warp.hearing = grid.hearing;
         warp.log = m_observer ? m_observer->logRoom() : nullptr;
         warp.serial = grid.serial;
         warp.parked.suitsCode.reset();
@@ -118,6 +121,7 @@ void Block::start(std::int64_t index) {
     const Dim3& extents = m_grid->launch.grid;
     m_index = index;
     m_place = index < extents[0] ? Dim3{index, 0, 0} : placeOf(index, extents);
+    m_hasRun = false;
     m_firstFault.reset();
     m_hasReportedLeavers = false;
     m_timesSpinning = 0;
@@ -128,7 +132,7 @@ void Block::start(std::int64_t index) {
         return;
     // What a kernel reads without having written it must not depend on which block ran here before.
     std::fill_n(m_shared.data(), m_grid->sharedBytes, std::byte{});
-    for (Warp& warp : m_warps) {
+    for (Warp& warp : m_code->kernelFrameBytes + m_code->callFrameBytes > 0 ? warps() : std::span<Warp>()) {
         std::fill_n(warp.localMemory.begin(), m_code->kernelFrameBytes / 4 * warpSize, 0);
         warp.localWritten.assign(m_code->kernelFrameBytes, 0);
     }
@@ -139,16 +143,67 @@ void Block::start(std::int64_t index) {
         m_observer->blockStarts(*this);
 }
 
+/// Runs a block from its start for as long as its warps go whole from one __syncthreads() to the next, which most do to
+/// their end. They take the same turns as in run(), but no lists of groups need be kept.
+///
+/// Nothing once the block has ended. Otherwise run() takes over, and so many warps have had their turn in this round.
+std::optional<std::size_t> Block::runInStep(const jit::MachineCode& compiled, int& fuelUsed) {
+    const std::span all = warps();
+    int from = jit::startSite;
+    while (fuelUsed < fuelPerRun) {
+        int common = 0;
+        for (std::size_t turn = 0; turn < all.size(); ++turn) {
+            Warp& warp = all[turn];
+            warp.fuel = fuelPerTurn;
+            const int reached = compiled.runWhole(warp, from);
+            common = turn == 0 ? reached : common;
+            const bool isInStep =
+                reached == common && (reached == jit::endSite || compiled.waitsWholeAt(reached, warp));
+            if (!isInStep) {
+                for (Warp& earlier : all.first(turn))
+                    compiled.endTurn(earlier, common);
+                for (Warp& later : all.subspan(turn + 1))
+                    compiled.makeReady(later, from);
+                execute(compiled.endTurn(warp, reached), warp);
+            }
+            fuelUsed += fuelPerTurn - warp.fuel;
+            if (!isInStep)
+                return turn + 1;
+        }
+        if (common == jit::endSite) {
+            jit::rethrowFromCallback();
+            return std::nullopt;
+        }
+        if (m_observer)
+            tellOfBarrier();
+        from = common;
+    }
+    for (Warp& warp : all)
+        compiled.makeReady(warp, from);
+    return 0;
+}
+
 Block::Outcome Block::run() {
     const Grid::Reversal reversal = m_grid->reversal;
     const jit::MachineCode* compiled = m_grid->hotKernel ? m_grid->hotKernel->machineCode() : nullptr;
-    for (int fuelUsed = 0, spinningRounds = 0; fuelUsed < fuelPerRun;) {
+    if (compiled && !m_startsInStep.has_value())
+        m_startsInStep = std::ranges::all_of(m_warps, [&](Warp& warp) { return compiled->canStart(warp); });
+    const bool startsInStep = !std::exchange(m_hasRun, true) && compiled && m_startsInStep == true;
+    int fuelUsed = 0;
+    const std::optional<std::size_t> turnsInStep = startsInStep ? runInStep(*compiled, fuelUsed) : 0;
+    if (!turnsInStep)
+        return Outcome::Ended;
+
+    int spinningRounds = 0;
+    for (std::size_t turnsTaken = *turnsInStep; fuelUsed < fuelPerRun || turnsTaken > 0; turnsTaken = 0) {
         Mask anyLive = 0;
         bool anyReady = false;
         bool anySpinning = false;
         for (std::size_t turn = 0; turn < m_warps.size(); ++turn) {
             Warp& warp = m_warps[reversal == Grid::Reversal::None ? turn : m_warps.size() - 1 - turn];
-            if (warp.readyCount > 0) {
+            if (turn < turnsTaken) {
+                anyReady |= warp.readyCount > 0;
+            } else if (warp.readyCount > 0) {
                 warp.fuel = fuelPerTurn;
                 if (reversal == Grid::Reversal::OfLanes && !m_code->needsWholeWarps)
                     executeLaneByLane(warp);

@@ -7,6 +7,10 @@
 
 namespace kp::sim {
 
+namespace jit {
+class MachineCode;
+}
+
 /// The warps, registers and shared memory of one block at a time. It is used for block after block.
 class Block {
 public:
@@ -42,6 +46,8 @@ private:
     static constexpr unsigned barrierCount = 16;
 
     void fill(Warp& warp, const Preset& preset) const;
+    std::optional<std::size_t> runInStep(const jit::MachineCode& compiled, int& fuelUsed);
+    void tellOfBarrier();
     bool releasePlainBarrier();
     bool releaseBarrier(unsigned barrier);
     void reportDeadlock();
@@ -60,6 +66,8 @@ private:
 
     std::int64_t m_index = 0;
     Dim3 m_place{};
+    bool m_hasRun = false;
+    std::optional<bool> m_startsInStep; ///< Whether machine code can start all its warps in this launch, once known.
     std::optional<Incident::Cause> m_firstFault;
     bool m_hasReportedLeavers = false;
     std::uint32_t m_timesSpinning = 0;

@@ -22,6 +22,20 @@ struct CallPointer {
     int cellShift = 0; ///< The smallest access through the call's pointers has 1 << cellShift bytes.
 };
 
+/// In which ways a kernel's accesses are sure to repeat. See checks/access_patterns.h.
+struct AccessPatterns {
+    /// Set if no access depends on the contents of memory: the arguments on which they do depend, beside the launch's
+    /// shape.
+    std::optional<std::uint64_t> decidingArguments;
+    /// Its barriers, and as far as the code shows its accesses to shared memory, are Traits::isAlikeInBlocks.
+    bool isSharedAlikeInBlocks = false;
+
+    /// A bit for each word, and the last for all the rest.
+    static std::uint64_t bitOfArgumentByte(std::int64_t byte) {
+        return std::uint64_t{1} << std::min<std::int64_t>(byte / 4, 63);
+    }
+};
+
 struct DecodedKernel;
 
 /// A decoded kernel, with every function that it can call.
@@ -48,6 +62,7 @@ struct Code {
     bool hasSourceChecks = false; ///< It checks what only debug code shows: rows, unset variables or __restrict__.
 
     std::vector<CallPointer> callPointers; ///< See checks/restricted_calls.h.
+    AccessPatterns patterns;
 
     /// In a thread's local memory, at this depth of real calls.
     std::size_t startOfFrame(int depth) const {

@@ -41,7 +41,8 @@ struct WarpAccess {
     int bytes() const { return texelBytes ? texelBytes : op->detail->accessBytes(); }
 };
 
-/// The usual kind of WarpAccess, in few bytes: each half of the warp is contiguous or a broadcast.
+/// The usual kind of WarpAccess, in few bytes: each half of the warp is contiguous or a broadcast. Only within an
+/// AccessLog can it be scattered.
 struct RegularAccess {
     const Op* op;
     const Region* region;
@@ -70,6 +71,9 @@ struct LogRoom {
 inline bool isLoggable(const Traits& access) {
     return !access.isAsync && !access.isIncoherent && access.use != ValueUse::Guessing && access.scope == Scope::Device;
 }
+
+/// Which accesses an observer has to hear of. It has its verdict on the others already.
+enum class Hearing : std::uint8_t { All, AllButAlikeShared, None };
 
 /// Hears what the warps of one block do, before they do it. Override only what is needed.
 class Observer {

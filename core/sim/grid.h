@@ -2,6 +2,7 @@
 
 #include "explain/incident_log.h"
 #include "sim/code.h"
+#include "sim/events.h"
 #include "sim/footprint.h"
 
 #include <atomic>
@@ -13,7 +14,6 @@ class HotKernel;
 }
 
 class LaunchWrites;
-class Observer;
 class TouchMap;
 struct Warp;
 
@@ -35,6 +35,7 @@ struct Grid {
     double launchesBefore = 0; ///< In its batch, for progress.
 
     std::function<Observer*()> newObserver; ///< For each Block; safe from any thread. It may be empty.
+    Hearing hearing = Hearing::All;         ///< That of the observers, at first.
     bool isInOrder = false;                 ///< One core runs the blocks.
     Reversal reversal = Reversal::None;
     jit::HotKernel* hotKernel = nullptr; ///< Null where the interpreter must do it all.

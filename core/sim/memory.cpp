@@ -33,7 +33,8 @@ void Memory::describe(Array& array) {
                                .sharedMask = array.isShared() ? ~std::uintptr_t{0} : 0,
                                .readableBytes = bytes,
                                .writableBytes = array.isReadOnly() ? 0 : bytes,
-                               .array = &array};
+                               .array = &array,
+                               .pageTags = array.shadow ? array.shadow->pageTags() : nullptr};
 }
 
 void Memory::unbindSharedAbove(std::size_t count) {

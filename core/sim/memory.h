@@ -89,6 +89,14 @@ struct Region {
     /// The same for a launch in which its regular reads, and its regular writes, need only be logged. These hold
     /// logKey().
     mutable std::array<std::uint64_t, 2> loggedIn{};
+    /// Of an array with a shadow: a tag for each page, which is savedTag() once its PageSnapshot has saved it.
+    std::uint32_t* pageTags = nullptr;
+
+    static constexpr int pageShift = 13;
+    static constexpr std::uint32_t savedTag(std::uint64_t launch) { return static_cast<std::uint32_t>(2 * launch); }
+    bool isSaved(std::uint64_t launch, std::int64_t offset) const {
+        return std::atomic_ref(pageTags[offset >> pageShift]).load(std::memory_order_acquire) == savedTag(launch);
+    }
 
     /// Only accesses of one size, that of the array's cells, are logged.
     static constexpr std::uint64_t logKey(std::uint64_t launch, int accessBytes) { return launch << 8 | accessBytes; }

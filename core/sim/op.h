@@ -87,10 +87,11 @@ struct Traits {
     bool counts = false;       ///< An atomic that adds, increments or decrements.
     bool mayLock = false;      ///< An exchange, or a comparison with a constant, whose answer is used.
     ValueUse use = ValueUse::Data;
-    std::int16_t argument = -1; ///< Where among the kernel's arguments the address came from, if that is known.
-    bool overwrites = false;    ///< An atomic whose new value does not depend on the old.
-    bool isAnswerUsed = false;  ///< Of an atomic.
-    bool peeks = false;         ///< A load of what the thread is about to update atomically.
+    std::int16_t argument = -1;   ///< Where among the kernel's arguments the address came from, if that is known.
+    bool overwrites = false;      ///< An atomic whose new value does not depend on the old.
+    bool isAnswerUsed = false;    ///< Of an atomic.
+    bool isAlikeInBlocks = false; ///< In every block the same threads make it, at the same addresses.
+    bool peeks = false;           ///< A load of what the thread is about to update atomically.
 
     std::uint32_t paddingBytes = 0; ///< As in ptx::Statement.
 

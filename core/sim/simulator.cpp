@@ -27,6 +27,8 @@ namespace {
 
 constexpr double usualSampleSeconds = 3;
 constexpr std::int64_t threadsOfSmallLaunch = 1 << 12;
+/// Filling a buffer of this size takes as long as opening LLVM, and its kernels are likely to be compiled.
+constexpr std::int64_t bytesOfLongRun = 16 << 20;
 
 class Simulator final : public Device {
 public:
@@ -55,6 +57,9 @@ public:
                                          allocation);
         if (m_checks)
             m_checker.watch(array, false);
+        if (allocation.bytes() >= bytesOfLongRun && m_tuning.compiling == Compiling::WhenHot &&
+            !m_llvmOpener.joinable())
+            m_llvmOpener = jit::openLlvmAhead();
         // As cudaMalloc does, this takes the memory now. Left to the first write, it would count as a kernel's time.
         m_team.forRanges(allocation.bytes(), 2 << 20, [&](std::int64_t first, std::int64_t last) {
             for (std::int64_t page = first; page < last; page += 4096)
@@ -445,6 +450,7 @@ private:
     std::map<const Kernel*, std::int64_t> m_mostThreadsInDebugCode;
     std::map<std::tuple<const Kernel*, Purpose, bool>, Code> m_codes;
     std::map<std::pair<const Code*, Dim3>, jit::HotKernel> m_hotKernels;
+    std::jthread m_llvmOpener;
     std::set<const Kernel*> m_meetsUnset; ///< These run as code that follows unset values.
     RacedArrays m_racedArrays;
     std::set<std::string> m_gaps;

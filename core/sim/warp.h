@@ -54,6 +54,7 @@ struct Warp {
     std::uintptr_t sharedMemory = 0;
     std::size_t sharedBytes = 0;
     Observer* observer = nullptr;
+    Hearing hearing = Hearing::All; ///< It changes only between blocks.
     LogRoom* log = nullptr;
     std::uint64_t serial = 0;      ///< That of its Grid.
     UnsetTracker* unset = nullptr; ///< In code that follows unset values…
@@ -104,14 +105,26 @@ struct Warp {
         return reinterpret_cast<std::byte*>(region.host + (sharedMemory & region.sharedMask));
     }
 
+    /// Whether the observer has its verdict on this access already.
+    bool goesUnheard(const Traits& access, const Region& region) const {
+        return hearing != Hearing::All &&
+               (hearing == Hearing::None || (access.isAlikeInBlocks && region.sharedMask != 0));
+    }
+
     /// Tells the observer of an access whose halves start at these offsets. Compiled code does the same.
     [[gnu::always_inline]] void announce(const Op* op, const Region& region, std::array<std::uint32_t, 2> starts,
                                          Mask lanes, Shape shape) {
         const Detail& detail = *op->detail;
+        if (goesUnheard(detail, region))
+            return;
         const bool isWrite = detail.access == AccessKind::Write;
         // Global memory has to be saved before it is written, which is the observer's business.
+        const auto isSaved = [&](std::uint32_t start) {
+            return region.isSaved(serial, start) && region.isSaved(serial, start + halfWarp * detail.accessBytes() - 1);
+        };
         const bool goesToLog = Region::holds(region.loggedIn[isWrite], Region::logKey(serial, detail.accessBytes())) &&
-                               isLoggable(detail) && (!isWrite || region.sharedMask != 0) && log->next != log->end;
+                               isLoggable(detail) && log->next < log->end &&
+                               (!isWrite || region.sharedMask != 0 || (isSaved(starts[0]) && isSaved(starts[1])));
         if (goesToLog)
             new (log->next++)
                 RegularAccess{op, &region, starts, lanes, static_cast<std::uint8_t>(index), shape, isWrite};

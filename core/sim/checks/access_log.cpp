@@ -50,11 +50,38 @@ template <class Holds>
 
 std::uint64_t bitOf(const Array& array) { return std::uint64_t{1} << array.region % 64; }
 
-/// Whether each lane of `access` touches the cell that it writes in `write`.
-[[gnu::always_inline]] inline bool staysWithOwnCells(const RegularAccess& access, const RegularAccess& write) {
-    return access.starts[0] == write.starts[0] && access.starts[1] == write.starts[1] &&
-           access.region == write.region && access.shape == Shape::Contiguous && (access.lanes & ~write.lanes) == 0;
+/// As allRuns(), for lanes of so many bytes at these offsets. A cell that two lanes take is in two runs.
+template <class Holds>
+[[gnu::always_inline]] inline bool allScatteredRuns(Mask lanes, const std::uint32_t* offsets, int bytes, int shift,
+                                                    Holds holds) {
+    const Mask cellsOfLane = allLanes >> (lineCells - (bytes >> shift));
+    Run run{};
+    bool holdsForAll = true;
+    for (const int lane : Lanes(lanes)) {
+        const std::uint32_t cell = offsets[lane] >> shift;
+        const Mask cells = cellsOfLane << cell % lineCells;
+        if (run.cells != 0 && (run.number != cell >> lineShift || (run.cells & cells) != 0))
+            holdsForAll &= holds(std::exchange(run, {}));
+        run.number = cell >> lineShift;
+        run.cells |= cells;
+    }
+    return (run.cells == 0 || holds(run)) && holdsForAll;
 }
+
+/// What moveGlobalTo() needs of an array. It is looked up once for all accesses to it that follow each other.
+struct LoggedArray {
+    const Region* region = nullptr;
+    Shadow* shadow = nullptr; ///< Null in shared memory.
+    std::uint64_t keyOfFirstLine = 0;
+    int shift = 0;
+    bool mayBeUnset = false;
+
+    static LoggedArray in(const Region& region) {
+        const Array& array = *region.array;
+        return {&region, array.shadow, lineKey(array, 0), cellShiftOf(array),
+                array.shadow && !array.shadow->isAllSet()};
+    }
+};
 
 /// Whether each of its cells that the log has written was written by the very thread that touches it now.
 [[gnu::always_inline]] inline bool meetsOnlyOwnWrites(const Run& run, const LoggedWrites& writes) {
@@ -89,6 +116,27 @@ bool isSetAndUnchanged(const Array& shared, BlockLines& lines) {
 
 } // namespace
 
+void AccessLog::addScattered(const WarpAccess& access, const Region& region, int warp) {
+    add({.op = access.op,
+         .region = &region,
+         .starts = {static_cast<std::uint32_t>(m_offsets.size()), 0},
+         .lanes = access.lanes,
+         .warp = static_cast<std::uint8_t>(warp),
+         .shape = Shape::Scattered,
+         .isWrite = access.op->detail->access == AccessKind::Write});
+    Offsets& offsets = m_offsets.emplace_back();
+    if (access.shape == Shape::Scattered)
+        std::copy_n(access.offsets, warpSize, offsets.begin());
+    for (const int lane : Lanes(access.shape == Shape::Scattered ? 0 : access.lanes))
+        offsets[lane] = static_cast<std::uint32_t>(access.offsetOf(lane));
+}
+
+bool AccessLog::isDue() const {
+    // A write is waited for if possible. Parted from the read before it, as in y[i] += x[i], it would raise a doubt.
+    const std::size_t spare = m_room.next[-1].isWrite ? 0 : spareRoom;
+    return m_room.next >= m_room.end + spare || m_offsets.size() >= roomForOffsets + spare;
+}
+
 bool AccessLog::mayHaveTouched(const Array& array) {
     for (const RegularAccess& access : accesses().subspan(std::exchange(m_summarised, accesses().size())))
         m_regions |= bitOf(*access.region->array);
@@ -97,7 +145,21 @@ bool AccessLog::mayHaveTouched(const Array& array) {
 
 std::span<const RegularAccess> AccessLog::take() {
     m_regions = m_summarised = 0;
+    m_offsets.clear();
     return {m_accesses.data(), std::exchange(m_room.next, m_accesses.data())};
+}
+
+[[gnu::always_inline]] inline bool AccessLog::staysWithOwnCells(const RegularAccess& access,
+                                                                const RegularAccess& write) const {
+    if (access.region != write.region || access.shape != write.shape || (access.lanes & ~write.lanes) != 0)
+        return false;
+    if (access.shape != Shape::Scattered)
+        return access.starts[0] == write.starts[0] && access.starts[1] == write.starts[1];
+    for (const int lane : Lanes(access.lanes)) {
+        if (m_offsets[access.starts[0]][lane] != m_offsets[write.starts[0]][lane])
+            return false;
+    }
+    return access.op->detail->accessBytes() <= write.op->detail->accessBytes();
 }
 
 bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
@@ -107,15 +169,22 @@ bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
     int writeCount = 0;
     bool isSure = true;
     bool hasShared = false;
+    LoggedArray array;
     for (const RegularAccess* access = m_room.next; access-- != m_accesses.data();) {
-        Shadow* shadow = access->region->array->shadow;
-        hasShared |= !shadow;
-        if (!shadow)
+        if (access->region != array.region)
+            array = LoggedArray::in(*access->region);
+        hasShared |= !array.shadow;
+        if (!array.shadow)
             continue;
-        const int shift = shadow->cellShift();
-        if (needsValues && !access->isWrite && !shadow->isAllSet())
-            isSure &= allRuns(*access, shift,
-                              [&](const Run& run) { return (run.cells & ~shadow->setCells(run.number)) == 0; });
+        const auto holdsForAll = [&](auto holds) __attribute__((always_inline)) {
+            return access->shape != Shape::Scattered
+                       ? allRuns(*access, array.shift, holds)
+                       : allScatteredRuns(access->lanes, m_offsets[access->starts[0]].data(),
+                                          access->op->detail->accessBytes(), array.shift, holds);
+        };
+        if (needsValues && array.mayBeUnset && !access->isWrite)
+            isSure &=
+                holdsForAll([&](const Run& run) { return (run.cells & ~array.shadow->setCells(run.number)) == 0; });
         // A thread's own write stands for all else that the thread does to the cell.
         writeCount = writeCount > 0 && writes[0]->warp == access->warp ? writeCount : 0;
         bool isCovered = false;
@@ -126,8 +195,8 @@ bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
         if (access->isWrite)
             writes[writeCount++ % remembered] = access;
         const Mask changes = access->isWrite ? allLanes : 0;
-        isSure &= allRuns(*access, shift, [&](const Run& run) __attribute__((always_inline)) {
-            return marks.add(*shadow, run.number, {run.cells, run.cells & changes});
+        isSure &= holdsForAll([&](const Run& run) __attribute__((always_inline)) {
+            return marks.add(*array.shadow, array.keyOfFirstLine + run.number, {run.cells, run.cells & changes});
         });
     }
     const std::span<const RegularAccess> all = take();

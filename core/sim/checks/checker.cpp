@@ -36,11 +36,13 @@ void addAll(std::span<const Incident> incidents, Grid& grid) {
 
 void Checker::watch(Array& array, bool startsSet) {
     array.shadow = &m_shadows.try_emplace(array.region, array, startsSet).first->second;
+    m_memory.describe(array);
 }
 
 void Checker::forget(Array& array) {
     m_shadows.erase(array.region);
     array.shadow = nullptr;
+    m_memory.describe(array);
 }
 
 /// On all cores, if the launch is large enough to pay for waking them.
@@ -66,6 +68,7 @@ void Checker::runScreened(Pass& pass, Examination* examination) {
     m_runner.run(pass.grid);
     pass.grid.newObserver = nullptr;
     forEachScreen(pass, &Screen::endPass);
+    forEachScreen(pass, &Screen::reviewPass);
     pass.suspectAliasedLines();
 }
 
@@ -74,7 +77,7 @@ void Checker::finish(Pass& pass, bool keeps) {
         [keeps](Shadow& shadow, std::int64_t line) { shadow.countAsSet(shadow.settle(line, keeps)); });
     forEachScreen(pass, [keeps](Screen& screen) { screen.settle(keeps); });
     for (; m_screensInUse > 0; --m_screensInUse)
-        m_screens[m_screensInUse - 1].finishSettling();
+        m_screens[m_screensInUse - 1].finishSettling(keeps);
     for (const Footprint::Entry& entry : pass.grid.footprint.entries()) {
         if (Shadow* shadow = entry.array->shadow; shadow && keeps)
             entry.array->history.version += shadow->keepChanges(!pass.grid.launch.kernel->isLibrarys);
@@ -163,6 +166,26 @@ void Checker::learnFromLastRound(const Pass& pass, KernelHistory& history, Progr
     }
 }
 
+/// Bounds, barriers and variables are checked as ever. Nothing can make it run again, so no page is saved.
+void Checker::runWithoutScreen(Grid& grid) {
+    // Those checks are made only where there is an observer.
+    Observer idle;
+    grid.newObserver = [&idle] { return &idle; };
+    grid.hearing = Hearing::None;
+    grid.yieldsToUnset = false;
+    m_runner.run(grid);
+    grid.newObserver = nullptr;
+    for (const Footprint::Entry& entry : grid.footprint.entries())
+        entry.array->history.version += grid.footprint.writes(*entry.array);
+}
+
+/// The first block on each core then takes no short cut in shared memory, which pays only if enough others follow.
+bool Checker::expectsSharedAlike(const Grid& grid) const {
+    constexpr std::int64_t leastBlocksOfCore = 8;
+    return grid.code.patterns.isSharedAlikeInBlocks &&
+           volume(grid.launch.grid) >= leastBlocksOfCore * m_runner.team().size();
+}
+
 void Checker::makePass(Code& code, Grid& grid, Progress& progress) {
     KernelHistory& history = m_histories[&code];
     std::optional<Rounds>& rounds = progress.rounds;
@@ -174,7 +197,8 @@ void Checker::makePass(Code& code, Grid& grid, Progress& progress) {
               .runsToEnd = progress.invalidPasses >= mostPassesEndedEarly,
               .endsAfterSuspicion = mayStopAtPrefix && !rounds,
               .expectsExclusiveWrites =
-                  !history.runsInOrder && !rounds && !history.sharesCells && !code.polls && !grid.launch.isCooperative,
+                  !history.runsInOrder && !rounds && history.doubts == 0 && !code.polls && !grid.launch.isCooperative,
+              .expectsSharedAlike = history.doubts < 2 && expectsSharedAlike(grid),
               .lastAccess = rounds ? rounds->prefixAccesses.value_or(INT64_MAX) : INT64_MAX};
     std::optional<Examination> examination;
     if (rounds)
@@ -195,7 +219,10 @@ void Checker::makePass(Code& code, Grid& grid, Progress& progress) {
     progress.isKept = isCutShort(grid) || (isJudged && history.reversal == Grid::Reversal::None);
     finish(pass, progress.isKept);
 
-    history.sharesCells |= pass.hasDoubt;
+    const bool isComplete = progress.isKept && grid.ending == Grid::Ending::Complete && !grid.hasFault;
+    if (isComplete && pass.suspects.empty() && history.isUnsuspected())
+        history.cleanLaunches.remember(grid);
+    history.doubts += pass.hasDoubt ? 1 : 0;
     progress.wasSuspect |= !pass.suspects.empty();
     if (pass.isInvalid()) {
         ++progress.invalidPasses;
@@ -233,10 +260,14 @@ bool Checker::run(Code& code, const Attempt& attempt) {
         progress.rounds = Rounds{.lines = history.usualLines, .isOfUsualLines = true};
     for (bool metUnset = false; !progress.isKept && !metUnset;) {
         attempt([&](Grid& grid) {
-            if (history.reversal == Grid::Reversal::None)
+            if (history.isUnsuspected() && history.cleanLaunches.vouchFor(grid)) {
+                runWithoutScreen(grid);
+                progress.isKept = true;
+            } else if (history.reversal == Grid::Reversal::None) {
                 makePass(code, grid, progress);
-            else
+            } else {
                 makeReversedPass(code, grid, progress);
+            }
             metUnset = grid.metUnset;
             if (progress.isKept) {
                 addAll(progress.errorsOfPrefix, grid);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/checks/clean_launches.h"
 #include "sim/checks/examiner.h"
 #include "sim/checks/screen.h"
 #include "sim/grid_runner.h"
@@ -16,6 +17,8 @@ namespace kp::sim {
 /// Of a long launch, passes 2 and 3 cover only a prefix. If that has errors, the launch then runs on all cores after
 /// all, and what has been explained is overlooked. So a mistake that every thread makes costs about a second. A warning
 /// excuses nothing, since the same accesses may make an error further on.
+///
+/// A launch that is sure to make the same accesses as one of the CleanLaunches needs no Screen.
 class Checker {
 public:
     /// Makes a fresh Grid for the launch, and calls `run` with it.
@@ -42,8 +45,9 @@ private:
     /// What earlier passes with a kernel have shown, which saves passes in its later launches.
     struct KernelHistory {
         bool runsInOrder = false; ///< Its launches skip the pass on all cores.
-        bool sharesCells = false; ///< ExclusiveMarks has had a doubt.
-        bool hasRace = false;     ///< One that is an error. Its results then repeat only in order.
+        /// After the first doubt its passes do not expect exclusive writes, and after the second nothing at all.
+        int doubts = 0;
+        bool hasRace = false; ///< One that is an error. Its results then repeat only in order.
         bool hasCleanPrefix =
             false; ///< The prefix of a long launch was suspect but had no new error, so all is examined.
         std::set<Suspect> explained; ///< See Pass::explained.
@@ -51,6 +55,9 @@ private:
         /// once saves the pass that would find them again.
         std::vector<std::uint64_t> usualLines;
         Grid::Reversal reversal = Grid::Reversal::None; ///< For "Run in another order", once a race is known.
+        CleanLaunches cleanLaunches;
+
+        bool isUnsuspected() const { return !runsInOrder && explained.empty() && reversal == Grid::Reversal::None; }
     };
 
     /// The examination of a launch's suspect lines, in as many rounds as they need.
@@ -80,8 +87,10 @@ private:
 
     void makePass(Code& code, Grid& grid, Progress& progress);
     void makeReversedPass(Code& code, Grid& grid, Progress& progress);
-    /// With null for `examination`, only the Screen looks.
+    void runWithoutScreen(Grid& grid);
+    bool expectsSharedAlike(const Grid& grid) const;
     void forEachScreen(const Pass& pass, const std::function<void(Screen&)>& work);
+    /// With null for `examination`, only the Screen looks.
     void runScreened(Pass& pass, Examination* examination);
     /// Keeps or undoes all that the pass has done to memory.
     void finish(Pass& pass, bool keeps);

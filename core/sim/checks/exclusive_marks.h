@@ -12,14 +12,18 @@ namespace kp::sim {
 ///
 /// The marks lie in a cache that outlasts a block, since the next mostly touches the same lines. They go into the
 /// shadow, where they meet those of other cores, when their place is needed.
+///
+/// Most kernels write their output in whole lines. Any other mark clashes with such a line, so one bit says all about
+/// it, and the far larger marks of its cells are never touched.
 class ExclusiveMarks {
 public:
     /// `merged` gets the lines that this is the first to mark in their shadows.
     explicit ExclusiveMarks(MergedLines& merged) : m_merged(merged) {}
 
-    /// False for a doubt.
-    [[gnu::always_inline]] bool add(Shadow& shadow, std::int64_t number, Marks marks) {
-        const std::uint64_t key = lineKey(shadow.array(), number);
+    /// `key` is the line's lineKey(). False for a doubt.
+    [[gnu::always_inline]] bool add(Shadow& shadow, std::uint64_t key, Marks marks) {
+        if (marks.changed == allLanes)
+            return addWhole(shadow, numberOfLine(key));
         Entry& entry = m_entries[placeOf(key)];
         if (entry.key != key) {
             const bool isSure = release(entry);
@@ -32,21 +36,24 @@ public:
     }
 
     /// Moves all marks into their shadows. False for a doubt.
-    bool releaseAll() {
-        bool isSure = true;
-        for (const std::uint16_t place : m_taken) {
-            isSure &= release(m_entries[place]);
-            m_entries[place] = {};
-        }
-        m_taken.clear();
-        return isSure;
-    }
+    bool releaseAll();
+    /// Once all cores have released theirs: whether none of the merged lines has also been written whole.
+    bool avoidsWholeLines() const;
+    /// Clears the bits of the whole lines, as Shadow::settleWholeLines(). One core at a time.
+    void settleWholeLines(bool keeps);
 
 private:
     struct Entry {
         std::uint64_t key = 0; ///< No line has 0.
         Shadow* shadow = nullptr;
         Marks marks;
+    };
+
+    /// Whole lines of one group, on their way to the shadow.
+    struct WholeLines {
+        Shadow* shadow = nullptr;
+        std::int64_t group = 0;
+        Mask lines = 0;
     };
 
     static constexpr std::size_t places = 1024;
@@ -56,21 +63,24 @@ private:
         return (key + (key >> 10) * 37 + (key >> regionShift) * 331) % places;
     }
 
-    [[gnu::always_inline]] bool release(const Entry& entry) {
-        if (!entry.shadow) {
-            m_taken.push_back(static_cast<std::uint16_t>(&entry - m_entries.data()));
-            return true;
+    [[gnu::always_inline]] bool addWhole(Shadow& shadow, std::int64_t number) {
+        const Mask line = laneBit(static_cast<int>(number % groupLines));
+        if (m_whole.shadow != &shadow || m_whole.group != number / groupLines) {
+            const bool isSure = releaseWhole();
+            m_whole = {&shadow, number / groupLines, line};
+            return isSure;
         }
-        const auto number = static_cast<std::int64_t>(entry.key & ((std::uint64_t{1} << regionShift) - 1));
-        const Marks before = entry.shadow->merge(number, entry.marks);
-        if (before.touched() == 0)
-            m_merged.add(*entry.shadow, number);
-        return before.clashesWith(entry.marks) == 0;
+        return (std::exchange(m_whole.lines, m_whole.lines | line) & line) == 0;
     }
+
+    bool release(const Entry& entry);
+    bool releaseWhole();
 
     MergedLines& m_merged;
     std::array<Entry, places> m_entries;
     std::vector<std::uint16_t> m_taken;
+    WholeLines m_whole;
+    MergedLines m_groups; ///< Those in which this was the first to set a bit.
 };
 
 } // namespace kp::sim

@@ -13,6 +13,8 @@ namespace kp::sim {
 /// neighbouring lanes take neighbouring cells, and with 0 one thread takes them all.
 class CellOwners {
 public:
+    std::uint16_t& operator[](int cell) { return m_threads[cell]; }
+
     /// The cells whose owner is not the thread that the pattern gives them.
     template <int Step> Mask differingFrom(int thread) const {
         Mask found = 0;
@@ -141,6 +143,14 @@ struct alignas(32) LineState {
         // Cells that nobody had get their owner. It is quicker to assign the whole line, and spare only the owned ones.
         if (cells & ~touched & ~contended)
             owners.assignAllBut<Step>(owned, thread);
+    }
+
+    /// The same for one cell and one thread.
+    [[gnu::always_inline]] void claimCell(int cell, int thread) {
+        if ((recent.touched() & laneBit(cell)) == 0)
+            owners[cell] = static_cast<std::uint16_t>(thread);
+        else if (owners[cell] != thread)
+            contended |= laneBit(cell);
     }
 };
 

@@ -26,12 +26,17 @@ public:
         other.m_runs.clear();
     }
 
-    /// Calls `settle(shadow, line)` for each, and forgets them.
-    template <class Settle> void drain(Settle settle) {
+    /// Calls `visit(shadow, line)` for each.
+    template <class Visit> void forEach(Visit visit) const {
         for (const Run& run : m_runs) {
             for (std::int64_t line = run.first; line < run.end; ++line)
-                settle(*run.shadow, line);
+                visit(*run.shadow, line);
         }
+    }
+
+    /// The same, and forgets them.
+    template <class Settle> void drain(Settle settle) {
+        forEach(settle);
         m_runs.clear();
     }
 

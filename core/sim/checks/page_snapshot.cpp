@@ -12,7 +12,7 @@ PageSnapshot::PageSnapshot(const Array& array)
 
 void PageSnapshot::savePage(std::uint64_t launch, std::int64_t page,
                             const std::function<bool(std::int64_t, std::int64_t)>& isUnset) {
-    const std::uint32_t saved = savedTag(launch);
+    const std::uint32_t saved = Region::savedTag(launch);
     const std::uint32_t beingCopied = saved + 1;
     const std::atomic_ref tag = tagOf(page);
     // One core wins the page and copies it. The others must not change it before that is done, so they spin.

@@ -25,8 +25,10 @@ public:
     }
     /// Whether the launch has changed the page of this byte.
     bool isSaved(std::uint64_t launch, std::int64_t offset) const {
-        return tagOf(offset >> pageShift).load(std::memory_order_acquire) == savedTag(launch);
+        return tagOf(offset >> pageShift).load(std::memory_order_acquire) == Region::savedTag(launch);
     }
+    /// For Region::pageTags.
+    std::uint32_t* tags() const { return reinterpret_cast<std::uint32_t*>(m_tags.data()); }
 
     /// For as long as the array stays as it is now, its pages are worked out again when needed, and not copied.
     void setOriginal(OriginalContents original);
@@ -39,7 +41,7 @@ public:
     void clear() { m_saved.clear(); }
 
 private:
-    static constexpr int pageShift = 13;
+    static constexpr int pageShift = Region::pageShift;
 
     struct SavedPage {
         std::int64_t start;
@@ -47,11 +49,8 @@ private:
         bool wasUnset;
     };
 
-    /// A page's tag is this once the launch has saved it, and one more while a core is copying it.
-    static std::uint32_t savedTag(std::uint64_t launch) { return static_cast<std::uint32_t>(2 * launch); }
-    std::atomic_ref<std::uint32_t> tagOf(std::int64_t page) const {
-        return std::atomic_ref(reinterpret_cast<std::uint32_t*>(m_tags.data())[page]);
-    }
+    /// A page's tag is Region::savedTag() once the launch has saved it, and one more while a core is copying it.
+    std::atomic_ref<std::uint32_t> tagOf(std::int64_t page) const { return std::atomic_ref(tags()[page]); }
     void savePage(std::uint64_t launch, std::int64_t page,
                   const std::function<bool(std::int64_t, std::int64_t)>& isUnset);
 

@@ -20,6 +20,9 @@ constexpr std::uint64_t lineKey(const Array& array, std::int64_t line) {
 }
 
 constexpr std::uint32_t regionOfLine(std::uint64_t key) { return static_cast<std::uint32_t>(key >> regionShift); }
+constexpr std::int64_t numberOfLine(std::uint64_t key) {
+    return static_cast<std::int64_t>(key & ((std::uint64_t{1} << regionShift) - 1));
+}
 
 inline int cellShiftOf(const Array& array) { return array.shadow ? array.shadow->cellShift() : array.cellShift; }
 
@@ -38,6 +41,9 @@ struct Pass {
     bool endsAfterSuspicion = false; ///< In order, it is abandoned a while after its first suspicion.
     /// Logged accesses to global memory go to ExclusiveMarks. Whatever then looks wrong there is only a doubt.
     bool expectsExclusiveWrites = false;
+    /// Each Screen judges the shared memory of its first block, and that verdict holds for the others. An access to it
+    /// that is not Traits::isAlikeInBlocks is a doubt.
+    bool expectsSharedAlike = false;
     std::atomic<bool> hasDoubt = false;
 
     /// In order, accesses are counted, so that a second pass can end where the first did.

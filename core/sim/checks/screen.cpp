@@ -23,12 +23,19 @@ void Screen::begin(Pass& pass, Observer* examiner) {
     m_takesShortCuts = !pass.isInOrder && !examiner && !pass.grid.code.followsUnset && !pass.grid.touchMap &&
                        pass.aliases.isEmpty() && !pass.library.isLibrarysKernel();
     m_expectsExclusiveWrites = m_takesShortCuts && pass.expectsExclusiveWrites;
+    m_expectsSharedAlike = m_takesShortCuts && pass.expectsSharedAlike;
+    m_hearing = Hearing::All;
     m_lines.layOut(pass.grid.code);
     m_log.take(); // An exception may have ended the last pass.
 }
 
 void Screen::endPass() {
     if (!m_exclusiveMarks.releaseAll())
+        m_pass->doubt();
+}
+
+void Screen::reviewPass() {
+    if (m_expectsExclusiveWrites && !m_exclusiveMarks.avoidsWholeLines())
         m_pass->doubt();
 }
 
@@ -42,16 +49,19 @@ void Screen::settle(bool keeps) {
     });
 }
 
-void Screen::finishSettling() {
+void Screen::finishSettling(bool keeps) {
     for (const auto& [shadow, count] : m_newlySet)
         shadow->countAsSet(count);
     m_newlySet.clear();
+    m_exclusiveMarks.settleWholeLines(keeps);
 }
 
 void Screen::blockStarts(Block& block) {
     m_block = &block;
     m_lines.blockEpoch = ++m_lines.epoch;
     m_copies.startBlock();
+    for (Warp& warp : block.warps())
+        warp.hearing = m_hearing;
     if (m_examiner)
         m_examiner->blockStarts(block);
 }
@@ -85,6 +95,9 @@ void Screen::arriveAtGridBarrier() {
 void Screen::blockEnds(Block& block) {
     endEpoch();
     mergeLines();
+    // A block that has lost threads to a fault has not shown all that the others do.
+    if (m_expectsSharedAlike && !m_pass->grid.hasFault)
+        m_hearing = Hearing::AllButAlikeShared;
     if (m_examiner)
         m_examiner->blockEnds(block);
 }
@@ -131,18 +144,19 @@ void Screen::countedBarrier(Warp& warp, Mask lanes, unsigned barrier, bool isLea
         m_pass->grid.meetUnset();
 }
 
-template <int Step>
-[[gnu::always_inline]] inline void Screen::touch(const Target& target, std::int64_t number, Mask cells, int thread,
-                                                 bool isBySeveralLanes) {
+[[gnu::always_inline]] inline LineState& Screen::upToDateLineOf(const Target& target, std::int64_t number) {
     LineState& line = lineOf(target, number);
     line.catchUpWithBarriers(m_lines.epoch, m_lines.blockEpoch, target.warp);
     line.catchUpWithWarp(target.warp);
-    line.claim<Step>(cells, thread, isBySeveralLanes);
+    return line;
+}
 
+[[gnu::always_inline]] inline void Screen::judge(const Target& target, LineState& line, std::int64_t number, Mask cells,
+                                                 Mask ofSeveralLanes) {
     // The four ways in which a cell becomes suspect.
     const Marks marks = Marks::of(target.kind, cells);
     const Mask withOtherThread = marks.clashesWith(line.recent) & line.contended;
-    const Mask amongOwnLanes = isBySeveralLanes ? marks.clashesWith(marks) : 0;
+    const Mask amongOwnLanes = marks.clashesWith(marks) & ofSeveralLanes;
     const Mask withCopy = marks.clashesWith(line.inFlight);
     const Mask writtenAgain = cells & line.recent.changed & target.mustBeOnlyWrite;
 
@@ -159,6 +173,34 @@ template <int Step>
     line.recent |= marks;
     line.inBlock |= marks;
     line.inBlock.plain |= cells & target.isBlockScoped;
+}
+
+template <int Step>
+[[gnu::always_inline]] inline void Screen::touch(const Target& target, std::int64_t number, Mask cells, int thread,
+                                                 bool isBySeveralLanes) {
+    LineState& line = upToDateLineOf(target, number);
+    line.claim<Step>(cells, thread, isBySeveralLanes);
+    judge(target, line, number, cells, isBySeveralLanes ? cells : 0);
+}
+
+void Screen::touchCells(const Target& target, const WarpAccess& access, int thread, int shift) {
+    const std::int64_t origin = (access.array->whole ? access.array->offset : 0) + access.origin;
+    const auto cellOfFirst = [&](Mask lanes) { return (origin + access.offsets[std::countr_zero(lanes)]) >> shift; };
+    // Neighbouring lanes that stay within a line are judged together.
+    for (Mask left = access.lanes; left;) {
+        const std::int64_t number = cellOfFirst(left) >> lineShift;
+        LineState& line = upToDateLineOf(target, number);
+        Mask cells = 0;
+        Mask ofSeveralLanes = 0;
+        for (; left && cellOfFirst(left) >> lineShift == number; left &= left - 1) {
+            const auto cell = static_cast<int>(cellOfFirst(left) & (lineCells - 1));
+            line.claimCell(cell, thread + std::countr_zero(left));
+            ofSeveralLanes |= cells & laneBit(cell);
+            cells |= laneBit(cell);
+        }
+        line.contended |= ofSeveralLanes;
+        judge(target, line, number, cells, ofSeveralLanes);
+    }
 }
 
 void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask lanes, int firstThread) {
@@ -181,6 +223,8 @@ void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask lanes, 
         touchRun(target, cellOf(0), access.lanes & lowHalf, thread);
         return touchRun(target, cellOf(halfWarp), access.lanes >> halfWarp, thread + halfWarp);
     }
+    if (access.shape == Shape::Scattered && access.bytes() == 1 << shift)
+        return touchCells(target, access, thread, shift);
     // Else lane by lane, or half by half in a broadcast. An access is aligned, so it stays within one line.
     const Mask cells = cellsOfLane(access, shift);
     for (Mask left = access.lanes; left;) {
@@ -342,55 +386,15 @@ void Screen::endEpoch() {
     replayLog();
 }
 
-void Screen::openShortCuts(const Region& region, AccessKind kind) const {
-    const Array& array = *region.array;
-    if (!m_takesShortCuts || kind == AccessKind::Atomic || array.isLocal())
-        return;
-    // An access that takes a short cut does not add itself to the footprint.
-    if (!array.isShared())
-        m_pass->grid.footprint.note(array.wholeArray(), kind);
-    Shadow* shadow = array.wholeArray().shadow;
-    const bool isTracked =
-        shadow ? shadow->useIn(m_launch, m_pass->grid.code, kind == AccessKind::Write) == Shadow::Use::Tracked
-               : array.isShared();
-    // All cores read the region, so a gate is written only once.
-    const auto open = [](std::uint64_t& gate, std::uint64_t key) {
-        if (!Region::holds(gate, key))
-            Region::open(gate, key);
-    };
-    if (isTracked && !array.whole && !isReservedShared(array))
-        open(region.loggedIn[kind == AccessKind::Write], Region::logKey(m_launch, 1 << cellShiftOf(array)));
-    else if (!isTracked && kind == AccessKind::Read && (!shadow || shadow->isAllSet()))
-        open(region.quietIn, m_launch);
-}
-
-void Screen::regularAccess(Warp& warp, const RegularAccess& regular) {
-    const Detail& detail = *regular.op->detail;
-    const int bytes = detail.accessBytes();
-    const auto isLogged = [&] {
-        return Region::holds(regular.region->loggedIn[regular.isWrite], Region::logKey(m_launch, bytes));
-    };
-    // The launch's first access is logged too. ExclusiveMarks would take a read that is logged and a write that is not
-    // for those of two threads.
-    if (!isLogged()) [[unlikely]]
-        openShortCuts(*regular.region, detail.access);
-    if (!isLogged() || !isLoggable(detail)) [[unlikely]]
-        return Observer::regularAccess(warp, regular);
-    LogRoom& room = m_log.room();
-    if (room.next == room.end) [[unlikely]]
-        replayLog();
-    // Field by field, as it was written a moment ago. A wider load would have to wait for those stores.
-    new (room.next++) RegularAccess{regular.op,     regular.region, {regular.starts[0], regular.starts[1]},
-                                    regular.lanes,  regular.warp,   regular.shape,
-                                    regular.isWrite};
-    // The write is made at once, and must be undone with the launch.
-    if (Shadow* shadow = regular.isWrite ? regular.region->array->shadow : nullptr) {
-        shadow->save(m_launch, regular.starts[0], halfWarp * bytes);
-        shadow->save(m_launch, regular.starts[1], halfWarp * bytes);
-    }
-}
-
 void Screen::access(Warp& warp, const WarpAccess& access) {
+    if (m_expectsSharedAlike && access.array->isShared()) {
+        if (!access.op->detail->isAlikeInBlocks)
+            return m_pass->doubt();
+        if (warp.hearing == Hearing::AllButAlikeShared)
+            return;
+    }
+    if (m_expectsExclusiveWrites && logScattered(warp, access))
+        return;
     if (!m_log.isEmpty() && m_log.mayHaveTouched(access.array->wholeArray()))
         replayLog();
     Grid& grid = m_pass->grid;

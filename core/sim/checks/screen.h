@@ -10,8 +10,8 @@ namespace kp::sim {
 /// none, but cannot say who took part, and knows only barriers and whole-warp syncs as order. What it suspects, the
 /// Examiner judges. Each running block has its own.
 ///
-/// Most accesses take one of two short cuts: reads of an array that the launch only reads are skipped, and regular
-/// accesses wait in an AccessLog.
+/// Most accesses take a short cut. Reads of an array that the launch only reads are skipped, and so is a use of shared
+/// memory that is sure to be the same as in an earlier block. Other plain accesses wait in an AccessLog.
 ///
 /// Within a block it keeps a LineState for each line. When the block ends or waits for the grid, what it touched is
 /// merged into the arrays' shadows, which finds the clashes between blocks.
@@ -21,10 +21,12 @@ public:
     void begin(Pass& pass, Observer* examiner);
     /// After its last block.
     void endPass();
+    /// After every Screen's endPass().
+    void reviewPass();
     /// After the pass: clears what it left in the shadows. With `keeps`, the cells that were written count as set.
     /// Several Screens may do this at once, and each then calls finishSettling() by itself.
     void settle(bool keeps);
-    void finishSettling();
+    void finishSettling(bool keeps);
 
     LogRoom* logRoom() override { return &m_log.room(); }
     void blockStarts(Block& block) override;
@@ -64,6 +66,10 @@ private:
     void endEpoch();
     /// Lets accesses of this kind take a short cut for the rest of the launch, if they can.
     void openShortCuts(const Region& region, AccessKind kind) const;
+    /// Whether such accesses go to the log, in an array with cells of this size.
+    bool isLogged(const Region& region, AccessKind kind, int cellBytes) const;
+    /// For ExclusiveMarks, which takes accesses of any shape. False if this one cannot be logged.
+    bool logScattered(const Warp& warp, const WarpAccess& access);
     void mergeLines();
     void arriveAtGridBarrier();
     /// Tells whoever else keeps track of global memory.
@@ -84,9 +90,14 @@ private:
     void touchUnordered(const Target& target, Warp& warp, const WarpAccess& access, int shift);
     /// Neighbouring lanes take neighbouring cells, which lie in at most two lines. Bit 0 of `lanes` is the first.
     void touchRun(const Target& target, std::int64_t firstCell, Mask lanes, int firstThread);
+    /// Each lane takes one cell, anywhere.
+    void touchCells(const Target& target, const WarpAccess& access, int thread, int shift);
     /// Checks and notes an access to cells of one line. The rest is as for LineState::claim().
     template <int Step>
     void touch(const Target& target, std::int64_t number, Mask cells, int thread, bool isBySeveralLanes);
+    /// The part of touch() after the cells are claimed.
+    void judge(const Target& target, LineState& line, std::int64_t number, Mask cells, Mask ofSeveralLanes);
+    LineState& upToDateLineOf(const Target& target, std::int64_t number);
     [[gnu::always_inline]] LineState& lineOf(const Target& target, std::int64_t number) {
         return target.shadow ? m_lines.global.findOrAdd(*target.shadow, number) : target.sharedLines[number];
     }
@@ -99,6 +110,8 @@ private:
     Block* m_block = nullptr;
     bool m_takesShortCuts = false; ///< Nobody else needs to hear of each access at once, so some are logged or skipped.
     bool m_expectsExclusiveWrites = false;
+    bool m_expectsSharedAlike = false;
+    Hearing m_hearing = Hearing::All; ///< For the next block.
     BlockLines m_lines;
     AccessLog m_log;
     std::vector<std::pair<Shadow*, std::int64_t>> m_newlySet; ///< How many cells settle() has set.

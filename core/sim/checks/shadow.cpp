@@ -60,6 +60,7 @@ void Shadow::layOut(int cellShift, bool isSet) {
     const std::size_t lines = (cellCount() >> lineShift) + 2;
     m_marks = Pages(lines * sizeof(Marks), Pages::Use::Dense, 0);
     m_set = Pages(lines * sizeof(Mask), Pages::Use::Dense, 0);
+    m_wholeLines = Pages((lines / groupLines + 1) * sizeof(Mask), Pages::Use::Sparse, 0);
     m_unsetCells = isSet ? 0 : cellCount();
 }
 
@@ -93,6 +94,13 @@ Shadow::Use Shadow::decideUse(std::uint64_t launch, const Code& code, bool chang
 int Shadow::settle(std::int64_t line, bool keeps) {
     const auto marks = std::bit_cast<Marks>(std::exchange(reinterpret_cast<std::uint64_t*>(m_marks.data())[line], 0));
     return keeps && !isAllSet() ? setCellsOf(line, marks.changed) : 0;
+}
+
+void Shadow::settleWholeLines(std::int64_t group, bool keeps) {
+    const Mask lines = wholeLinesOf(group).load(std::memory_order_relaxed);
+    wholeLinesOf(group).store(0, std::memory_order_relaxed);
+    for (const int line : Lanes(keeps && !isAllSet() ? lines : 0))
+        countAsSet(setCellsOf(group * groupLines + line, allLanes));
 }
 
 void Shadow::settleWithinLaunch(std::int64_t line) {
@@ -149,6 +157,8 @@ void Shadow::copySet(std::int64_t offset, const Shadow& source, std::int64_t sou
 bool Shadow::anySet(std::int64_t offset, std::int64_t bytes) const {
     if (isAllSet())
         return true;
+    if (m_unsetCells == cellCount())
+        return false;
     Mask found = 0;
     forLines(offset >> m_cellShift, std::min(((offset + bytes - 1) >> m_cellShift) + 1, cellCount()),
              [&](std::int64_t line, Mask cells) { found |= setCells(line) & cells; });

@@ -12,6 +12,8 @@ struct Code;
 /// The checks see an array as cells, each as large as the smallest access to it, and cells in lines of 32.
 constexpr int lineShift = 5;
 constexpr int lineCells = 1 << lineShift;
+/// A group of lines has a bit of a Mask for each.
+constexpr int groupLines = 32;
 
 /// What has been done to the cells of a line. A read is `plain`, an atomic has `changed` the cell, and a write is both.
 /// Two accesses clash where one's `plain` meets the other's `changed`: so all pairs but two reads or two atomics.
@@ -65,6 +67,17 @@ public:
                                         .fetch_or(std::bit_cast<std::uint64_t>(marks), std::memory_order_relaxed));
     }
 
+    /// For ExclusiveMarks: notes that every cell of these lines of a group has been written, and returns the lines of
+    /// which that was known. Safe from any thread.
+    Mask mergeWholeLines(std::int64_t group, Mask lines) {
+        return wholeLinesOf(group).fetch_or(lines, std::memory_order_relaxed);
+    }
+    bool isWrittenWhole(std::int64_t line) const {
+        return (wholeLinesOf(line / groupLines).load(std::memory_order_relaxed) >> line % groupLines & 1) != 0;
+    }
+    /// Forgets them. With `keeps`, they are initialised from now on.
+    void settleWholeLines(std::int64_t group, bool keeps);
+
     /// Forgets a launch's marks on a line. With `keeps`, the cells that it changed are initialised from now on.
     /// It is safe for different lines at once, and returns how many cells that has set, for countAsSet().
     [[nodiscard]] int settle(std::int64_t line, bool keeps);
@@ -90,6 +103,7 @@ public:
     void setOriginal(OriginalContents original) { m_snapshot.setOriginal(std::move(original)); }
     /// Whether the launch has changed the page of this byte.
     bool isSaved(std::uint64_t launch, std::int64_t offset) const { return m_snapshot.isSaved(launch, offset); }
+    std::uint32_t* pageTags() const { return m_snapshot.tags(); }
     /// Ends a launch. True if any byte is different from before.
     bool keepChanges(bool isUsersKernel);
     void undoChanges();
@@ -101,6 +115,9 @@ private:
     void layOut(int cellShift, bool isSet);
     std::int64_t cellCount() const { return (m_array.facts.bytes + (1 << m_cellShift) - 1) >> m_cellShift; }
     Mask* setLines() const { return reinterpret_cast<Mask*>(m_set.data()); }
+    std::atomic_ref<Mask> wholeLinesOf(std::int64_t group) const {
+        return std::atomic_ref(reinterpret_cast<Mask*>(m_wholeLines.data())[group]);
+    }
     Use decideUse(std::uint64_t launch, const Code& code, bool changes);
     /// Returns how many were unset.
     int setCellsOf(std::int64_t line, Mask cells);
@@ -113,6 +130,7 @@ private:
     std::vector<const Code*> m_updaters;  ///< See expectUpdatesBy().
     Pages m_marks; ///< Marks for each line: what the blocks of the running launch have done. All zero between launches.
     Pages m_set;   ///< A Mask for each line: the cells that were set before the launch, or before its last grid.sync().
+    Pages m_wholeLines; ///< A Mask for each group of lines. All zero between launches.
     PageSnapshot m_snapshot;
     std::vector<std::pair<std::int64_t, Mask>> m_setWithinLaunch; ///< By line: what settleWithinLaunch() has set.
 };

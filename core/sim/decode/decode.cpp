@@ -1,5 +1,6 @@
 #include "sim/decode/decode.h"
 
+#include "sim/checks/access_patterns.h"
 #include "sim/checks/access_roles.h"
 #include "sim/checks/guards.h"
 #include "sim/checks/watchdog.h"
@@ -211,8 +212,11 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
 
     if (options.countsWorkFor)
         countWork(unit, *options.countsWorkFor);
+    const bool hasPatterns = options.checks && !options.followsUnset && !polls && unit.functions.size() == 1;
+    const AccessPatterns patterns = hasPatterns ? findAccessPatterns(unit) : AccessPatterns{};
     Emitter emitter(image, unit, options);
     Code code = emitter.emit();
+    code.patterns = patterns;
     code.sharedArrays = std::move(unit.sharedArrays);
     code.arguments = unit.arguments;
     code.gridWorkspace = unit.gridWorkspace;

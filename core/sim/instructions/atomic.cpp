@@ -4,6 +4,7 @@
 #include "sim/instructions/control.h"
 
 #include <atomic>
+#include <cstring>
 
 namespace kp::sim {
 
@@ -41,7 +42,13 @@ const Op* atomically(const Op* op, Registers registers, Warp& warp) {
             return bits;
         };
         Bits bits = 0;
-        if (isPrivate) { // No other core can see these.
+        if (isPrivate && host) { // No other core can see these…
+            std::memcpy(&bits, host, sizeof bits);
+            bits = afterRun(bits);
+            std::memcpy(host, &bits, sizeof bits);
+            continue;
+        }
+        if (isPrivate) { // …or local memory.
             places[leader].read(&bits, sizeof bits);
             bits = afterRun(bits);
             places[leader].write(&bits, sizeof bits);

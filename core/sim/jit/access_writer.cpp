@@ -19,8 +19,8 @@ std::string componentOf(const Traits& access) { return formatted("i{}", 8 * acce
 
 } // namespace
 
-void AccessWriter::write() {
-    std::vector<Value> rows = offsetsOfRows();
+void AccessWriter::write(const std::function<void()>& ifUnusual) {
+    std::vector<Value> rows = offsetsOfRows(ifUnusual);
     if (m_context.kernel.isObserved)
         announce(rows);
     // As Warp::hostOf().
@@ -42,8 +42,8 @@ Value AccessWriter::fieldOfRegion(std::size_t offset, const char* element) {
 }
 
 /// Where each row of lanes starts in its array. This is what keeps compiled code inside the device's: unless
-/// every row lies whole and aligned in one array, the lanes that do not run included, the interpreter takes over.
-std::vector<Value> AccessWriter::offsetsOfRows() {
+/// every row lies whole and aligned in one array, the lanes that do not run included, the interpreter is asked.
+std::vector<Value> AccessWriter::offsetsOfRows(const std::function<void()>& ifUnusual) {
     const int how = m_instruction.traits.mode.variant;
     const int size = m_instruction.traits.accessBytes();
     const auto partsOf = [&](ir::Register reg) {
@@ -82,53 +82,87 @@ std::vector<Value> AccessWriter::offsetsOfRows() {
         refuseIf(m_out.compare("uge", offset, starts));
         offsets.push_back(offset);
     }
-    m_context.handOverIf(isUnusual);
+    m_out.leaveIf(isUnusual, Writer::Odds::Rare, ifUnusual);
     return offsets;
 }
 
-/// As Warp::announce(), with the usual cases of a read done on the spot.
+/// As Warp::announce(), with the usual cases done on the spot.
 void AccessWriter::announce(const std::vector<Value>& offsets) {
-    const Value first = m_out.resize(offsets[0], "i32");
-    const Value second =
-        m_form.rows == 2 ? m_out.resize(offsets[1], "i32") : m_out.binary("add", first, halfWarp * m_form.step);
-    const auto shape = static_cast<int>(m_form.step == 0 ? Shape::Broadcast : Shape::Contiguous);
-    const Value serial = m_out.loadFixed(m_context.placeOf(&Warp::serial), "i64");
     const Label done = m_out.newLabel();
+    const auto skipIf = [&](const Value& condition) {
+        m_out.leaveIf(condition, Writer::Odds::Even, [&] { m_out.jump(done); });
+    };
+    // As Warp::goesUnheard().
+    const auto hearingIs = [&](Hearing hearing) {
+        return m_out.compare("eq", m_out.loadFixed(m_context.placeOf(&Warp::hearing), "i8"), static_cast<int>(hearing));
+    };
+    Value goesUnheard = hearingIs(Hearing::None);
+    if (m_instruction.traits.isAlikeInBlocks)
+        goesUnheard =
+            m_out.binary("or", goesUnheard, m_out.binary("and", hearingIs(Hearing::AllButAlikeShared), isShared()));
+    skipIf(goesUnheard);
     if (isLoad())
-        m_out.leaveIf(m_out.compare("eq", m_out.load(placeInRegion(offsetof(Region, quietIn)), "i64"), serial),
-                      Writer::Odds::Even, [&] { m_out.jump(done); });
-    if (isLoad() && isLoggable(m_instruction.traits)) {
+        skipIf(m_out.compare("eq", m_out.load(placeInRegion(offsetof(Region, quietIn)), "i64"), serial()));
+
+    const Value first = m_out.resize(offsets[0], "i32");
+    const RegularFields access{
+        first, m_form.rows == 2 ? m_out.resize(offsets[1], "i32") : m_out.binary("add", first, halfWarp * m_form.step),
+        static_cast<int>(m_form.step == 0 ? Shape::Broadcast : Shape::Contiguous)};
+    if (isLoggable(m_instruction.traits)) {
         const Label asks = m_out.newLabel();
-        const auto askIf = [&](const Value& condition) {
-            m_out.leaveIf(condition, Writer::Odds::Rare, [&] { m_out.jump(asks); });
-        };
-        const Value key =
-            m_out.binary("or", m_out.binary("mul", serial, Region::logKey(1, 0)), m_instruction.traits.accessBytes());
-        askIf(m_out.compare("ne", m_out.load(placeInRegion(offsetof(Region, loggedIn)), "i64"), key));
-        const Value room = m_out.loadFixed(m_context.placeOf(&Warp::log), "ptr");
-        const Value next = m_out.load(m_out.offset(room, offsetof(LogRoom, next)), "ptr");
-        askIf(m_out.compare("eq", next, m_out.loadFixed(m_out.offset(room, offsetof(LogRoom, end)), "ptr")));
-        const std::pair<std::size_t, Value> fields[] = {
-            {offsetof(RegularAccess, op), Writer::address(&m_op)},
-            {offsetof(RegularAccess, region), m_region},
-            {offsetof(RegularAccess, starts), first},
-            {offsetof(RegularAccess, starts) + sizeof(std::uint32_t), second},
-            {offsetof(RegularAccess, lanes), m_context.running()},
-            {offsetof(RegularAccess, warp),
-             m_out.resize(m_out.loadFixed(m_context.placeOf(&Warp::index), "i32"), "i8")},
-            {offsetof(RegularAccess, shape), Writer::integer("i8", shape)},
-            {offsetof(RegularAccess, isWrite), Writer::integer("i8", 0)}};
-        for (const auto& [offset, value] : fields)
-            m_out.store(value, m_out.offset(next, static_cast<std::int64_t>(offset)));
-        m_out.store(m_out.offset(next, sizeof(RegularAccess)), m_out.offset(room, offsetof(LogRoom, next)));
+        log(offsets, access, asks);
         m_out.jump(done);
         m_out.begin(asks);
     }
     m_out.call(reinterpret_cast<const void*>(&announceHalves),
-               {Writer::address(&m_op), WritingContext::warp(), m_region, m_context.running(), first, second,
-                Writer::integer("i32", shape)});
+               {Writer::address(&m_op), WritingContext::warp(), m_region, m_context.running(), access.first,
+                access.second, Writer::integer("i32", access.shape)});
     m_out.jump(done);
     m_out.begin(done);
+}
+
+/// Appends the access to the observer's log, or else jumps to `otherwise`.
+void AccessWriter::log(const std::vector<Value>& offsets, const RegularFields& access, const Label& otherwise) {
+    const auto giveUpIf = [&](const Value& condition) {
+        m_out.leaveIf(condition, Writer::Odds::Rare, [&] { m_out.jump(otherwise); });
+    };
+    const int isWrite = isLoad() ? 0 : 1;
+    const Value key =
+        m_out.binary("or", m_out.binary("mul", serial(), Region::logKey(1, 0)), m_instruction.traits.accessBytes());
+    const Value gate = placeInRegion(offsetof(Region, loggedIn) + isWrite * sizeof(std::uint64_t));
+    giveUpIf(m_out.compare("ne", m_out.load(gate, "i64"), key));
+    if (!isLoad()) {
+        // As Region::isSaved(), for both ends of each row.
+        m_out.onlyIf(m_out.binary("xor", isShared(), -1), Writer::Odds::Even, [&] {
+            const Value tags = fieldOfRegion(offsetof(Region, pageTags), "ptr");
+            const Value saved = m_out.binary("mul", m_out.resize(serial(), "i32"), Region::savedTag(1));
+            Value isUnsaved = Writer::integer("i1", 0);
+            for (const Value& row : offsets) {
+                for (const Value& end : {row, m_out.binary("add", row, m_form.step * m_form.lanesOfRow() - 1)}) {
+                    const Value page = m_out.binary("lshr", end, Region::pageShift);
+                    const Value tag =
+                        m_out.loadFlag(m_out.offset(tags, m_out.binary("mul", page, sizeof(std::uint32_t))));
+                    isUnsaved = m_out.binary("or", isUnsaved, m_out.compare("ne", tag, saved));
+                }
+            }
+            giveUpIf(isUnsaved);
+        });
+    }
+    const Value room = m_out.loadFixed(m_context.placeOf(&Warp::log), "ptr");
+    const Value next = m_out.load(m_out.offset(room, offsetof(LogRoom, next)), "ptr");
+    giveUpIf(m_out.compare("uge", next, m_out.loadFixed(m_out.offset(room, offsetof(LogRoom, end)), "ptr")));
+    const std::pair<std::size_t, Value> fields[] = {
+        {offsetof(RegularAccess, op), Writer::address(&m_op)},
+        {offsetof(RegularAccess, region), m_region},
+        {offsetof(RegularAccess, starts), access.first},
+        {offsetof(RegularAccess, starts) + sizeof(std::uint32_t), access.second},
+        {offsetof(RegularAccess, lanes), m_context.running()},
+        {offsetof(RegularAccess, warp), m_out.resize(m_out.loadFixed(m_context.placeOf(&Warp::index), "i32"), "i8")},
+        {offsetof(RegularAccess, shape), Writer::integer("i8", access.shape)},
+        {offsetof(RegularAccess, isWrite), Writer::integer("i8", isWrite)}};
+    for (const auto& [offset, value] : fields)
+        m_out.store(value, m_out.offset(next, static_cast<std::int64_t>(offset)));
+    m_out.store(m_out.offset(next, sizeof(RegularAccess)), m_out.offset(room, offsetof(LogRoom, next)));
 }
 
 void AccessWriter::loadRows(const std::vector<Value>& rows) {

@@ -7,7 +7,8 @@ namespace kp::sim::jit {
 namespace {
 
 // Roughly what LLVM takes. These decide only when a kernel is compiled.
-constexpr double secondsForAnyKernel = 0.02;
+constexpr double secondsToOpenLlvm = 0.014;
+constexpr double secondsForAnyKernel = 0.003;
 constexpr double secondsForInstruction = 0.0003;
 /// A compile cannot be interrupted, and the end of a run waits for it.
 constexpr std::size_t mostInstructions = 6000;
@@ -23,6 +24,10 @@ bool isMostlyCalls(const ir::Function& kernel) {
 }
 
 } // namespace
+
+std::jthread openLlvmAhead() {
+    return std::jthread([] { Llvm::instance(); });
+}
 
 HotKernel::HotKernel(const Code& code, const Dim3& blockSize, const Memory& memory, const SimulatorTuning& tuning)
     : m_code(code), m_blockSize(blockSize), m_memory(memory), m_instructionSet(tuning.instructionSet),
@@ -42,7 +47,8 @@ HotKernel::~HotKernel() = default;
 void HotKernel::noteProgress(double seconds, double share) {
     // A launch's first moments, in which memory is touched for the first time, say little about the rest.
     const double foreseen = seconds > 0.002 && share > 0 ? seconds * (1 - share) / share : 0;
-    if (!m_isDecided && (m_secondsInterpreted + seconds > m_secondsToCompile || foreseen > 3 * m_secondsToCompile))
+    const double cost = m_secondsToCompile + (Llvm::isOpen() ? 0 : secondsToOpenLlvm);
+    if (!m_isDecided && (m_secondsInterpreted + seconds > cost || foreseen > 2 * cost))
         start();
 }
 

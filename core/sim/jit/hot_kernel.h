@@ -12,6 +12,9 @@ namespace kp::sim::jit {
 
 class MachineCode;
 
+/// For a run that is likely to be long: opens LLVM on a thread of its own, so that the first compile need not.
+std::jthread openLlvmAhead();
+
 /// Decides when a kernel is worth compiling for one shape of block, and has that done on a thread of its own. The
 /// interpreter runs meanwhile, and warps change over at their next turn.
 class HotKernel {

@@ -28,7 +28,7 @@ void InstructionWriter::write(const ir::Instruction& instruction, const Op& op) 
     if (formulaOf(instruction)) {
         compute(instruction);
     } else if (const Form form = isAccess ? m_analysis.formOfAddress(instruction) : Form{}; !form.isVector()) {
-        AccessWriter(m_context, instruction, op, form).write();
+        access(instruction, op, form);
     } else if (instruction.handler == m_context.kernel.unit.blockIndex) {
         const Value place = m_out.offset(m_context.placeOf(&Warp::blockPlace), 4 * std::int64_t{instruction.immediate});
         m_context.define(instruction.results[0], {{1, 0}, {m_out.loadFixed(place, "i32")}});
@@ -107,6 +107,21 @@ void InstructionWriter::compute(const ir::Instruction& instruction) {
                                   ? m_analysis.hasRawNans(instruction.operands[0])
                                   : formulaOf(operation)->isArithmetic && operation.types[0] == ValueType::F32;
     m_context.define(instruction.results[0], result, givesRawNans ? Nans::AsTheyAre : Nans::Canonical);
+}
+
+/// Rows that reach past an end of their array with lanes that do not run are common, as in `if (t > 0) x = a[t - 1]`.
+/// The interpreter then does just this access, unless its result has to keep a pattern.
+void InstructionWriter::access(const ir::Instruction& instruction, const Op& op, Form form) {
+    AccessWriter writer(m_context, instruction, op, form);
+    if (form.step == 0)
+        return writer.write(m_context.handOver);
+    const Label after = m_out.newLabel();
+    writer.write([&] {
+        callInterpreter(instruction, op);
+        m_out.jump(after);
+    });
+    m_out.jump(after);
+    m_out.begin(after);
 }
 
 /// Only where it may fire is the interpreter asked.

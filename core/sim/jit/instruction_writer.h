@@ -17,6 +17,7 @@ public:
 private:
     Value applyToParts(const Operation& operation, std::vector<Value> parts);
     void compute(const ir::Instruction& instruction);
+    void access(const ir::Instruction& instruction, const Op& op, Form form);
     void check(const ir::Instruction& instruction, const Op& op);
     void callInterpreter(const ir::Instruction& instruction, const Op& op);
 

@@ -3,6 +3,7 @@
 #include "platform/format.h"
 #include "platform/shared_library.h"
 
+#include <atomic>
 #include <optional>
 
 namespace kp::sim::jit {
@@ -20,6 +21,8 @@ constexpr std::string_view architecture = "AArch64";
 /// The text keeps each register in a variable on the stack, and repeats the look-up of an array at each access.
 constexpr const char* passes =
     "function(sroa,early-cse,instsimplify,simplifycfg,loop-mssa(loop-rotate,licm),early-cse,adce)";
+
+std::atomic<bool> hasOpenedLlvm = false;
 
 /// LLVMMCJITCompilerOptions
 struct EngineOptions {
@@ -64,8 +67,11 @@ const Llvm* Llvm::instance() {
         }
         return std::nullopt;
     }();
+    hasOpenedLlvm = found.has_value();
     return found ? &*found : nullptr;
 }
+
+bool Llvm::isOpen() { return hasOpenedLlvm; }
 
 Llvm::Llvm(const std::string& name) {
     const SharedLibrary library(name);

@@ -13,6 +13,7 @@ class Llvm {
 public:
     /// Opens it on the first call, which takes some 10 ms. Null where there is none of a version that will do.
     static const Llvm* instance();
+    static bool isOpen();
 
     /// The address of the function that `text` calls @run. The code lives as long as the pointer does. Safe from any
     /// thread. Throws std::logic_error where LLVM refuses the text.

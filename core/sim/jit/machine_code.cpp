@@ -1,6 +1,7 @@
 #include "sim/jit/machine_code.h"
 
 #include "sim/instructions/arithmetic.h"
+#include "sim/instructions/control.h"
 #include "sim/jit/callbacks.h"
 
 #include <algorithm>
@@ -42,19 +43,33 @@ MachineCode::MachineCode(const Code& code, const Analysis& analysis, const Llvm&
     : m_code(code), m_translation(translate(code, analysis, llvm.attributesFor(limit))), m_siteAt(code.ops.size(), -1),
       m_function(llvm.compile(std::exchange(m_translation.text, {}))) {
     for (int number = 0; number < std::ssize(m_translation.sites); ++number) {
-        if (const Site& site = m_translation.sites[number]; site.kind != Site::Kind::Handover)
-            m_siteAt[site.groups[0].at - code.ops.data()] = number;
+        const Site& site = m_translation.sites[number];
+        const Op* at = site.groups[0].at;
+        if (site.kind != Site::Kind::Handover)
+            m_siteAt[at - code.ops.data()] = number;
+        m_isAtSyncThreads.push_back(site.kind == Site::Kind::Barrier &&
+                                    at[-1].form == static_cast<int>(BarrierVariant::Plain));
     }
 }
 
 const Op* MachineCode::takeTurn(Warp& warp) const {
     const int start = warp.parked.site >= 0 ? std::exchange(warp.parked.site, -1) : takeOver(warp);
-    if (start < 0)
-        return warp.runNext();
-    warp.readyCount = 0;
-    warp.depth = 0;
-    const int end =
-        reinterpret_cast<CompiledFunction>(m_function.get())(&warp, warp.registers, warp.parked.bytes(), start);
+    return start < 0 ? warp.runNext() : endTurn(warp, runFrom(warp, start));
+}
+
+bool MachineCode::canStart(Warp& warp) const {
+    const Site& start = m_translation.sites[startSite];
+    return start.groups.size() == 1 && start.registers.empty() && suits(warp);
+}
+
+void MachineCode::makeReady(Warp& warp, int site) const {
+    if (site == startSite)
+        return; // It is as Warp::start() has left it.
+    warp.add({m_translation.sites[site].groups[0].at, warp.existing});
+    warp.parked.site = site;
+}
+
+const Op* MachineCode::endTurn(Warp& warp, int end) const {
     if (warp.live == 0) {
         rethrowFromCallback();
         return nullptr;
@@ -75,17 +90,21 @@ const Op* MachineCode::takeTurn(Warp& warp) const {
     return nullptr;
 }
 
-/// Parks a warp that the interpreter has, or that has just started. Returns the site; -1 where the warp stands at none,
-/// or is not as the code expects it there.
-int MachineCode::takeOver(Warp& warp) const {
+bool MachineCode::suits(Warp& warp) const {
     if (!warp.parked.suitsCode) {
         warp.parked.makeRoom(m_translation.parkedBytes);
         warp.parked.suitsCode = std::ranges::all_of(m_translation.assumptions, [&](const ParkedRegister& reg) {
             return rowStartsOf(reg, warp.existing, warp).has_value();
         });
     }
+    return *warp.parked.suitsCode;
+}
+
+/// Parks a warp that the interpreter has, or that has just started. Returns the site; -1 where the warp stands at none,
+/// or is not as the code expects it there.
+int MachineCode::takeOver(Warp& warp) const {
     const int number = m_siteAt[warp.ready[warp.readyCount - 1].at - m_code.ops.data()];
-    if (number < 0 || warp.suspendedCount > 0 || !*warp.parked.suitsCode)
+    if (number < 0 || warp.suspendedCount > 0 || !suits(warp))
         return -1;
 
     // Both lists are in the order of the code, the one forwards and the other backwards.

@@ -37,7 +37,13 @@ struct Site {
     std::vector<ParkedRegister> registers;
 };
 
-/// Takes the warp up at a site, and returns the one where it has parked it; -1 once all its lanes have left.
+/// Sites go by their places in Translation::sites. The second of these is none, but says that all lanes have left.
+constexpr int startSite = 0;
+constexpr int endSite = -1;
+/// At every site, the mask of the running lanes lies here in Warp::parked.
+constexpr std::uint32_t runningOffset = 0;
+
+/// Takes the warp up at a site, and returns the one where it has parked it.
 using CompiledFunction = int (*)(Warp* warp, Registers registers, std::byte* parked, int site);
 
 } // namespace kp::sim::jit

@@ -169,7 +169,7 @@ private:
         if (exit.kind == ExitKind::Leave) {
             retire(lanes);
             runHindmostBefore(INT32_MAX, waiting);
-            returnWith(-1);
+            returnWith(endSite);
             return;
         }
         const auto [nearer, further] = std::ranges::minmax(exit.successors);
@@ -246,7 +246,7 @@ private:
     int& m_block = m_context.block;
     Value m_fuel = m_out.variable("i32");
     std::map<int, Value> m_waitingVariables;
-    std::map<int, std::uint32_t> m_parkingPlaces;
+    std::map<int, std::uint32_t> m_parkingPlaces{{-1, runningOffset}};
     std::set<int> m_loopHeads;
     std::string m_entries; ///< The cases of the switch on the site.
     std::size_t m_instruction = 0;

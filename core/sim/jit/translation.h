@@ -10,7 +10,7 @@ struct Translation {
     std::string text; ///< Its @run is a CompiledFunction.
     std::vector<Site> sites;
     std::deque<LoneOp> loneOps;
-    std::uint32_t parkedBytes = 0;
+    std::uint32_t parkedBytes = runningOffset + sizeof(Mask);
     /// Invariants whose forms hold only if no lane has wrapped around. A warp in which one has is left to the
     /// interpreter.
     std::vector<ParkedRegister> assumptions;

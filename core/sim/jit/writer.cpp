@@ -139,6 +139,10 @@ Value Writer::loadFixed(const Value& pointer, const std::string& element, int la
         formatted("load {}, {}, {}, {}", Value{element, lanes}.type(), pointer.text(), anyAlignment, neverChanges));
 }
 
+Value Writer::loadFlag(const Value& pointer) {
+    return result("i32", 1, formatted("load atomic i32, {} acquire, align 4", pointer.text()));
+}
+
 void Writer::store(const Value& value, const Value& pointer) {
     line("store {}, {}, {}", value.text(), pointer.text(), anyAlignment);
 }

@@ -140,7 +140,7 @@ template <class T, bool IsIndexed>
     const Region* region = locateAll<IsIndexed, false>(op, registers, warp, detail.accessBytes());
     if (!region)
         return loadElsewhere<IsIndexed>(op, registers, warp);
-    if (warp.observer && !Region::holds(region->quietIn, warp.serial))
+    if (warp.observer && !Region::holds(region->quietIn, warp.serial) && !warp.goesUnheard(detail, *region))
         announce(op, *region, warp);
     const std::byte* host = warp.hostOf(*region);
     for (const Slot& slot : detail.results)
@@ -155,7 +155,7 @@ template <class T, bool IsIndexed>
     const Region* region = locateAll<IsIndexed, true>(op, registers, warp, detail.accessBytes());
     if (!region)
         return storeElsewhere<IsIndexed>(op, registers, warp);
-    if (warp.observer)
+    if (warp.observer && !warp.goesUnheard(detail, *region))
         announce(op, *region, warp);
     std::byte* host = warp.hostOf(*region);
     for (const Slot& slot : std::span(detail.operands).subspan(1 + IsIndexed))
