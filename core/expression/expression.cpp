@@ -146,18 +146,15 @@ private:
     void cast(const ExpressionNode& node, const std::uint8_t* wanted, std::uint64_t* out) {
         const Kind from = node.operands[0]->kind;
         evaluate(*node.operands[0], wanted, out);
-        const Leaf leaf{.scalar = node.target};
-        for (int k = 0; k < m_cases; ++k) {
-            const Number value{from, out[k]};
-            if (node.target == Scalar::F64) {
-                out[k] = Number::of(value.real()).bits;
-            } else if (node.target == Scalar::Bool) {
-                out[k] = value.real() != 0;
-            } else {
-                std::byte stored[8];
-                storeLeaf(leaf, stored, value);
-                out[k] = loadLeaf(leaf, stored).bits;
-            }
+        const std::span values(out, m_cases);
+        if (node.target == Scalar::F64) {
+            for (std::uint64_t& value : values)
+                value = Number::of(Number{from, value}.real()).bits;
+        } else if (node.target == Scalar::Bool) {
+            for (std::uint64_t& value : values)
+                value = Number{from, value}.real() != 0;
+        } else {
+            convertAsStored({.scalar = node.target}, from, values);
         }
     }
 

@@ -58,7 +58,7 @@ Contents::Contents(const Plan& plan, BufferSet& buffers, ThreadTeam& team, const
     : m_plan(plan), m_buffers(buffers), m_team(team), m_supervision(supervision), m_initial(plan.buffers.size()) {}
 
 const std::byte* Contents::element(int buffer, std::int64_t index) {
-    return &m_initial[buffer][index * m_plan.buffers[buffer].layout.type.size];
+    return m_initial[buffer].data() + index * m_plan.buffers[buffer].layout.type.size;
 }
 
 void Contents::forBatches(int buffer, std::int64_t first, std::int64_t last,
@@ -151,9 +151,10 @@ void Contents::fill(const std::string& folder, bool remembers) {
         const BufferPlan& plan = m_plan.buffers[buffer];
         const BufferLayout& layout = plan.layout;
         const auto size = static_cast<std::int64_t>(layout.type.size);
-        std::vector<std::byte>& whole = m_initial[buffer];
-        if (plan.isReadByOthers || !plan.data.empty())
-            whole.resize(layout.denseBytes());
+        // Pages are mapped by whichever core first writes them, where a vector would be zeroed by one.
+        const bool isKept = plan.isReadByOthers || !plan.data.empty() || (remembers && !plan.file.empty());
+        m_initial[buffer] = isKept ? Pages(layout.denseBytes()) : Pages();
+        const std::span whole(m_initial[buffer].data(), m_initial[buffer].size());
 
         if (plan.init) {
             const std::int64_t step = elementsOfPiece(layout);
@@ -172,16 +173,17 @@ void Contents::fill(const std::string& folder, bool remembers) {
             m_buffers.write(buffer, 0, whole);
         } else if (!plan.file.empty()) {
             try {
-                whole = loadDataFile(layout, folder, plan.file);
+                const std::vector<std::byte> loaded = loadDataFile(layout, folder, plan.file);
+                std::copy_n(loaded.begin(), whole.size(), whole.begin());
+                m_buffers.write(buffer, 0, loaded);
             } catch (const InputError& error) {
                 throw FindingError(setupError(formatted("buffers.{}.file", layout.name), error.what()));
             }
-            m_buffers.write(buffer, 0, whole);
         } else if (isUnsetOutput(m_plan, buffer) && !m_buffers.tellsWhatIsWritten(buffer)) {
             m_buffers.fill(buffer, unwrittenMark);
         }
         if (!plan.isReadByOthers && !remembers)
-            whole = std::vector<std::byte>();
+            m_initial[buffer] = Pages();
     }
 }
 
@@ -206,10 +208,10 @@ BufferReader Contents::initial(int buffer) {
     const BufferPlan& plan = m_plan.buffers[buffer];
     BufferReader reader{.layout = plan.layout};
     reader.read = [this, buffer, &plan](std::int64_t first, std::span<std::byte> out) {
-        const std::vector<std::byte>& whole = m_initial[buffer];
+        const Pages& whole = m_initial[buffer];
         std::ranges::fill(out, std::byte{});
-        if (!whole.empty())
-            std::copy_n(&whole[first * plan.layout.type.size], out.size(), out.begin());
+        if (whole.size() > 0)
+            std::copy_n(whole.data() + first * plan.layout.type.size, out.size(), out.begin());
         else if (plan.init)
             workOutOnRequest([&] { fillFromFormulas(buffer, first, out); });
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspect/tolerance.h"
+#include "platform/pages.h"
 #include "platform/thread_team.h"
 #include "run/buffer_set.h"
 
@@ -59,7 +60,7 @@ private:
     const Supervision& m_supervision;
     std::mutex m_requestMutex; ///< A reader may be used by several threads, and the team by one.
     double m_deadline = 0;
-    std::vector<std::vector<std::byte>> m_initial; ///< By buffer; kept only where something reads it.
+    std::vector<Pages> m_initial; ///< By buffer; kept only where something reads it.
 };
 
 } // namespace kp

@@ -6,6 +6,7 @@
 #include "run/mismatch.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <numeric>
 
@@ -38,6 +39,7 @@ public:
         loadLeaves(leaf, &m_bytes[placeOf(first)], m_size, values);
     }
 
+    bool mayHaveUnwritten() const { return !m_written.empty(); }
     /// False where the device cannot tell.
     bool isUnwritten(std::int64_t index, const Leaf& leaf) const {
         return !m_written.empty() && !m_written[(placeOf(index) + leaf.offset) / m_partBytes];
@@ -76,10 +78,12 @@ void Contents::forExpectedLeaves(const BufferPlan& plan, Variables& variables, i
     Flags wanted{};
     for (const Assignment& assignment : plan.expect) {
         selectLeaf(variables, assignment, count);
-        if (plan.expectWhere)
+        std::fill_n(wanted.begin(), count, 1);
+        if (plan.expectWhere) {
             evaluate(*plan.expectWhere, variables, std::span(values).first(count));
-        for (int k = 0; k < count; ++k)
-            wanted[k] = !plan.expectWhere || Number{plan.expectWhere->expression.kind(), values[k]}.real() != 0;
+            for (int k = 0; k < count; ++k)
+                wanted[k] = Number{plan.expectWhere->expression.kind(), values[k]}.real() != 0;
+        }
         evaluate(assignment.value, variables, std::span(values).first(count), wanted.data());
         convertAsStored(assignment.leaf, assignment.value.expression.kind(), std::span(values).first(count));
         use(assignment, values, wanted);
@@ -178,12 +182,16 @@ std::optional<Finding> Contents::compare(int buffer, BufferResult& result) {
         const Number::Kind kind = numberKindOf(leaf.scalar);
         Values actuals;
         results.get(start, leaf, std::span(actuals).first(count));
+        if (!results.mayHaveUnwritten() && std::equal(values.begin(), values.begin() + count, actuals.begin()))
+            return Mismatch{};
         Flags isOff{};
         for (int k = 0; k < count; ++k) {
             const Number expected{kind, values[k]};
             isOff[k] = actuals[k] != values[k] && wanted[k] && !results.isUnwritten(start + k, leaf) &&
                        !isCloseEnough({kind, actuals[k]}, expected, rule.tolerance.allowedAround(expected.real()));
         }
+        if (!results.mayHaveUnwritten() && isOff == Flags{})
+            return Mismatch{};
         // The estimate costs several times as much as the expected value, and most cells do not need it.
         Values errors{};
         if (rule.roundingError && std::ranges::count(isOff, 1) > 0) {
@@ -222,8 +230,11 @@ std::optional<Finding> Contents::compare(int buffer, BufferResult& result) {
                     std::ranges::min(found, compareLeaf(variables, start, count, assignment, values, wanted, differs),
                                      {}, &Mismatch::index);
             });
+        // Cores that took turns for each batch would spend much of their time waiting.
+        std::atomic_ref(result.comparedCells) += std::accumulate(covered.begin(), covered.end(), 0);
+        if (differs == Flags{})
+            return;
         const std::lock_guard lock(mutex);
-        result.comparedCells += std::ranges::count(covered, 1);
         result.mismatches += std::ranges::count(differs, 1);
         firstMismatch = std::ranges::min(firstMismatch, found, {}, &Mismatch::index);
     };
@@ -238,7 +249,7 @@ std::optional<Finding> Contents::compare(int buffer, BufferResult& result) {
 
 std::optional<Finding> Contents::findChange(int buffer) const {
     const BufferLayout& layout = m_plan.buffers[buffer].layout;
-    const std::vector<std::byte>& initial = m_initial[buffer];
+    const std::span<const std::byte> initial(m_initial[buffer].data(), m_initial[buffer].size());
     const std::vector<Leaf> leaves = leavesOf(layout.type);
     const std::size_t size = layout.type.size;
     Mismatch firstChange;

@@ -51,6 +51,7 @@ struct RegularAccess {
     std::uint8_t warp;
     Shape shape;
     bool isWrite;
+    std::uint8_t unused = 0; ///< In place of padding, so that two can be compared by their bytes.
 
     /// The result points into `offsets`.
     WarpAccess inFull(std::array<std::uint32_t, warpSize>& offsets) const {

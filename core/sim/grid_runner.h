@@ -33,8 +33,9 @@ private:
     /// The index of the block that starts after so many others.
     std::int64_t blockAt(std::int64_t turn) const;
     bool claim(Worker& worker);
-    /// Looks at the clock and at Stop; false if the launch is to end.
+    void giveWayToCompiler(unsigned member) const;
     double shareStarted() const;
+    /// Looks at the clock and at Stop; false if the launch is to end.
     bool mayGoOn(unsigned member);
     void abandon(Block& block);
 

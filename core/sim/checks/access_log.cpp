@@ -3,6 +3,7 @@
 #include "sim/checks/pass.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace kp::sim {
 
@@ -54,12 +55,12 @@ std::uint64_t bitOf(const Array& array) { return std::uint64_t{1} << array.regio
 template <class Holds>
 [[gnu::always_inline]] inline bool allScatteredRuns(Mask lanes, const std::uint32_t* offsets, int bytes, int shift,
                                                     Holds holds) {
-    const Mask cellsOfLane = allLanes >> (lineCells - (bytes >> shift));
+    const Mask firstCells = cellsOfLane(bytes, shift);
     Run run{};
     bool holdsForAll = true;
     for (const int lane : Lanes(lanes)) {
         const std::uint32_t cell = offsets[lane] >> shift;
-        const Mask cells = cellsOfLane << cell % lineCells;
+        const Mask cells = firstCells << cell % lineCells;
         if (run.cells != 0 && (run.number != cell >> lineShift || (run.cells & cells) != 0))
             holdsForAll &= holds(std::exchange(run, {}));
         run.number = cell >> lineShift;
@@ -117,24 +118,28 @@ bool isSetAndUnchanged(const Array& shared, BlockLines& lines) {
 } // namespace
 
 void AccessLog::addScattered(const WarpAccess& access, const Region& region, int warp) {
+    std::vector<Offsets>& all = region.sharedMask ? m_offsetsInShared : m_offsetsInGlobal;
     add({.op = access.op,
          .region = &region,
-         .starts = {static_cast<std::uint32_t>(m_offsets.size()), 0},
+         .starts = {static_cast<std::uint32_t>(all.size()), 0},
          .lanes = access.lanes,
          .warp = static_cast<std::uint8_t>(warp),
          .shape = Shape::Scattered,
          .isWrite = access.op->detail->access == AccessKind::Write});
-    Offsets& offsets = m_offsets.emplace_back();
-    if (access.shape == Shape::Scattered)
-        std::copy_n(access.offsets, warpSize, offsets.begin());
-    for (const int lane : Lanes(access.shape == Shape::Scattered ? 0 : access.lanes))
+    Offsets& offsets = all.emplace_back();
+    if (access.shape == Shape::Scattered && access.lanes == allLanes) {
+        std::memcpy(offsets.data(), access.offsets, sizeof offsets);
+        return;
+    }
+    for (const int lane : Lanes(access.lanes))
         offsets[lane] = static_cast<std::uint32_t>(access.offsetOf(lane));
 }
 
 bool AccessLog::isDue() const {
     // A write is waited for if possible. Parted from the read before it, as in y[i] += x[i], it would raise a doubt.
     const std::size_t spare = m_room.next[-1].isWrite ? 0 : spareRoom;
-    return m_room.next >= m_room.end + spare || m_offsets.size() >= roomForOffsets + spare;
+    return m_room.next >= m_room.end + spare ||
+           m_offsetsInGlobal.size() + m_offsetsInShared.size() >= roomForOffsets + spare;
 }
 
 bool AccessLog::mayHaveTouched(const Array& array) {
@@ -143,10 +148,18 @@ bool AccessLog::mayHaveTouched(const Array& array) {
     return (m_regions & bitOf(array)) != 0;
 }
 
-std::span<const RegularAccess> AccessLog::take() {
+WarpAccess AccessLog::inFull(const RegularAccess& access, Offsets& scratch) const {
+    WarpAccess full = access.inFull(scratch);
+    if (access.shape == Shape::Scattered)
+        full.offsets = m_offsetsInShared[access.starts[0]].data();
+    return full;
+}
+
+void AccessLog::clear() {
+    m_room.next = m_accesses.data();
     m_regions = m_summarised = 0;
-    m_offsets.clear();
-    return {m_accesses.data(), std::exchange(m_room.next, m_accesses.data())};
+    m_offsetsInGlobal.clear();
+    m_offsetsInShared.clear();
 }
 
 [[gnu::always_inline]] inline bool AccessLog::staysWithOwnCells(const RegularAccess& access,
@@ -156,7 +169,7 @@ std::span<const RegularAccess> AccessLog::take() {
     if (access.shape != Shape::Scattered)
         return access.starts[0] == write.starts[0] && access.starts[1] == write.starts[1];
     for (const int lane : Lanes(access.lanes)) {
-        if (m_offsets[access.starts[0]][lane] != m_offsets[write.starts[0]][lane])
+        if (m_offsetsInGlobal[access.starts[0]][lane] != m_offsetsInGlobal[write.starts[0]][lane])
             return false;
     }
     return access.op->detail->accessBytes() <= write.op->detail->accessBytes();
@@ -179,7 +192,7 @@ bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
         const auto holdsForAll = [&](auto holds) __attribute__((always_inline)) {
             return access->shape != Shape::Scattered
                        ? allRuns(*access, array.shift, holds)
-                       : allScatteredRuns(access->lanes, m_offsets[access->starts[0]].data(),
+                       : allScatteredRuns(access->lanes, m_offsetsInGlobal[access->starts[0]].data(),
                                           access->op->detail->accessBytes(), array.shift, holds);
         };
         if (needsValues && array.mayBeUnset && !access->isWrite)
@@ -199,14 +212,16 @@ bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
             return marks.add(*array.shadow, array.keyOfFirstLine + run.number, {run.cells, run.cells & changes});
         });
     }
-    const std::span<const RegularAccess> all = take();
-    if (hasShared)
-        m_room.next = std::remove_if(m_accesses.data(), m_accesses.data() + all.size(),
-                                     [](const RegularAccess& access) { return access.region->sharedMask == 0; });
+    const auto isGlobal = [](const RegularAccess& access) { return access.region->sharedMask == 0; };
+    m_room.next = hasShared ? std::remove_if(m_accesses.data(), m_room.next, isGlobal) : m_accesses.data();
+    m_regions = m_summarised = 0;
+    m_offsetsInGlobal.clear();
     return isSure;
 }
 
 void AccessLog::settleIfHarmless(BlockLines& lines, bool needsValues) {
+    if (isEmpty() || !m_offsetsInShared.empty())
+        return;
     // An access has at most four runs, and m_written points into the table.
     lines.global.reserve(4 * accesses().size());
     m_written.clear();
@@ -259,7 +274,7 @@ void AccessLog::settleIfHarmless(BlockLines& lines, bool needsValues) {
 
     for (LineState* line : m_written)
         line->inBlock |= {line->logged.cells, line->logged.cells};
-    take();
+    clear();
 }
 
 } // namespace kp::sim

@@ -26,7 +26,8 @@ void CleanLaunches::remember(const Grid& grid) {
     std::vector<Use> uses;
     for (const Footprint::Entry& entry : grid.footprint.entries())
         uses.push_back({entry.array, grid.footprint.reads(*entry.array), grid.footprint.writes(*entry.array)});
-    m_known[keyOf(grid.launch, *deciding)] = std::move(uses);
+    Known& known = m_known[keyOf(grid.launch, *deciding)];
+    known = {std::move(uses), known.times + 1};
 }
 
 bool CleanLaunches::vouchFor(Grid& grid) const {
@@ -38,9 +39,12 @@ bool CleanLaunches::vouchFor(Grid& grid) const {
     const auto isAllSet = [](const Use& use) {
         return !use.array->isFreed && (!use.array->shadow || use.array->shadow->isAllSet());
     };
-    if (known == m_known.end() || !std::ranges::all_of(known->second, isAllSet))
+    // Only under the Screen does it show whether a second launch changes anything. If not, Repeats skips the rest.
+    const int timesNeeded = grid.supervision.skipsRepeats ? 2 : 1;
+    if (known == m_known.end() || known->second.times < timesNeeded ||
+        !std::ranges::all_of(known->second.uses, isAllSet))
         return false;
-    for (const Use& use : known->second) {
+    for (const Use& use : known->second.uses) {
         if (use.reads)
             grid.footprint.note(*use.array, AccessKind::Read);
         if (use.writes)

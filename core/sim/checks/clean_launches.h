@@ -23,10 +23,14 @@ private:
         bool reads;
         bool writes;
     };
+    struct Known {
+        std::vector<Use> uses;
+        int times = 0;
+    };
 
     static Key keyOf(const Launch& launch, std::uint64_t decidingArguments);
 
-    std::map<Key, std::vector<Use>> m_known;
+    std::map<Key, Known> m_known;
 };
 
 } // namespace kp::sim

@@ -9,7 +9,7 @@ bool ExclusiveMarks::release(const Entry& entry) {
     }
     const std::int64_t number = numberOfLine(entry.key);
     if (entry.marks.changed == allLanes)
-        return addWhole(*entry.shadow, number);
+        return addWhole(*entry.shadow, entry.key);
     const Marks before = entry.shadow->merge(number, entry.marks);
     if (before.touched() == 0)
         m_merged.add(*entry.shadow, number);
@@ -17,13 +17,14 @@ bool ExclusiveMarks::release(const Entry& entry) {
     return before.clashesWith(entry.marks) == 0 && !entry.shadow->isWrittenWhole(number);
 }
 
-bool ExclusiveMarks::releaseWhole() {
-    if (!m_whole.shadow)
+bool ExclusiveMarks::release(const WholeLines& whole) {
+    if (!whole.shadow)
         return true;
-    const Mask before = m_whole.shadow->mergeWholeLines(m_whole.group, m_whole.lines);
+    const std::int64_t group = numberOfLine(whole.key) / groupLines;
+    const Mask before = whole.shadow->mergeWholeLines(group, whole.lines);
     if (before == 0)
-        m_groups.add(*m_whole.shadow, m_whole.group);
-    return (before & m_whole.lines) == 0;
+        m_groups.add(*whole.shadow, group);
+    return (before & whole.lines) == 0;
 }
 
 bool ExclusiveMarks::releaseAll() {
@@ -33,8 +34,10 @@ bool ExclusiveMarks::releaseAll() {
         m_entries[place] = {};
     }
     m_taken.clear();
-    isSure &= releaseWhole();
-    m_whole = {};
+    for (WholeLines& whole : m_whole) {
+        if (whole.shadow)
+            isSure &= release(std::exchange(whole, {}));
+    }
     return isSure;
 }
 

@@ -23,7 +23,7 @@ public:
     /// `key` is the line's lineKey(). False for a doubt.
     [[gnu::always_inline]] bool add(Shadow& shadow, std::uint64_t key, Marks marks) {
         if (marks.changed == allLanes)
-            return addWhole(shadow, numberOfLine(key));
+            return addWhole(shadow, key);
         Entry& entry = m_entries[placeOf(key)];
         if (entry.key != key) {
             const bool isSure = release(entry);
@@ -51,35 +51,36 @@ private:
 
     /// Whole lines of one group, on their way to the shadow.
     struct WholeLines {
+        std::uint64_t key = 0; ///< That of its first line.
         Shadow* shadow = nullptr;
-        std::int64_t group = 0;
         Mask lines = 0;
     };
 
     static constexpr std::size_t places = 1024;
+    static constexpr int wholePlacesShift = 7;
 
     /// The lines of a row follow each other, and rows that are a power of two apart do not share their places.
     static std::size_t placeOf(std::uint64_t key) {
         return (key + (key >> 10) * 37 + (key >> regionShift) * 331) % places;
     }
 
-    [[gnu::always_inline]] bool addWhole(Shadow& shadow, std::int64_t number) {
-        const Mask line = laneBit(static_cast<int>(number % groupLines));
-        if (m_whole.shadow != &shadow || m_whole.group != number / groupLines) {
-            const bool isSure = releaseWhole();
-            m_whole = {&shadow, number / groupLines, line};
-            return isSure;
-        }
-        return (std::exchange(m_whole.lines, m_whole.lines | line) & line) == 0;
+    [[gnu::always_inline]] bool addWhole(Shadow& shadow, std::uint64_t key) {
+        const Mask line = laneBit(static_cast<int>(key % groupLines));
+        const std::uint64_t keyOfGroup = key - key % groupLines;
+        // Fibonacci hashing, for the rows of a block lie any number of groups apart.
+        WholeLines& whole = m_whole[keyOfGroup / groupLines * 0x9E3779B97F4A7C15 >> (64 - wholePlacesShift)];
+        if (whole.key != keyOfGroup)
+            return release(std::exchange(whole, {keyOfGroup, &shadow, line}));
+        return (std::exchange(whole.lines, whole.lines | line) & line) == 0;
     }
 
     bool release(const Entry& entry);
-    bool releaseWhole();
+    bool release(const WholeLines& whole);
 
     MergedLines& m_merged;
     std::array<Entry, places> m_entries;
     std::vector<std::uint16_t> m_taken;
-    WholeLines m_whole;
+    std::array<WholeLines, 1 << wholePlacesShift> m_whole;
     MergedLines m_groups; ///< Those in which this was the first to set a bit.
 };
 

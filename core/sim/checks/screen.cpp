@@ -11,9 +11,6 @@ namespace {
 
 constexpr Mask lowHalf = allLanes >> halfWarp;
 
-/// The cells that one lane touches, if the first is cell 0.
-Mask cellsOfLane(const WarpAccess& access, int shift) { return allLanes >> (lineCells - (access.bytes() >> shift)); }
-
 } // namespace
 
 void Screen::begin(Pass& pass, Observer* examiner) {
@@ -26,7 +23,9 @@ void Screen::begin(Pass& pass, Observer* examiner) {
     m_expectsSharedAlike = m_takesShortCuts && pass.expectsSharedAlike;
     m_hearing = Hearing::All;
     m_lines.layOut(pass.grid.code);
-    m_log.take(); // An exception may have ended the last pass.
+    m_knownEpochs.forgetAll();
+    m_hasAsyncCopies = false;
+    m_log.clear(); // An exception may have ended the last pass.
 }
 
 void Screen::endPass() {
@@ -226,7 +225,7 @@ void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask lanes, 
     if (access.shape == Shape::Scattered && access.bytes() == 1 << shift)
         return touchCells(target, access, thread, shift);
     // Else lane by lane, or half by half in a broadcast. An access is aligned, so it stays within one line.
-    const Mask cells = cellsOfLane(access, shift);
+    const Mask cells = cellsOfLane(access.bytes(), shift);
     for (Mask left = access.lanes; left;) {
         const int lane = std::countr_zero(left);
         const Mask together = access.shape == Shape::Broadcast ? left & lowHalf << (lane & halfWarp) : laneBit(lane);
@@ -240,7 +239,8 @@ void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask lanes, 
     const auto forLines = [&](auto visit) {
         for (const int lane : Lanes(access.lanes)) {
             const std::int64_t cell = access.offsetInWhole(lane) >> shift;
-            visit(lineOf(target, cell >> lineShift), cell >> lineShift, cellsOfLane(access, shift) << cell % lineCells);
+            visit(lineOf(target, cell >> lineShift), cell >> lineShift,
+                  cellsOfLane(access.bytes(), shift) << cell % lineCells);
         }
     };
     // A copy that completes is no longer in flight. If its own thread has waited, the copy counts as that thread's
@@ -265,6 +265,7 @@ void Screen::touchRun(const Target& target, std::int64_t firstCell, Mask lanes, 
     } else if (access.completion == Completion::None) {
         forLines([&](LineState& line, std::int64_t, Mask cells) { line.inFlight |= Marks::of(target.kind, cells); });
         m_copies.add(warp, access, *this);
+        m_hasAsyncCopies = true;
     }
 }
 
@@ -329,6 +330,9 @@ template <bool InLibrarysKernel>
     if (!shadow && (!array.isShared() || isLibrarysOwn))
         return;
 
+    if (!shadow)
+        m_lastEpochOutsideLog = m_lines.epoch;
+
     // A read leaves no mark if it is a library's and trusted, or if the launch only reads the array.
     const bool isRead = detail.access == AccessKind::Read;
     const bool isTrusted = isLibrarysOwn && !library.isCompared(detail);
@@ -373,15 +377,18 @@ void Screen::replayLog() {
     if (m_log.isEmpty())
         return;
     passOnGlobalAccesses();
-    alignas(64) std::array<std::uint32_t, warpSize> offsets;
-    for (const RegularAccess& logged : m_log.take())
-        check<false>(m_block->warps()[logged.warp], logged.inFull(offsets));
+    AccessLog::Offsets scratch;
+    for (const RegularAccess& logged : m_log.accesses())
+        check<false>(m_block->warps()[logged.warp], m_log.inFull(logged, scratch));
+    m_log.clear();
 }
 
 void Screen::endEpoch() {
     if (m_log.isEmpty())
         return;
     passOnGlobalAccesses();
+    if (m_lastEpochOutsideLog != m_lines.epoch && !m_hasAsyncCopies)
+        m_knownEpochs.settleIfKnown(m_log, m_lines);
     m_log.settleIfHarmless(m_lines, m_pass->grid.yieldsToUnset);
     replayLog();
 }
@@ -393,7 +400,7 @@ void Screen::access(Warp& warp, const WarpAccess& access) {
         if (warp.hearing == Hearing::AllButAlikeShared)
             return;
     }
-    if (m_expectsExclusiveWrites && logScattered(warp, access))
+    if (m_takesShortCuts && logScattered(warp, access))
         return;
     if (!m_log.isEmpty() && m_log.mayHaveTouched(access.array->wholeArray()))
         replayLog();

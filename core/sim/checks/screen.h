@@ -2,6 +2,7 @@
 
 #include "sim/checks/access_log.h"
 #include "sim/checks/copies_in_flight.h"
+#include "sim/checks/known_epochs.h"
 #include "sim/checks/pass.h"
 
 namespace kp::sim {
@@ -68,7 +69,7 @@ private:
     void openShortCuts(const Region& region, AccessKind kind) const;
     /// Whether such accesses go to the log, in an array with cells of this size.
     bool isLogged(const Region& region, AccessKind kind, int cellBytes) const;
-    /// For ExclusiveMarks, which takes accesses of any shape. False if this one cannot be logged.
+    /// For ExclusiveMarks and KnownEpochs, which take accesses of any shape. False if this one cannot be logged.
     bool logScattered(const Warp& warp, const WarpAccess& access);
     void mergeLines();
     void arriveAtGridBarrier();
@@ -114,6 +115,9 @@ private:
     Hearing m_hearing = Hearing::All; ///< For the next block.
     BlockLines m_lines;
     AccessLog m_log;
+    KnownEpochs m_knownEpochs;
+    std::uint64_t m_lastEpochOutsideLog = 0; ///< In which an access to shared memory was judged by itself.
+    bool m_hasAsyncCopies = false;           ///< In this pass. They outlast their epochs.
     std::vector<std::pair<Shadow*, std::int64_t>> m_newlySet; ///< How many cells settle() has set.
     MergedLines m_merged; ///< The lines of shadows that this Screen was the first to mark, and so has to clear.
     ExclusiveMarks m_exclusiveMarks{m_merged};

@@ -58,12 +58,12 @@ bool Screen::logScattered(const Warp& warp, const WarpAccess& access) {
     const Detail& detail = *access.op->detail;
     Shadow* shadow = access.array->shadow;
     const bool isPlain = detail.access != AccessKind::Atomic && isLoggable(detail) && access.origin == 0;
-    if (!shadow || !isPlain || access.bytes() < 1 << shadow->cellShift())
-        return false;
+    const bool isWanted = shadow ? m_expectsExclusiveWrites : access.array->isShared();
+    const int cellBytes = 1 << cellShiftOf(*access.array);
     const Region& region = warp.regions[access.array->region];
-    if (!isLogged(region, detail.access, 1 << shadow->cellShift()))
+    if (!isWanted || !isPlain || access.bytes() < cellBytes || !isLogged(region, detail.access, cellBytes))
         return false;
-    for (const int lane : Lanes(detail.access == AccessKind::Write ? access.lanes : 0)) {
+    for (const int lane : Lanes(shadow && detail.access == AccessKind::Write ? access.lanes : 0)) {
         // An access is aligned, so it stays within one page.
         if (!region.isSaved(m_launch, access.offsetOf(lane)))
             shadow->save(m_launch, access.offsetOf(lane), access.bytes());

@@ -15,6 +15,9 @@ constexpr int lineCells = 1 << lineShift;
 /// A group of lines has a bit of a Mask for each.
 constexpr int groupLines = 32;
 
+/// The cells that one lane touches, if the first is cell 0 and each has 1 << `shift` bytes.
+constexpr Mask cellsOfLane(int bytes, int shift) { return allLanes >> (lineCells - (bytes >> shift)); }
+
 /// What has been done to the cells of a line. A read is `plain`, an atomic has `changed` the cell, and a write is both.
 /// Two accesses clash where one's `plain` meets the other's `changed`: so all pairs but two reads or two atomics.
 struct Marks {

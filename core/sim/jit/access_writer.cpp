@@ -20,14 +20,19 @@ std::string componentOf(const Traits& access) { return formatted("i{}", 8 * acce
 } // namespace
 
 void AccessWriter::write(const std::function<void()>& ifUnusual) {
-    std::vector<Value> rows = offsetsOfRows(ifUnusual);
-    if (m_context.kernel.isObserved)
-        announce(rows);
-    // As Warp::hostOf().
+    // The address itself names the array. With an index that is the base, whose array a loop need look up only once.
+    const Value number = m_out.binary("and", m_out.binary("lshr", rowsOf(0)[0], regionShift), regionCount - 1);
+    m_region = m_out.offset(m_out.loadFixed(m_context.placeOf(&Warp::regions), "ptr"),
+                            m_out.binary("mul", number, sizeof(Region)));
+    // As Warp::hostOf(). It comes before any branch, so that later accesses to the array can share it.
     const Value shared = m_out.binary("and", m_out.loadFixed(m_context.placeOf(&Warp::sharedMemory), "i64"),
                                       fieldOfRegion(offsetof(Region, sharedMask), "i64"));
     const Value host =
         m_out.convert("inttoptr", m_out.binary("add", fieldOfRegion(offsetof(Region, host), "i64"), shared), "ptr");
+
+    std::vector<Value> rows = offsetsOfRows(ifUnusual);
+    if (m_context.kernel.isObserved)
+        announce(rows);
     for (Value& row : rows)
         row = m_out.offset(host, row);
     if (isLoad())
@@ -41,48 +46,57 @@ Value AccessWriter::fieldOfRegion(std::size_t offset, const char* element) {
                                      : m_out.loadFixed(placeInRegion(offset), element);
 }
 
+std::vector<Value> AccessWriter::rowsOf(std::size_t operand) {
+    const ir::Register reg = m_instruction.operands[operand];
+    return m_registers.read(reg, {m_form.rows, m_context.analysis.formOf(reg).step}).parts;
+}
+
 /// Where each row of lanes starts in its array. This is what keeps compiled code inside the device's: unless
 /// every row lies whole and aligned in one array, the lanes that do not run included, the interpreter is asked.
 std::vector<Value> AccessWriter::offsetsOfRows(const std::function<void()>& ifUnusual) {
     const int how = m_instruction.traits.mode.variant;
+    const int shift = how & indexShiftMask;
     const int size = m_instruction.traits.accessBytes();
-    const auto partsOf = [&](ir::Register reg) {
-        return m_registers.read(reg, {m_form.rows, m_context.analysis.formOf(reg).step}).parts;
-    };
-    Value isUnusual = Writer::integer("i1", 0);
-    const auto refuseIf = [&](const Value& condition) { isUnusual = m_out.binary("or", isUnusual, condition); };
-
-    std::vector<Value> addresses = partsOf(m_instruction.operands[0]);
-    // The address itself names the array. With an index that is the base, whose array a loop need look up only once.
-    const Value number = m_out.binary("and", m_out.binary("lshr", addresses[0], regionShift), regionCount - 1);
-    m_region = m_out.offset(m_out.loadFixed(m_context.placeOf(&Warp::regions), "ptr"),
-                            m_out.binary("mul", number, sizeof(Region)));
     const Value bytes = m_out.resize(
         fieldOfRegion(isLoad() ? offsetof(Region, readableBytes) : offsetof(Region, writableBytes), "i32"), "i64");
     const std::int64_t bytesOfRow = m_form.step == 0 ? size : size * m_form.lanesOfRow();
-    const Value starts = m_out.intrinsic("usub.sat", {bytes, Writer::integer("i64", bytesOfRow - 1)});
-    const Value base = fieldOfRegion(offsetof(Region, base), "i64");
+    // A row may start at any offset below this.
+    Value limit = m_out.intrinsic("usub.sat", {bytes, Writer::integer("i64", bytesOfRow - 1)});
+    const auto refuseIf = [&](const Value& condition) {
+        limit = m_out.select(condition, Writer::integer("i64", 0), limit);
+    };
+    const auto refuseIfMisaligned = [&](const Value& address) {
+        const Value rest = m_out.binary("add", address, m_instruction.immediate & (size - 1));
+        refuseIf(m_out.compare("ne", m_out.binary("and", rest, size - 1), 0));
+    };
 
-    const std::vector<Value> indices = how & isIndexed ? partsOf(m_instruction.operands[1]) : std::vector<Value>();
-    std::vector<Value> offsets;
-    for (int row = 0; row < m_form.rows; ++row) {
-        Value address = m_out.binary("add", addresses[row], m_instruction.immediate);
-        // An index of whole elements cannot spoil the alignment.
-        const bool keepsAlignment = !indices.empty() && 1 << (how & indexShiftMask) >= size;
-        const Value aligned = address;
-        Value offset = m_out.binary("sub", address, base);
-        if (!indices.empty()) {
-            // Small indices mean the same whether signed or not, and cannot wrap around within a row.
-            refuseIf(m_out.compare("uge", indices[row], 1 << 30));
-            const Value scaled = m_out.binary("shl", m_out.resize(indices[row], "i64"), how & indexShiftMask);
-            address = m_out.binary("add", address, scaled);
-            offset = m_out.binary("add", offset, scaled);
+    const Value base = fieldOfRegion(offsetof(Region, base), "i64");
+    std::vector<Value> offsets = rowsOf(0);
+    if (how & isIndexed) {
+        // Unless the base lies far before its array, an index of words that stays inside is too small to wrap around
+        // within a row. And one of whole elements cannot spoil the alignment. So the limit is mostly the same for all.
+        const Value address = offsets[0];
+        const Value start = m_out.binary("sub", address, base);
+        refuseIf(m_out.compare("slt", start, -(1 << 30)));
+        if (1 << shift >= size)
+            refuseIfMisaligned(address);
+        offsets.clear();
+        for (const Value& index : rowsOf(1)) {
+            const Value scaled = m_out.binary("shl", m_out.resize(index, "i64", how & indexIsSigned), shift);
+            if (shift < 2)
+                refuseIf(m_out.compare("uge", index, 1 << 30));
+            if (1 << shift < size)
+                refuseIfMisaligned(m_out.binary("add", address, scaled));
+            offsets.push_back(m_out.binary("add", m_out.binary("add", start, m_instruction.immediate), scaled));
         }
-        refuseIf(m_out.compare("ne", m_out.binary("and", keepsAlignment ? aligned : address, size - 1), 0));
-        refuseIf(m_out.compare("uge", offset, starts));
-        offsets.push_back(offset);
+    } else {
+        for (Value& address : offsets) {
+            refuseIfMisaligned(address);
+            address = m_out.binary("add", m_out.binary("sub", address, base), m_instruction.immediate);
+        }
     }
-    m_out.leaveIf(isUnusual, Writer::Odds::Rare, ifUnusual);
+    const Value furthest = m_form.rows == 1 ? offsets[0] : m_out.intrinsic("umax", offsets);
+    m_out.leaveIf(m_out.compare("uge", furthest, limit), Writer::Odds::Rare, ifUnusual);
     return offsets;
 }
 

@@ -27,6 +27,7 @@ private:
     Value fieldOfRegion(std::size_t offset, const char* element);
     Value isShared() { return m_out.compare("ne", fieldOfRegion(offsetof(Region, sharedMask), "i64"), 0); }
     Value serial() { return m_out.loadFixed(m_context.placeOf(&Warp::serial), "i64"); }
+    std::vector<Value> rowsOf(std::size_t operand);
     std::vector<Value> offsetsOfRows(const std::function<void()>& ifUnusual);
     void announce(const std::vector<Value>& offsets);
     void log(const std::vector<Value>& offsets, const RegularFields& access, const Label& otherwise);

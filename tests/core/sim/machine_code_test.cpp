@@ -70,18 +70,32 @@ launch = [{{ kernel = "k", grid = 1, block = 64, args = ["out", 64] }}])",
 TEST_F(MachineCode, StaysInsideTheDevicesMemory) {
     for (const char* body : {"out[t + 1] = 1;", "out[t - 1] = 1;", "out[t] = out[n];", "out[t + (n << 24)] = 1;",
                              "((int*)(size_t)(n * 4096))[t] = 1;", "((int*)((char*)out + n / 32))[t] = 1;",
-                             "out[(size_t)n << 34 | t] = 1;"}) {
+                             "out[(size_t)n << 34 | t] = 1;", "out[t - n] = 1;", "(out + n)[(unsigned)(t - n)] = 1;",
+                             "(out - 2147483632LL)[(int)(t + 2147483568u + n)] = 1;",
+                             "((char*)out - 2147483632LL)[(int)(t + 2147483568u + n)] = 1;"}) {
         SCOPED_TRACE(body);
         expectSame(withOneBuffer(body));
         EXPECT_TRUE(hasErrors(run(withOneBuffer(body), false, Compiling::AtOnce).report.findings));
     }
 }
 
+TEST_F(MachineCode, ServesRowsWhoseIdleLanesLieOutside) {
+    for (const char* body : {"if (t >= 3) (out + n)[t - n - 3] = t;", "if (t < 60) out[t + 4] = t;",
+                             "__shared__ int s[64]; s[t] = t; __syncthreads(); int v = t >= 5 ? s[t - 5] : 0; "
+                             "__syncthreads(); out[t] = v + s[t];"}) {
+        SCOPED_TRACE(body);
+        expectSame(withOneBuffer(body));
+        EXPECT_EQ(run(withOneBuffer(body), true, Compiling::AtOnce).findingsText(), "");
+    }
+}
+
 TEST_F(MachineCode, EndsAtTheTimeLimit) {
-    const std::string endless =
-        withOneBuffer("unsigned x = t; while (n > 0) { x = x * 3 + 1; out[t] = x; }", "timeout = 0.3");
-    for (const bool checks : {false, true})
-        EXPECT_THAT(run(endless, checks, Compiling::AtOnce).findingsText(), testing::StartsWith("error timeout"));
+    for (const char* body : {"unsigned x = t; while (n > 0) { x = x * 3 + 1; out[t] = x; }",
+                             "unsigned x = t; while (n > 0) { x = x * 3 + 1; out[t] = x; __syncthreads(); }"}) {
+        const std::string endless = withOneBuffer(body, "timeout = 0.3");
+        for (const bool checks : {false, true})
+            EXPECT_THAT(run(endless, checks, Compiling::AtOnce).findingsText(), testing::StartsWith("error timeout"));
+    }
 }
 
 TEST_F(MachineCode, TakesOverAWarpInTheMiddleOfItsLoop) {

@@ -1,0 +1,110 @@
+#include "platform/format.h"
+#include "support/playground_run.h"
+
+#include <gmock/gmock.h>
+
+namespace kp {
+namespace {
+
+// The checks judge only once what is sure to repeat, and note whole lines with one bit. Each mistake here lies just
+// where such a short cut would hide it, if it were taken wrongly.
+class ShortCuts : public testing::TestWithParam<Compiling> {
+protected:
+    /// Enough blocks for every short cut on a hundred cores. `in` holds zeros, but for the cells of block 900.
+    static PlaygroundRun runGrid(std::string_view body, std::string_view iterations = "1") {
+        return PlaygroundRun(playground(formatted(R"(__device__ int* slots[1024];
+__global__ void k(int* out, int* raw, int* in, int round) {{
+    __shared__ int s[128];
+    const int t = threadIdx.x, b = blockIdx.x, i = b * 64 + t;
+    {}
+}})",
+                                                  body),
+                                        formatted(R"(buffers.out = {{ type = "int", shape = 65536, init = 0 }}
+buffers.raw = {{ type = "int", shape = 65536 }}
+buffers.in = {{ type = "int", shape = 65536, init = "i / 64 == 900" }}
+launch = [{{ kernel = "k", grid = 1024, block = 64, args = ["out", "raw", "in", "iteration"] }}]
+loop.count = {})",
+                                                  iterations)),
+                             {.tuning = {.compiling = GetParam()}});
+    }
+
+    using Mistake = std::pair<std::string_view, std::string_view>;
+    static void expectFound(std::initializer_list<Mistake> mistakes, std::string_view iterations = "1") {
+        for (const auto& [body, finding] : mistakes)
+            EXPECT_THAT(runGrid(body, iterations).findingsText(), testing::HasSubstr(std::string(finding))) << body;
+    }
+};
+
+TEST_P(ShortCuts, MissNothingInSharedMemory) {
+    expectFound({
+        {"s[t] = t; out[i] = s[t ^ 32];", "error race"},
+        {"s[t] = t; __syncthreads(); out[i] = s[t + 1];", "error uninitialized-read"},
+        // One block differs from the others: by its index, by its data, or through a pointer in memory.
+        {"s[t] = t; out[i] = s[t ^ (b == 900 ? 32 : 0)];", "error race"},
+        {"s[t] = t; if (b == 900) out[i] = s[t ^ 32];", "error race"},
+        {"s[t] = t; if (in[i]) out[i] = s[t ^ 32];", "error race"},
+        {"s[t] = t; if (b != 900) __syncthreads(); out[i] = s[t ^ 32];", "error race"},
+        {"s[t] = t; if (b != 900) return; out[i] = s[t ^ 32];", "error race"},
+        {"int at = t; while (at < 64 && at - t < 32 * in[i]) at += 32; s[t] = t; out[i] = s[at % 64];", "error race"},
+        {"if (t == 0) slots[b] = s; __syncthreads(); s[t] = t; if (b == 900) out[i] = slots[b][t ^ 32];", "error race"},
+        {"s[2 * t] = t; out[i] = s[2 * (t ^ in[i])];", "error race"},
+        // Its last epoch is the same as theirs, but what came before is not.
+        {"if (b != 900 || t != 5) s[2 * t] = t; __syncthreads(); out[i] = s[2 * (63 - t)];",
+         "error uninitialized-read"},
+        {"if (b < 1024) s[t] = t; __syncthreads(); if (b == 900 && t == 0) atomicAdd(s + 40, 1); out[i] = s[t];",
+         "error race"},
+    });
+}
+
+TEST_P(ShortCuts, MissNothingInGlobalMemory) {
+    expectFound({
+        {"out[b == 900 ? t : i] = b;", "error race"},
+        {"out[i] = b; if (b == 900 && t == 0) out[7] = -1;", "error race"},
+        {"out[i] = b + 1; if (b == 900 && t == 0) in[0] = out[7];", "error race"},
+        {"out[i] = b; if (b == 900 && t == 0) atomicAdd(out + 7, 1);", "error race"},
+        {"out[t * 1024 + (b == 900 ? 3 : b)] = b;", "error race"},
+        {"out[(b == 900 ? t / 2 : t) * 1024 + b] = t;", "error race"},
+        {"out[t * 1024 + b] = out[(t ^ in[i]) * 1024 + b] + 1;", "error race"},
+        {"if (t < 16) ((int4*)out)[b * 16 + t] = {b, b, b, b}; if (b == 900 && t == 0) out[2] = -1;", "error race"},
+        {"if (b != 900) raw[i] = 1; out[i] = raw[i];", "error uninitialized-read"},
+        {"if (b != 900) raw[i] = 1;", "unwritten"},
+    });
+}
+
+TEST_P(ShortCuts, MissNothingInALaterLaunch) {
+    expectFound(
+        {
+            {"out[round == 4 ? t : i] = b;", "error race"},
+            {"out[i] = b; if (round == 4) out[t] = b;", "error race"},
+            // The arguments are the same each time, but the data are not.
+            {"out[++in[i] == 5 ? t : i] = b;", "error race"},
+            {"if (++in[i] == 5) out[t] = b;", "error race"},
+            {"s[t] = t; if (++in[i] < 5 || t > 0) s[64 + t] = 1; __syncthreads(); out[i] = s[64];",
+             "error uninitialized-read"},
+            {"int v; if (++in[i] < 5) v = 1; out[i] = v;", "error uninitialized-read"},
+            {"out[i] = 100 / (5 - ++in[i]);", "division-by-zero"},
+        },
+        "6");
+}
+
+TEST_P(ShortCuts, KeepTheResults) {
+    const std::string_view bodies[] = {
+        "out[i] += round;",
+        "out[t * 1024 + b] += round;",
+        "s[2 * t] = out[i]; __syncthreads(); out[i ^ 1] = s[2 * (t ^ 1)] + round;",
+        "if (i < 65536) s[2 * t] = round; __syncthreads(); out[i] += s[2 * (63 - t)];",
+        // A pass is undone after it has written much, here for a doubt at its very end.
+        "out[t * 1024 + b] += round; if (b == 1023) { in[i] = t; __syncthreads(); s[t] = in[i ^ 1]; }",
+        "out[i] += round; if (b == 1023) { in[i] = t; __syncthreads(); s[t] = in[i ^ 1]; }",
+    };
+    for (const std::string_view body : bodies) {
+        const PlaygroundRun run = runGrid(body, "5");
+        EXPECT_EQ(run.findingsText(), "") << body;
+        EXPECT_EQ(std::ranges::count(run.numbers("out"), 0 + 1 + 2 + 3 + 4), 65536) << body;
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, ShortCuts, testing::Values(Compiling::Never, Compiling::AtOnce));
+
+} // namespace
+} // namespace kp
