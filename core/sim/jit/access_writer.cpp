@@ -35,6 +35,7 @@ void AccessWriter::write(const std::function<void()>& ifUnusual) {
         announce(rows);
     for (Value& row : rows)
         row = m_out.offset(host, row);
+    prefetchBeyond(rows);
     if (isLoad())
         loadRows(rows);
     else
@@ -177,6 +178,17 @@ void AccessWriter::log(const std::vector<Value>& offsets, const RegularFields& a
     for (const auto& [offset, value] : fields)
         m_out.store(value, m_out.offset(next, static_cast<std::int64_t>(offset)));
     m_out.store(m_out.offset(next, sizeof(RegularAccess)), m_out.offset(room, offsetof(LogRoom, next)));
+}
+
+/// Later blocks mostly go on along the same rows. Where a block has many short ones, as a tile does, the processor does
+/// not foresee that.
+void AccessWriter::prefetchBeyond(const std::vector<Value>& rows) {
+    constexpr std::int64_t cacheLine = 64;
+    constexpr std::int64_t distance = 4 * cacheLine;
+    for (const Value& row : rows) {
+        for (std::int64_t byte = 0; byte < m_form.step * m_form.lanesOfRow(); byte += cacheLine)
+            m_out.prefetch(m_out.offset(row, distance + byte));
+    }
 }
 
 void AccessWriter::loadRows(const std::vector<Value>& rows) {

@@ -31,6 +31,7 @@ private:
     std::vector<Value> offsetsOfRows(const std::function<void()>& ifUnusual);
     void announce(const std::vector<Value>& offsets);
     void log(const std::vector<Value>& offsets, const RegularFields& access, const Label& otherwise);
+    void prefetchBeyond(const std::vector<Value>& rows);
     void loadRows(const std::vector<Value>& rows);
     void storeRows(const std::vector<Value>& rows);
 

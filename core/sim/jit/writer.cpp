@@ -143,6 +143,12 @@ Value Writer::loadFlag(const Value& pointer) {
     return result("i32", 1, formatted("load atomic i32, {} acquire, align 4", pointer.text()));
 }
 
+void Writer::prefetch(const Value& pointer) {
+    m_declarations.insert("declare void @llvm.prefetch.p0(ptr, i32, i32, i32)\n");
+    // To read, into the second cache, as data.
+    line("call void @llvm.prefetch.p0({}, i32 0, i32 2, i32 1)", pointer.text());
+}
+
 void Writer::store(const Value& value, const Value& pointer) {
     line("store {}, {}, {}", value.text(), pointer.text(), anyAlignment);
 }

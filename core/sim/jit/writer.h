@@ -71,6 +71,8 @@ public:
     Value loadFixed(const Value& pointer, const std::string& element, int lanes = 1);
     /// Of a word that another core sets, once it has done what the word tells of.
     Value loadFlag(const Value& pointer);
+    /// Asks for a cache line that will soon be needed. Any address will do.
+    void prefetch(const Value& pointer);
     void store(const Value& value, const Value& pointer);
     /// Memory under the other lanes is not touched.
     void storeLanes(const Value& value, const Value& pointer, const Value& chosen);
