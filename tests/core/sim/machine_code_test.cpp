@@ -98,6 +98,20 @@ TEST_F(MachineCode, EndsAtTheTimeLimit) {
     }
 }
 
+TEST_F(MachineCode, StopsWhenAsked) {
+    const std::string endless = withOneBuffer("while (n > 0) { out[t] += 1; __syncthreads(); }", "timeout = 0");
+    std::stop_source stopper;
+    // The first reports of progress come before the launch.
+    const auto stopSoon = [&stopper, reports = 0](const Progress&) mutable {
+        if (++reports == 5)
+            stopper.request_stop();
+    };
+    const PlaygroundRun stopped(endless, {.tuning = {.compiling = Compiling::AtOnce}}, {},
+                                {stopper.get_token(), stopSoon});
+    EXPECT_TRUE(stopped.report.stopped);
+    EXPECT_GT(stopped.numbers("out")[63], 63);
+}
+
 TEST_F(MachineCode, TakesOverAWarpInTheMiddleOfItsLoop) {
     // The lanes wait at different places by the time that the code is ready.
     const std::string file = withOneBuffer(R"(unsigned x = t;

@@ -1,5 +1,5 @@
 #include "platform/format.h"
-#include "support/playground_run.h"
+#include "support/program_of_cases.h"
 
 #include <gmock/gmock.h>
 
@@ -105,6 +105,18 @@ TEST_P(ShortCuts, KeepTheResults) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, ShortCuts, testing::Values(Compiling::Never, Compiling::AtOnce));
+
+TEST(CleanLaunches, DoNotVouchForMemoryThatHasChangedSince) {
+    const std::string start = "int *a, *b, *raw; cudaMalloc(&a, 256); cudaMalloc(&b, 256); cudaMalloc(&raw, 256); "
+                              "cudaMemset(a, 1, 256); cudaMemset(b, 0, 256); "
+                              "for (int turn = 0; turn < 5; ++turn) add<<<1, 64>>>(a, b); ";
+    const std::string end = " add<<<1, 64>>>(a, b); cudaDeviceSynchronize();";
+    const ProgramOfCases program(
+        "__global__ void add(const int* a, int* b) { b[threadIdx.x] += a[threadIdx.x]; }",
+        {start + "cudaMemcpy(a + 9, raw, 4, cudaMemcpyDeviceToDevice);" + end, start + "cudaFree(a);" + end});
+    EXPECT_THAT(program.run(0).findingsText(), testing::HasSubstr("reads a[9], which nothing has written"));
+    EXPECT_THAT(program.run(1).findingsText(), testing::HasSubstr("error invalid-pointer"));
+}
 
 } // namespace
 } // namespace kp
