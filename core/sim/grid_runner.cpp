@@ -4,7 +4,6 @@
 #include "sim/jit/hot_kernel.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace kp::sim {
 
@@ -78,16 +77,6 @@ bool GridRunner::claim(Worker& worker) {
     return false;
 }
 
-/// The last member leaves its core to a compile, which would take twice as long beside it. The others do its share.
-void GridRunner::giveWayToCompiler(unsigned member) const {
-    const auto hasUnclaimed = [](const Worker& worker) { return worker.unclaimed < worker.shareEnd; };
-    if (member == 0 || member + 1 < m_workers.size() || !m_grid->hotKernel)
-        return;
-    while (m_grid->hotKernel->isCompiling() && m_grid->ending == Grid::Ending::Complete &&
-           std::ranges::any_of(m_workers, hasUnclaimed))
-        std::this_thread::sleep_for(std::chrono::microseconds(200));
-}
-
 void GridRunner::work(unsigned member) {
     Worker& worker = m_workers[member];
     worker.nextIndex = worker.endIndex = 0;
@@ -98,8 +87,6 @@ void GridRunner::work(unsigned member) {
     for (std::size_t turnsBeforeNewBlock = 0;;) {
         const bool hasRoom = waiting.empty() || (turnsBeforeNewBlock == 0 && m_resident < m_residentLimit);
         const bool startsClaim = worker.nextIndex == worker.endIndex;
-        if (startsClaim && waiting.empty())
-            giveWayToCompiler(member);
         Block* block = nullptr;
         if (hasRoom && ((!startsClaim && !m_grid->isAbandoned) || mayGoOn(member)) && claim(worker)) {
             if (idle.empty()) {

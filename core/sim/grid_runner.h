@@ -33,7 +33,6 @@ private:
     /// The index of the block that starts after so many others.
     std::int64_t blockAt(std::int64_t turn) const;
     bool claim(Worker& worker);
-    void giveWayToCompiler(unsigned member) const;
     double shareStarted() const;
     /// Looks at the clock and at Stop; false if the launch is to end.
     bool mayGoOn(unsigned member);

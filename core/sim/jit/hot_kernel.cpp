@@ -62,17 +62,14 @@ void HotKernel::start() {
     if (isMostlyCalls(m_code.decoded->unit.functions[0]))
         return;
     // The analysis looks at the device's memory, so it is made on this thread.
-    Analysis made(m_code.decoded->unit, m_blockSize, m_memory);
-    m_isCompiling = true;
-    m_compiler = std::jthread([this, analysis = std::move(made)] {
+    m_compiler = std::jthread([this, analysis = Analysis(m_code.decoded->unit, m_blockSize, m_memory)] {
         try {
             if (const Llvm* llvm = Llvm::instance())
                 m_machineCode = std::make_unique<MachineCode>(m_code, analysis, *llvm, m_instructionSet);
             m_ready.store(m_machineCode.get(), std::memory_order_release);
         } catch (const std::exception&) {
-            m_machineCode.reset(); // The interpreter gives the same results.
+            return; // The interpreter gives the same results.
         }
-        m_isCompiling = false;
     });
 }
 

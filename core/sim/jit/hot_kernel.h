@@ -26,9 +26,6 @@ public:
     /// Null until it is ready. Safe from any thread.
     const MachineCode* machineCode() const { return m_ready.load(std::memory_order_acquire); }
 
-    /// Safe from any thread.
-    bool isCompiling() const { return m_isCompiling.load(std::memory_order_relaxed); }
-
     bool isUndecided() const { return !m_isDecided; }
     /// A launch has run for so long, and done about this share of its blocks.
     void noteProgress(double seconds, double share);
@@ -46,7 +43,6 @@ private:
     double m_secondsInterpreted = 0; ///< In earlier launches.
     std::unique_ptr<MachineCode> m_machineCode;
     std::atomic<const MachineCode*> m_ready = nullptr;
-    std::atomic<bool> m_isCompiling = false;
     std::jthread m_compiler;
 };
 
