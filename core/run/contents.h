@@ -2,6 +2,7 @@
 
 #include "inspect/cell_marks.h"
 #include "inspect/tolerance.h"
+#include "platform/pages.h"
 #include "platform/thread_team.h"
 #include "run/buffer_set.h"
 
@@ -62,7 +63,7 @@ private:
     std::mutex m_requestMutex; ///< A reader may be used by several threads, and the team by one.
     std::map<int, CellMarks> m_mismatches;
     double m_deadline = 0;
-    std::vector<std::vector<std::byte>> m_initial; ///< By buffer; kept only where something reads it.
+    std::vector<Pages> m_initial; ///< By buffer; kept only where something reads it.
 };
 
 } // namespace kp
