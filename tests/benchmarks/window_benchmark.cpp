@@ -1,5 +1,6 @@
 // Measures the real window with real workers, as docs/performance.md describes. Usage: window_benchmark DEVICE
 
+#include "appearance/theme.h"
 #include "compile/nvrtc.h"
 #include "engine/tab.h"
 #include "figure/figure_commands.h"
@@ -233,6 +234,8 @@ public:
         timeKeys("layouts", {"Alt+2", "Alt+3", "Alt+1", "F4", "F4"});
         timeKeys("stepping", {"F10", "F10", "F10", "Shift+F5"});
         timeKeys("the manual", {"F1", "r", "a", "c", "e", "Return", "Esc"});
+        timeStep("the dark theme", [] { applyTheme(Theme::Dark); });
+        timeStep("the light theme", [] { applyTheme(Theme::Light); });
         std::string longSource;
         for (int number = 0; number < 400; ++number)
             longSource += formatted(

@@ -8,8 +8,10 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
+#include <QScopedValueRollback>
 #include <QStyleHints>
 #include <QSvgRenderer>
+#include <QWidget>
 
 namespace kp::gui {
 namespace {
@@ -143,13 +145,29 @@ private:
     QColor Colours::* m_colour;
 };
 
+/// Under a style sheet, Qt restyles a widget and all its children each time that it gets another parent. That would be
+/// half the time of building a pane, and is of no use before the first showing, which styles them anyway.
+class EarlyRestylingFilter final : public QObject {
+public:
+    bool isThemeChanging = false;
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        return event->type() == QEvent::StyleChange && !isThemeChanging && watched->isWidgetType() &&
+               !static_cast<QWidget*>(watched)->testAttribute(Qt::WA_WState_Polished);
+    }
+};
+
 } // namespace
 
 void applyTheme(Theme theme) {
     const bool followsDarkSystem = systemIsDark() && theme == Theme::System;
     const Colours& chosen = theme == Theme::Dark || followsDarkSystem ? dark : light;
-    if (qApp->styleSheet().isEmpty())
+    static EarlyRestylingFilter filter;
+    if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle(new FlatStyle);
+        qApp->installEventFilter(&filter);
+    }
+    const QScopedValueRollback changing(filter.isThemeChanging, true);
     QApplication::setPalette(paletteOf(chosen));
     qApp->setStyleSheet(styleSheetOf(chosen));
 }

@@ -38,7 +38,7 @@ QWidget* stacked(QWidget* upper, QWidget* lower, bool upperIsBar = false) {
 } // namespace
 
 MainWindow::MainWindow(Tab& tab, Workspace& workspace)
-    : m_tab(tab), m_workspace(workspace), m_files(new FileCommands(tab, workspace, this)),
+    : QMainWindow(&workspace), m_tab(tab), m_workspace(workspace), m_files(new FileCommands(tab, workspace, this)),
       m_editor(new EditorPane(tab)), m_panel(new LaunchPanel(tab)), m_results(new ResultsPane(tab)),
       m_loopBar(new LoopBar(tab)), m_messages(new MessagesPane(tab)),
       m_comparison(new ComparisonPane([this](const std::string& buffer, std::int64_t index) {
@@ -49,6 +49,7 @@ MainWindow::MainWindow(Tab& tab, Workspace& workspace)
       m_resultsDock(makeDock(*this, "Results", stacked(m_results, m_loopBar), m_results->controls())),
       m_messagesDock(makeDock(*this, "Messages", m_messages, m_messages->tabs())),
       m_comparisonDock(makeDock(*this, "Comparison", m_comparison, m_comparison->verdict())) {
+    setWindowFlags(Qt::Widget);
     auto* offer = new CompilerOffer(tab);
     const auto offerTool = [offer](const Trouble& trouble) { offer->offerTool(trouble); };
     QWidget* code = besideEachOther(m_editor, new AssemblyPane(tab, m_editor->views(), offerTool));
