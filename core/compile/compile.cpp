@@ -2,12 +2,14 @@
 
 #include "compile/diagnostics.h"
 #include "compile/headers.h"
+#include "compile/host_functions.h"
 #include "compile/nvrtc.h"
 #include "compile/options.h"
 #include "compile/prelude.h"
 #include "compile/probes.h"
 #include "compile/program/build_program.h"
 #include "compile/reflection.h"
+#include "compile/setup_names.h"
 #include "model/finding_limit.h"
 #include "model/wording.h"
 #include "platform/format.h"
@@ -42,8 +44,7 @@ NvrtcInput inputFor(const CompileRequest& request, const NvrtcSources& sources, 
                      .headers = sources.headers,
                      .options = {"-default-device", formatted("--pre-include={}", preludeName)},
                      .nameExpressions = request.instances};
-    for (std::size_t number = 0; number < request.typeNames.size(); ++number)
-        input.source += typeProbe(number, request.typeNames[number]);
+    input.source += typeProbes(request.typeNames);
     for (const std::string& folder : nvrtc.includeFolders())
         input.options.push_back("-I" + folder);
     // A cached result comes without the assembler's log, which holds the register counts.
@@ -59,46 +60,6 @@ NvrtcInput inputFor(const CompileRequest& request, const NvrtcSources& sources, 
 NvrtcOutput compileWith(const Nvrtc& nvrtc, NvrtcInput input, std::initializer_list<std::string> options) {
     input.options.insert(input.options.end(), options);
     return nvrtc.compile(input);
-}
-
-/// Moves the first name of the set-up that the compiler objects to from the request to the program's refusals.
-bool dropRefusedName(const std::vector<Diagnostic>& diagnostics, CompileRequest& request, Program& program) {
-    const auto error = std::ranges::find(diagnostics, Severity::Error,
-                                         [](const Diagnostic& diagnostic) { return diagnostic.finding.severity; });
-    if (error == diagnostics.end())
-        return false;
-    const auto drop = [&](std::vector<std::string>& names, std::size_t number) {
-        const std::string& message = error->finding.message;
-        program.refusals.push_back({names[number], message.substr(message.find(": ") + 2)});
-        names.erase(names.begin() + static_cast<std::ptrdiff_t>(number));
-        return true;
-    };
-    for (std::size_t number = 0; number < request.typeNames.size(); ++number) {
-        if (error->file == probeFile(number))
-            return drop(request.typeNames, number);
-    }
-    // NVRTC writes the name expressions into a file of its own, sorted, from line 2 on.
-    if (error->file == "__nv_name_map" && !request.instances.empty())
-        return drop(request.instances, std::clamp<std::size_t>(error->lineInFile, 2, request.instances.size() + 1) - 2);
-    return false;
-}
-
-/// These names are pasted into source text, where a line of their own could include any file.
-void dropMalformedNames(std::vector<std::string>& names, Program& program) {
-    std::erase_if(names, [&](const std::string& name) {
-        const bool malformed = name.find_first_of("\r\n#\"\\;{}") != std::string::npos;
-        if (malformed)
-            program.refusals.push_back({name, "this is no C++ name"});
-        return malformed;
-    });
-}
-
-CompileRequest withSoundNames(CompileRequest request, Program& program) {
-    dropMalformedNames(request.typeNames, program);
-    dropMalformedNames(request.instances, program);
-    std::ranges::sort(request.instances);
-    request.instances.erase(std::ranges::unique(request.instances).begin(), request.instances.end());
-    return request;
 }
 
 /// The compiler calls a static kernel unused, since it cannot see the set-up that launches it.
@@ -143,7 +104,7 @@ void build(CompileRequest request, const NvrtcSources& sources, const Nvrtc& nvr
     }
     for (const Diagnostic& diagnostic : diagnostics) {
         // After an error in the source, those in what was appended to it merely follow.
-        const bool appended = diagnostic.file.starts_with('<') || diagnostic.file == "__nv_name_map";
+        const bool appended = diagnostic.file.starts_with('<') || diagnostic.file == fileOfInstances;
         if (!appended && (diagnostic.finding.line > 0 || diagnostic.finding.severity == Severity::Error))
             program.findings.push_back(diagnostic.finding);
     }
@@ -199,6 +160,18 @@ void buildKernels(const CompileRequest& given, const Nvrtc& nvrtc, Program& prog
         program = std::move(second);
 }
 
+void buildAll(const CompileRequest& request, Program& program) {
+    const HostFunctions functions(request, program);
+    if (request.withHost)
+        buildProgram(functions.askingForTypes(request), functions.launched, Nvcc::instance(), program);
+    else
+        buildKernels(functions.askingForTypes(request), Nvrtc::instance(), program);
+    if (program.compiled)
+        functions.describeIn(program);
+    if (program.reference)
+        buildReference(request, *functions.reference, Nvcc::instance(), program);
+}
+
 } // namespace
 
 Program compile(const CompileRequest& request) {
@@ -215,10 +188,7 @@ Program compile(const CompileRequest& request) {
             capabilityText(program.architecture));
     }
     try {
-        if (request.withHost)
-            buildProgram(request, Nvcc::instance(), program);
-        else
-            buildKernels(request, Nvrtc::instance(), program);
+        buildAll(request, program);
     } catch (const FindingError& error) {
         program.findings.push_back(error.finding());
     } catch (const InputError& error) {

@@ -65,7 +65,8 @@ public:
           m_headers(builtInHeaders()),
           m_tree(request, [this](const std::string& name) { return isSystemHeader(name); }),
           m_furtherIncludes(addFurtherSources()),
-          m_hasHostCode(std::ranges::any_of(m_tree.files(), hasHostCode, &SourceFile::text)) {}
+          m_hasHostCode(!request.functions.empty() || !request.reference.empty() ||
+                        std::ranges::any_of(m_tree.files(), hasHostCode, &SourceFile::text)) {}
 
     NvrtcSources gather() {
         std::vector<std::string> texts;

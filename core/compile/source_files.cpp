@@ -108,11 +108,23 @@ bool isHeaderName(const std::string& path) {
 
 SourceTree::SourceTree(const CompileRequest& request, std::function<bool(const std::string&)> isSystemHeader)
     : m_folder(request.folder), m_foldersUp(request.keepsToFolder ? 0 : mostFoldersUp),
-      m_isSystemHeader(std::move(isSystemHeader)), m_edits(request.edits), m_files{{.text = request.source}} {
+      m_withheld(request.withheldFiles), m_isSystemHeader(std::move(isSystemHeader)), m_edits(request.edits),
+      m_files{{.text = request.source}} {
     follow(0);
 }
 
+bool SourceTree::isWithheld(const std::string& name) const {
+    std::error_code error;
+    const std::optional<fs::path> real = m_withheld && !m_folder.empty() ? pathInside(m_folder, name) : std::nullopt;
+    if (!real || !fs::is_regular_file(*real, error))
+        return false;
+    const auto isThatFile = [&](const std::string& other) { return fs::equivalent(*real, other, error); };
+    return !isHeaderName(*real) || std::ranges::any_of(*m_withheld, isThatFile);
+}
+
 std::string SourceTree::whyForbidden(const std::string& name) const {
+    if (isWithheld(name))
+        return formatted("{} cannot be included: a submission may use only headers of its own", name);
     if (!m_folder.empty() && !name.starts_with('/')) {
         if (pathInside(m_folder, name))
             return {};

@@ -43,6 +43,7 @@ public:
 private:
     /// Empty where the file may be read.
     std::string whyForbidden(const std::string& name) const;
+    bool isWithheld(const std::string& name) const;
     bool exists(const std::string& name) const;
     int add(const std::string& name, int includedAt);
     void follow(int file);
@@ -50,6 +51,7 @@ private:
 
     std::string m_folder;
     int m_foldersUp;
+    std::optional<std::vector<std::string>> m_withheld;
     std::function<bool(const std::string&)> m_isSystemHeader;
     std::vector<SourceEdit> m_edits;
     std::vector<SourceFile> m_files;

@@ -11,6 +11,7 @@ void addProfile(RunRequest request, const DeviceInfo& device, const RunControl& 
         return;
     if (device.kind == DeviceKind::Gpu)
         request.device = simulatorLike(device).id;
+    dropExpectations(request.setup);
     request.checks = request.isLive = false;
     Report counted = Session(std::move(request)).run({.stop = control.stop, .onProgress = control.onProgress});
     report.product = std::move(counted.product);

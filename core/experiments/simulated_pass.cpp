@@ -69,8 +69,7 @@ void addSimulatedPass(RunRequest request, const DeviceInfo& gpu, double seconds,
     request.timeoutPerLaunch = request.isLive = false;
     request.purpose = {};
     request.readOnlyBuffers.clear();
-    for (BufferSpec& buffer : request.setup.buffers)
-        buffer.expect = {}; // The GPU's results have been compared.
+    dropExpectations(request.setup); // The GPU's results have been compared.
     Report simulated = Session(std::move(request)).run({.stop = stop, .onProgress = [&](const Progress& progress) {
                                                             pass.fraction = progress.fraction;
                                                         }});

@@ -1,3 +1,4 @@
+#include "formats/base64.h"
 #include "formats/playground_file.h"
 #include "formats/setup_limits.h"
 #include "formats/toml.h"
@@ -105,6 +106,9 @@ public:
                 {"textures", [&](const Entry& entry) { setup.textures = each(members(entry), &SetupReader::texture); }},
                 {"launch", into(setup.launches, &SetupReader::launches)},
                 {"loop", into(setup.loop, &SetupReader::loop)},
+                {"reference", [&](const Entry& entry) { setup.reference = launch(entry); }},
+                {"seed", into(setup.seed, &SetupReader::wholeNumber)},
+                {"exercise", [&](const Entry& entry) { setup.exercise = exercise(entry); }},
                 {"guesses", [&](const Entry& entry) { guesses = members(entry); }},
             });
         for (const Entry& entry : guesses)
@@ -300,6 +304,7 @@ private:
         spec.unknown = readKeys(
             table, {
                        {"kernel", into(spec.kernel, &SetupReader::text)},
+                       {"function", into(spec.function, &SetupReader::text)},
                        {"grid", into(spec.grid, &SetupReader::expressions)},
                        {"block", into(spec.block, &SetupReader::expressions)},
                        {"shared", into(spec.shared, &SetupReader::expression)},
@@ -333,6 +338,53 @@ private:
                                            {"measure", into(spec.measure, &SetupReader::expression)},
                                            {"until", into(spec.until, &SetupReader::expression)},
                                        });
+        return spec;
+    }
+
+    std::int64_t wholeNumber(const Entry& entry) {
+        if (!entry.node->is_integer())
+            wrongKind(entry, "a whole number");
+        return entry.node->value_or(std::int64_t{0});
+    }
+
+    std::string bytes(const Entry& entry) {
+        std::optional<std::string> decoded = fromBase64(text(entry));
+        if (!decoded)
+            report(entry, formatted("{} is damaged: it must be Base64", entry.field), "get the handout again");
+        return std::move(decoded).value_or("");
+    }
+
+    Answer answer(const Entry& table) {
+        Answer spec{.buffer = table.key};
+        readKeys(table, {{"cells", into(spec.bytes, &SetupReader::bytes)},
+                         {"covered", into(spec.covered, &SetupReader::bytes)}});
+        return spec;
+    }
+
+    CaseSpec exerciseCase(const Entry& table) {
+        CaseSpec spec;
+        spec.unknown = readKeys(
+            table,
+            {
+                {"values", into(spec.values, &SetupReader::namedExpressions)},
+                {"private", into(spec.isPrivate, &SetupReader::flag)},
+                {"goals", into(spec.goals, &SetupReader::namedExpressions)},
+                {"answers", [&](const Entry& entry) { spec.answers = each(members(entry), &SetupReader::answer); }},
+            });
+        return spec;
+    }
+
+    ExerciseSpec exercise(const Entry& table) {
+        ExerciseSpec spec;
+        spec.unknown = readKeys(
+            table,
+            {
+                {"id", into(spec.id, &SetupReader::text)},
+                {"statement", into(spec.statement, &SetupReader::text)},
+                {"starter", into(spec.starter, &SetupReader::text)},
+                {"hints", [&](const Entry& entry) { spec.hints = each(items(entry), &SetupReader::text); }},
+                {"cases", [&](const Entry& entry) { spec.cases = each(items(entry), &SetupReader::exerciseCase); }},
+            });
         return spec;
     }
 

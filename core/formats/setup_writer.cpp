@@ -1,3 +1,4 @@
+#include "formats/base64.h"
 #include "formats/playground_file.h"
 #include "model/guesses.h"
 #include "platform/format.h"
@@ -131,33 +132,92 @@ template <class Spec> std::string section(std::string_view title, const std::vec
     return fits && !specs.empty() ? compact : spread;
 }
 
+Pairs pairsOf(const LaunchSpec& launch) {
+    return given(
+        {{"phase", launch.phase == Phase::Loop ? "" : quote(launch.phase == Phase::Before ? "before" : "after")},
+         {"for", namedExpressions(launch.repeat)},
+         {"kernel", optionalText(launch.kernel)},
+         {"function", optionalText(launch.function)},
+         {"grid", extents(launch.grid)},
+         {"block", extents(launch.block)},
+         {"shared", optionalExpression(launch.shared)},
+         {"args", launch.args.empty() ? "" : list(launch.args, value)}},
+        launch.unknown);
+}
+
 std::string launchSections(const std::vector<LaunchSpec>& launches, const std::string& title) {
     std::string text;
-    for (const LaunchSpec& launch : launches) {
-        text += formatted("\n[[{}]]\n", title);
-        text += lines(given(
-            {{"phase", launch.phase == Phase::Loop ? "" : quote(launch.phase == Phase::Before ? "before" : "after")},
-             {"for", namedExpressions(launch.repeat)},
-             {"kernel", optionalText(launch.kernel)},
-             {"grid", extents(launch.grid)},
-             {"block", extents(launch.block)},
-             {"shared", optionalExpression(launch.shared)},
-             {"args", launch.args.empty() ? "" : list(launch.args, value)}},
-            launch.unknown));
-        text += launchSections(launch.nested, title + ".launch");
+    for (const LaunchSpec& launch : launches)
+        text +=
+            formatted("\n[[{}]]\n", title) + lines(pairsOf(launch)) + launchSections(launch.nested, title + ".launch");
+    return text;
+}
+
+std::string referenceSection(const std::optional<LaunchSpec>& reference) {
+    return reference
+               ? "\n[reference]\n" + lines(pairsOf(*reference)) + launchSections(reference->nested, "reference.launch")
+               : "";
+}
+
+/// Line by line as it is, where TOML and splitPlayground() would give that back unchanged.
+std::string longText(const std::string& text) {
+    const auto needsEscape = [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7F; };
+    const bool staysAsItIs = text.ends_with('\n') && text.find("'''") == npos && text.find("\u00A0") == npos &&
+                             std::ranges::none_of(text, needsEscape);
+    return staysAsItIs ? formatted("{0}\n{1}{0}", std::string(3, '\''), text) : optionalText(text);
+}
+
+template <class T, class Write> std::string listInLines(const std::vector<T>& items, Write write) {
+    std::string rows;
+    for (const T& item : items)
+        rows += formatted("  {},\n", write(item));
+    return rows.empty() ? "" : "[\n" + rows + "]";
+}
+
+Pairs pairsOf(const CaseSpec& each) {
+    return given({{"values", namedExpressions(each.values)},
+                  {"private", each.isPrivate ? "true" : ""},
+                  {"goals", namedExpressions(each.goals)}},
+                 each.unknown);
+}
+
+std::string caseSections(const std::vector<CaseSpec>& cases) {
+    std::string text;
+    for (const CaseSpec& each : cases) {
+        text += "\n[[exercise.cases]]\n" + lines(pairsOf(each));
+        for (const Answer& answer : each.answers) {
+            text += formatted("\n[exercise.cases.answers.{}]\n", key(answer.buffer));
+            text += lines(given(
+                {{"cells", longText(toBase64(answer.bytes))}, {"covered", longText(toBase64(answer.covered))}}, {}));
+        }
     }
     return text;
 }
 
+std::string exerciseSection(const std::optional<ExerciseSpec>& exercise) {
+    if (!exercise)
+        return {};
+    const bool hasAnswers =
+        std::ranges::any_of(exercise->cases, [](const CaseSpec& each) { return !each.answers.empty(); });
+    const auto caseInOneLine = [](const CaseSpec& each) { return inlineTable(pairsOf(each)); };
+    return "\n[exercise]\n" +
+           lines(given({{"id", optionalText(exercise->id)},
+                        {"statement", longText(exercise->statement)},
+                        {"starter", longText(exercise->starter)},
+                        {"hints", listInLines(exercise->hints, quote)},
+                        {"cases", hasAnswers ? "" : listInLines(exercise->cases, caseInOneLine)}},
+                       exercise->unknown)) +
+           (hasAnswers ? caseSections(exercise->cases) : "");
+}
+
 std::string editList(const std::vector<SourceEdit>& edits) {
-    std::string rows;
-    for (const SourceEdit& edit : edits)
-        rows += formatted("  {},\n", inlineTable({{"file", quote(edit.file)},
-                                                  {"line", std::to_string(edit.line)},
-                                                  {"column", std::to_string(edit.column)},
-                                                  {"from", quote(edit.before)},
-                                                  {"to", quote(edit.after)}}));
-    return rows.empty() ? "" : "[\n" + rows + "]";
+    return listInLines(edits, [](const SourceEdit& edit) {
+        return inlineTable({{"file", quote(edit.file)},
+                            {"line", std::to_string(edit.line)},
+                            {"column", std::to_string(edit.column)},
+                            {"from", quote(edit.before)},
+                            {"to", quote(edit.after)}});
+    });
 }
 
 std::string sliderRanges(const std::vector<SliderSpec>& sliders) {
@@ -204,6 +264,7 @@ std::string writeSetup(const Setup& setup) {
                          {"input", optionalText(setup.input)},
                          {"sources", setup.sources.empty() ? "" : list(setup.sources, quote)},
                          {"edits", editList(setup.edits)},
+                         {"seed", setup.seed == 0 ? "" : std::to_string(setup.seed)},
                          {"values", namedExpressions(setup.values)},
                          {"sliders", sliderRanges(setup.sliders)},
                          {"defines", namedExpressions(setup.defines)},
@@ -211,7 +272,8 @@ std::string writeSetup(const Setup& setup) {
                          {"symbols", namedExpressions(setup.symbols)}},
                         setup.unknown));
     return text + section("buffers", setup.buffers) + section("textures", setup.textures) +
-           launchSections(setup.launches, "launch") + loopSection(setup.loop) + guessesSection(setup);
+           launchSections(setup.launches, "launch") + loopSection(setup.loop) + referenceSection(setup.reference) +
+           guessesSection(setup) + exerciseSection(setup.exercise);
 }
 
 } // namespace kp

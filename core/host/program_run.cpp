@@ -50,31 +50,14 @@ public:
     void run(const std::function<void()>& onRepeat, bool recordsSetups) {
         m_runtime.launches.onRepeat = onRepeat;
         m_runtime.launches.recordsSetups = recordsSetups;
-        m_supervision.onProgress = [this, show = m_supervision.onProgress](double fraction) {
-            m_forecast.noteProgress(fraction, now());
-            m_supervision.givesUp = m_forecast.isHopeless();
-            if (show)
-                show(fraction);
-        };
+        followProgress();
         Report& report = m_context.report;
-        try {
-            const ConfinedProcess::End end = m_process.serve();
-            if (std::optional<Finding> reason = explainEnd(m_process, end)) {
-                const std::size_t finding = m_context.add(std::move(*reason));
-                if (m_process.passedLimit() == ProgramProcess::Limit::Memory)
-                    m_context.lackOfMemory = finding;
-            } else {
-                report.program.status = end.status;
+        reportingEnd([&] {
+            if (const std::optional<int> status = awaitEnd()) {
+                report.program.status = status;
                 m_runtime.order.noteExit();
             }
-            m_context.noteUnfetchedError();
-        } catch (const FindingError& error) {
-            Finding finding = error.finding();
-            finding.line = m_context.call.line;
-            m_context.add(finding);
-        } catch (const ProgramEnded&) {
-            report.stopped |= m_supervision.stop.stop_requested();
-        }
+        });
         m_process.finish();
         offerSmallerRun();
         m_context.printKernelsOutput();
@@ -88,6 +71,37 @@ public:
         } catch (const FileError& error) {
             m_context.add({.kind = FindingKind::Unsupported, .message = error.what()});
         }
+    }
+
+    void lend(int tag, const BufferLayout& layout, Address onDevice) {
+        m_runtime.allocations.borrow(tag, layout, onDevice);
+    }
+
+    bool call(int function, std::span<const std::byte> arguments) {
+        m_runtime.launches.countsIterations = false;
+        return betweenCalls([&] {
+            if (arguments.size() > kpad::mostArgumentBytes)
+                throw FindingError({.message = "the function's parameters are too large"});
+            m_context.host.write(m_arguments, arguments);
+            m_process.answer({.value = static_cast<kpad::Word>(function)});
+            awaitNextCall();
+        });
+    }
+
+    void endCalls() {
+        m_context.noteUnfetchedError();
+        m_process.finish();
+        for (const Block& block : m_runtime.allocations.blocks()) {
+            const bool isOnDevice = block.onDevice && (!block.isFreed || block.isGraphs);
+            if (isOnDevice && !block.isLent && block.kind != Block::Kind::Variable)
+                m_context.device.release(block.onDevice);
+        }
+    }
+
+    /// Does work on the memory of a program that waits for its next call.
+    void withCopies(const std::function<void(ProgramProcess&, HostMemory&)>& work) {
+        if (!betweenCalls([&] { work(m_process, m_context.host); }))
+            throw FindingError({.kind = FindingKind::Unsupported, .message = "its buffers could not be copied"});
     }
 
     std::vector<BufferReader> buffers() const {
@@ -106,6 +120,71 @@ private:
 
     double now() const { return m_supervision.clock.seconds(); }
     bool isOverdue(double bySeconds = 0) const { return now() > m_deadline + bySeconds; }
+
+    void followProgress() {
+        m_supervision.onProgress = [this, show = m_supervision.onProgress](double fraction) {
+            m_forecast.noteProgress(fraction, now());
+            m_supervision.givesUp = m_forecast.isHopeless();
+            if (show)
+                show(fraction);
+        };
+    }
+
+    /// Puts whatever ends the work early into the report.
+    void reportingEnd(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const FindingError& error) {
+            Finding finding = error.finding();
+            finding.line = m_context.call.line;
+            m_context.add(finding);
+        } catch (const ProgramEnded&) {
+            m_context.report.stopped |= m_supervision.stop.stop_requested();
+        }
+    }
+
+    /// The program's status. Nothing, and a finding, where it did not end by itself.
+    std::optional<int> awaitEnd() {
+        const ConfinedProcess::End end = m_process.serve();
+        const std::optional<Finding> reason = explainEnd(m_process, end);
+        if (reason) {
+            const std::size_t finding = m_context.add(*reason);
+            if (m_process.passedLimit() == ProgramProcess::Limit::Memory)
+                m_context.lackOfMemory = finding;
+        }
+        m_context.noteUnfetchedError();
+        return reason ? std::nullopt : std::optional(end.status);
+    }
+
+    void awaitNextCall() { m_arguments = m_process.serveUntil("nextFunction").words[0]; }
+
+    /// Does the work once the program waits for a call. False where the program has ended instead.
+    bool betweenCalls(const std::function<void()>& work) {
+        const std::function<void(double)> callersProgress = m_supervision.onProgress;
+        followProgress();
+        m_deadline = m_supervision.deadline();
+        bool isDone = false;
+        reportingEnd([&] {
+            try {
+                if (!m_arguments)
+                    awaitNextCall();
+                work();
+                isDone = true;
+            } catch (const ProcessGone&) {
+                if (const std::optional<int> status = awaitEnd())
+                    m_context.add(
+                        {.kind = FindingKind::Assert,
+                         .message = formatted("the function called exit({}), and so did not return", *status)});
+            }
+        });
+        m_supervision.onProgress = callersProgress;
+        if (!isDone) {
+            m_process.finish();
+            offerSmallerRun();
+        }
+        m_context.printKernelsOutput();
+        return isDone;
+    }
 
     [[noreturn]] void timeOut(int line) {
         m_context.add(hostTimedOut(m_supervision.limitSeconds, line));
@@ -179,6 +258,7 @@ private:
 
     Supervision& m_supervision;
     double m_deadline;
+    Address m_arguments = 0; ///< Where the program takes those of a function from; 0 until it has said so.
     ProgramProcess m_process;
     Runtime m_runtime;
     Context& m_context;
@@ -196,6 +276,39 @@ void ProgramRun::run(const std::function<void()>& onRepeat, bool recordsSetups) 
 }
 
 void ProgramRun::end() { throw ProgramEnded(); }
+
+void ProgramRun::lend(int tag, const BufferLayout& layout, Address onDevice) { m_state->lend(tag, layout, onDevice); }
+
+bool ProgramRun::call(int function, std::span<const std::byte> arguments) { return m_state->call(function, arguments); }
+
+void ProgramRun::endCalls() { m_state->endCalls(); }
+
+Address ProgramRun::makeCopy(std::size_t bytes) {
+    Address copy = 0;
+    m_state->withCopies(
+        [&](ProgramProcess& process, HostMemory&) { copy = process.ask(kpad::Message::MakeCopy, {bytes}).words[0]; });
+    if (!copy)
+        throw FindingError(
+            {.kind = FindingKind::DeviceError, .message = "this computer has too little memory for its buffers"});
+    return copy;
+}
+
+void ProgramRun::fillCopy(Address copy, std::span<const std::byte> bytes, bool watchesUnset) {
+    m_state->withCopies([&](ProgramProcess& process, HostMemory& memory) {
+        memory.write(copy, bytes);
+        process.ask(kpad::Message::WatchCopy, {copy, watchesUnset});
+    });
+}
+
+bool ProgramRun::readCopyIfWritten(Address copy, std::span<std::byte> bytes) {
+    bool wasWritten = false;
+    m_state->withCopies([&](ProgramProcess& process, HostMemory& memory) {
+        wasWritten = process.ask(kpad::Message::AskCopy, {copy}).words[0] != 0;
+        if (wasWritten)
+            memory.read(copy, bytes);
+    });
+    return wasWritten;
+}
 
 const BufferLayout& ProgramRun::layoutOf(int tag) const { return m_state->allocations().withTag(tag).layout; }
 

@@ -73,7 +73,7 @@ void sweepBothColours(Setup& setup, std::size_t argument) {
 
 std::optional<Setup> withStencilLoop(const std::string& source, const Setup& setup, const Program& program) {
     if (setup.program || !program.compiled || setup.loop != LoopSpec{} || setup.launches.empty() ||
-        setup.launches.size() > 2)
+        setup.launches.size() > 2 || setup.reference || setup.exercise)
         return std::nullopt;
     const std::vector<Node> statements = infer::statementsOf(std::vector<SourceFile>{{.text = source}});
     std::vector<Sweep> sweeps;

@@ -33,4 +33,12 @@ const Kernel* findKernel(const Program& program, std::string_view name, std::siz
     return found;
 }
 
+const Kernel* findCallee(const Program& program, const LaunchSpec& launch) {
+    if (launch.function.empty())
+        return findKernel(program, launch.kernel, launch.args.size());
+    if (const Kernel* function = findNamed(program.functions, launch.function))
+        return function;
+    return program.reference && program.reference->name == launch.function ? &*program.reference : nullptr;
+}
+
 } // namespace kp

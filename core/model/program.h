@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/finding.h"
+#include "model/setup.h"
 #include "model/type.h"
 
 namespace kp {
@@ -15,11 +16,16 @@ struct CompileRequest {
     std::string folder;                 ///< Where #include "…" may look; empty for nowhere.
     int computeCapability = 90;
     bool forGpu = false;   ///< A GPU needs code for exactly its architecture; the simulator takes the nearest.
-    bool withHost = false; ///< A whole program, which nvcc builds.
+    bool withHost = false; ///< nvcc builds a whole program, or one that calls `functions`.
     std::vector<std::string> sources; ///< As Setup::sources.
     bool keepsToFolder = false;       ///< No file above `folder` may be included, as in a graded submission.
     bool runsElsewhere = false;       ///< The program is for another machine, which may lack this one's libraries.
     std::vector<SourceEdit> edits;    ///< As Setup::edits.
+    /// Host functions that launches name. Without `withHost` they are only described.
+    std::vector<std::string> functions;
+    std::string reference; ///< A host function that is built apart from the rest.
+    /// Set for a graded submission. It may include nothing but headers, and none of these files.
+    std::optional<std::vector<std::string>> withheldFiles;
     bool operator==(const CompileRequest&) const = default;
 };
 
@@ -84,6 +90,10 @@ struct Program {
     bool restrictsKernelPointers =
         false;                     ///< By the option --restrict, every pointer that a kernel takes is __restrict__.
     std::vector<std::string> gaps; ///< For Coverage::gaps: the checks that could not be compiled into it.
+    /// The signatures of those of CompileRequest::functions that can be called. `executable` knows each by its place.
+    std::vector<Kernel> functions;
+    std::optional<Kernel> reference; ///< The same for CompileRequest::reference…
+    std::string referenceExecutable; ///< …which is the one function of this program.
 };
 
 /// 0 where the symbol is no variable of the source.
@@ -91,5 +101,7 @@ std::int64_t elementBytesOfVariable(const Program& program, std::string_view sym
 
 /// White space in `name` does not matter. Among overloads, one with `argumentCount` parameters wins.
 const Kernel* findKernel(const Program& program, std::string_view name, std::size_t argumentCount = 0);
+/// The kernel or the host function that a launch or a reference names.
+const Kernel* findCallee(const Program& program, const LaunchSpec& launch);
 
 } // namespace kp

@@ -141,7 +141,7 @@ struct Report {
     ProgramReport program;
     RunTimes times;
     /// What the run was made for, if it was more than its results. See RunRequest::purpose.
-    std::variant<std::monostate, StepperStop, CellHistory, Profile, Timing> product;
+    std::variant<std::monostate, StepperStop, CellHistory, Profile, Timing, std::vector<Answer>> product;
 
     // Each is null unless it is the product.
     const StepperStop* stop() const { return std::get_if<StepperStop>(&product); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/exercise.h"
 #include "model/named.h"
 #include "model/source_file.h"
 
@@ -55,6 +56,7 @@ enum class Phase { Before, Loop, After };
 
 struct LaunchSpec {
     std::string kernel;
+    std::string function;   ///< A host function, in place of a kernel with its grid and block.
     std::vector<Expr> grid; ///< x first; missing extents are 1.
     std::vector<Expr> block;
     Expr shared;
@@ -63,6 +65,8 @@ struct LaunchSpec {
     std::vector<LaunchSpec> nested; ///< In place of a kernel.
     Phase phase = Phase::Loop;
     UnknownKeys unknown;
+
+    const std::string& callee() const { return function.empty() ? kernel : function; }
     bool operator==(const LaunchSpec&) const = default;
 };
 
@@ -107,14 +111,29 @@ struct Setup {
     std::vector<TextureSpec> textures;
     std::vector<LaunchSpec> launches;
     LoopSpec loop;
+    std::optional<LaunchSpec> reference; ///< It runs once on copies of the buffers, and what it writes is expected.
+    std::int64_t seed = 0;               ///< Each gives random() other numbers.
+    std::optional<ExerciseSpec> exercise;
     std::vector<NamedExpr> guesses;    ///< What a paste left open: a Finding::field, and why it was chosen so.
     std::vector<std::string> comments; ///< Whole comments, with their '#'.
     UnknownKeys unknown;
     bool operator==(const Setup&) const = default;
 };
 
-/// The entries that are no group of nested ones, in file order. A finding's `launch` counts these.
+/// The entries that launch a kernel themselves, in file order. A finding's `launch` counts these.
 std::vector<const LaunchSpec*> kernelLaunches(const Setup& setup);
 std::vector<LaunchSpec*> kernelLaunches(Setup& setup);
+/// The entries that call a host function, in file order.
+std::vector<const LaunchSpec*> functionLaunches(const Setup& setup);
+/// All that has arguments: both of the above, and then the reference.
+std::vector<const LaunchSpec*> allCalls(const Setup& setup);
+std::vector<LaunchSpec*> allCalls(Setup& setup);
+
+/// As a handout has.
+bool hasRecordedAnswers(const Setup& setup);
+/// The case of the set-up's exercise that has answers for its present values, or null.
+const CaseSpec* answeredCase(const Setup& setup);
+/// Removes all that says what the buffers should hold after a run.
+void dropExpectations(Setup& setup);
 
 } // namespace kp

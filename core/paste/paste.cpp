@@ -3,7 +3,9 @@
 // alone.
 #include "paste/paste.h"
 
+#include "device/profiles.h"
 #include "formats/playground_file.h"
+#include "infer/function_calls.h"
 #include "model/last_words.h"
 #include "model/wording.h"
 #include "paste/damage.h"
@@ -15,6 +17,7 @@
 #include "paste/scan.h"
 #include "paste/selection.h"
 #include "paste/template_arguments.h"
+#include "plan/plan_check.h"
 #include "platform/format.h"
 #include "platform/process_guard.h"
 #include "platform/system.h"
@@ -171,7 +174,8 @@ private:
 
     /// Mends the kernels without their host code, and infers a set-up from that.
     void takeKernels() {
-        dropThrust(m_post);
+        if (!entryPointOf(m_post.text()))
+            dropThrust(m_post);
         // Among prose, a variable at file scope is a line out of a host function.
         const bool isLoose = m_post.text() != m_pasted.text() && !hasHostCode(m_post.text());
         restoreTemplateArguments(m_post);
@@ -210,6 +214,36 @@ private:
         });
         m_setup = std::move(inferred.setup);
         std::ranges::move(inferred.findings, std::back_inserter(m_findings));
+        if (const std::optional<std::string> name = entryPointOf(m_post.text()))
+            callEntryPoint(*name);
+    }
+
+    /// Has the set-up call the function, in place of the launches that were inferred from it. Where that cannot be
+    /// done, a note says why.
+    void callEntryPoint(const std::string& name) {
+        const DeviceInfo& device = simulatorProfiles().front();
+        Setup calling = m_setup;
+        calling.launches = {{.function = name}};
+        Program program;
+        try {
+            program = m_compile(compileRequestFor(m_post.text(), calling, device, m_request.folder));
+        } catch (const Unavailable& lack) {
+            program.findings.push_back({.message = lack.what()});
+        }
+        if (!program.functions.empty())
+            calling = withEntryPointCalled(m_setup, program.functions.front());
+        const std::vector<Finding> findings =
+            program.compiled ? checkSetup(calling, &program, device).findings : program.findings;
+        const auto error = std::ranges::find(findings, Severity::Error, &Finding::severity);
+        if (error == findings.end()) {
+            m_setup = std::move(calling);
+            return;
+        }
+        m_entryPointNote = {.kind = Repair::Kind::Note,
+                            .message = formatted("{}() is not called, so its kernels get a set-up of their own ({})",
+                                                 name, error->message)};
+        const bool hasLine = error->line > 0 && fileNumberOf(error->line) == 0;
+        m_entryPointNote->line = m_entryPointNote->lastLine = hasLine ? m_post.pastedLine(error->line) : 1;
     }
 
     Paste result() {
@@ -231,6 +265,8 @@ private:
         if (const int line = m_selection.mainLine; !m_mainNote.empty())
             paste.repairs.push_back(
                 {.kind = Repair::Kind::Note, .line = line, .lastLine = line, .message = m_mainNote});
+        if (m_entryPointNote)
+            paste.repairs.push_back(*m_entryPointNote);
         std::ranges::stable_sort(paste.repairs, {}, &Repair::line);
         return paste;
     }
@@ -244,6 +280,7 @@ private:
     Setup m_setup;
     std::vector<Finding> m_findings;
     std::string m_mainNote;
+    std::optional<Repair> m_entryPointNote;
     std::optional<std::pair<RepairedText, Setup>> m_refused; ///< A whole program that nvcc refuses…
     std::optional<Finding> m_mainError;                      ///< …and why.
     bool m_compiles = true;
@@ -262,10 +299,11 @@ int Paste::pastedLine(int sourceLine) const {
 }
 
 bool Paste::canKeep(const Setup& earlier) const {
-    const std::vector<const LaunchSpec*> launches = kernelLaunches(earlier);
+    std::vector<const LaunchSpec*> launches = kernelLaunches(earlier);
+    std::ranges::copy(functionLaunches(earlier), std::back_inserter(launches));
     const std::vector<Token> tokens = lex(source);
     const auto isDefined = [&](const LaunchSpec* launch) {
-        return std::ranges::count(tokens, launch->kernel.substr(0, launch->kernel.find('<')), &Token::text) > 0;
+        return std::ranges::count(tokens, launch->callee().substr(0, launch->callee().find('<')), &Token::text) > 0;
     };
     return !parseSetup(setupText).setup.program && !launches.empty() && std::ranges::all_of(launches, isDefined);
 }

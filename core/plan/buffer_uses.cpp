@@ -7,8 +7,6 @@ namespace kp {
 
 namespace {
 
-bool isFilled(const BufferPlan& buffer) { return buffer.init || !buffer.data.empty() || !buffer.file.empty(); }
-
 bool isSwapped(const Plan& plan, int buffer) {
     return std::ranges::any_of(plan.loop.swaps,
                                [&](auto swap) { return swap.first == buffer || swap.second == buffer; });
@@ -48,6 +46,15 @@ void noteArguments(const LaunchPlan& launch, std::set<int>& readable, std::set<i
 }
 
 } // namespace
+
+bool isFilled(const BufferPlan& buffer) { return buffer.init || !buffer.data.empty() || !buffer.file.empty(); }
+
+std::set<int> writableBuffersOf(const LaunchPlan& launch) {
+    std::set<int> readable;
+    std::set<int> writable;
+    noteArguments(launch, readable, writable);
+    return writable;
+}
 
 bool isUnsetOutput(const Plan& plan, int buffer) {
     const auto hasExpect = [&](int number) { return !plan.buffers[number].expect.empty(); };

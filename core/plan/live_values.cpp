@@ -60,6 +60,8 @@ std::set<std::string> liveValuesOf(const Setup& setup) {
         if (launch.phase == Phase::Before)
             fixed.add(launch);
     }
+    if (setup.reference)
+        fixed.add(*setup.reference);
     std::set<std::string> live;
     for (const NamedExpr& value : setup.values) {
         if (!fixed.names.contains(value.name))

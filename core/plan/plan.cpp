@@ -198,7 +198,7 @@ std::vector<std::string> sourceTypesNamedBy(const Setup& setup) {
             addOnce(names, buffer.type);
         scan(joined(buffer.shape, " "), buffer.pitch, buffer.init, buffer.expect);
     }
-    for (const LaunchSpec* launch : kernelLaunches(setup)) {
+    for (const LaunchSpec* launch : allCalls(setup)) {
         scan(joined(launch->grid, " "), joined(launch->block, " "), launch->shared);
         std::ranges::for_each(launch->args, scan);
     }
@@ -214,12 +214,13 @@ Plan makePlan(const Setup& setup, const Program* program, const DeviceInfo& devi
     checkValues(planner);
     checkOptions(planner);
     if (setup.program) {
-        if (!setup.launches.empty() || !setup.buffers.empty())
+        if (!setup.launches.empty() || !setup.buffers.empty() || setup.reference)
             planner.plan.check.findings.push_back(setupError("program",
                                                              "a whole program makes its own buffers and launches",
                                                              "remove those of the set-up, or program = true"));
         return std::move(planner.plan);
     }
+    planner.plan.seedText = setup.seed == 0 ? "" : formatted("#{}", setup.seed);
     planBufferLayouts(planner, device);
     checkValues(planner);
     planBufferContents(planner);
@@ -244,13 +245,19 @@ CompileRequest compileRequestFor(std::string source, const Setup& setup, const D
                            .forGpu = device.kind == DeviceKind::Gpu,
                            .withHost = setup.program,
                            .sources = setup.sources,
-                           .runsElsewhere = setup.program && device.id.starts_with("ssh:"),
                            .edits = setup.edits};
+    if (!setup.program) {
+        for (const LaunchSpec* launch : functionLaunches(setup))
+            addOnce(request.functions, launch->function);
+        request.withHost = !request.functions.empty();
+        request.reference = setup.reference ? setup.reference->function : "";
+    }
+    request.runsElsewhere = (request.withHost || !request.reference.empty()) && device.id.starts_with("ssh:");
     Planner planner(setup, nullptr);
     for (const NamedExpr& define : setup.defines)
         planner.attempt("defines", [&] { request.defines.push_back({define.name, macroText(planner, define)}); });
     std::ranges::copy(undeclaredTextures(request.source, setup), std::back_inserter(request.defines));
-    for (const LaunchSpec* launch : kernelLaunches(setup)) {
+    for (const LaunchSpec* launch : allCalls(setup)) {
         if (isPlainName(launch->kernel) && launch->kernel.find('<') != std::string::npos)
             addOnce(request.instances, launch->kernel);
     }

@@ -61,6 +61,7 @@ struct LaunchPlan {
 
     int number = 0; ///< Counts kernelLaunches().
     const Kernel* kernel = nullptr;
+    bool isFunction = false; ///< `kernel` is the signature of a host function, which has no number, grid or block.
     std::array<Formula, 3> grid;
     std::array<Formula, 3> block;
     Formula shared;
@@ -85,6 +86,9 @@ struct Plan {
     std::vector<LaunchPlan> launches;
     int launchSlots = FirstIndexSlot;
     LoopPlan loop;
+    std::optional<LaunchPlan> reference;
+    LaunchSummary referenceLaunch; ///< Where that is a kernel.
+    std::string seedText;          ///< random() depends on a buffer's name with this behind it.
     std::optional<double> timeoutSeconds;
     std::span<const SourceFile> files; ///< The program's.
 };

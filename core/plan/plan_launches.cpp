@@ -69,7 +69,7 @@ public:
             variables.push_back(repeat.name);
             m_planner.plan.launchSlots = std::max(m_planner.plan.launchSlots, static_cast<int>(variables.size()));
         }
-        if (!spec.nested.empty() && !spec.kernel.empty())
+        if (!spec.nested.empty() && !spec.callee().empty())
             m_planner.plan.check.findings.push_back(
                 setupError(field + ".kernel", "an entry has either a kernel or nested launches"));
         for (std::size_t place = 0; place < spec.nested.size(); ++place)
@@ -77,7 +77,10 @@ public:
                 plan(spec.nested[place], formatted("{}.launch.{}", field, place), phase, variables, isReached));
         if (spec.nested.empty()) {
             Names names(m_planner, {.variables = variables, .readsBuffers = true});
-            planKernelLaunch(spec, names, isReached, launch);
+            if (spec.function.empty())
+                planKernelLaunch(spec, names, isReached, launch);
+            else
+                planFunctionCall(spec, names, launch);
         }
         return launch;
     }
@@ -146,6 +149,22 @@ private:
         check.launches.push_back(std::move(summary));
     }
 
+    void planFunctionCall(const LaunchSpec& spec, Names& names, LaunchPlan& launch) {
+        launch.isFunction = true;
+        m_planner.attempt(launch.field + ".function", [&] {
+            if (!spec.kernel.empty() || !spec.grid.empty() || !spec.block.empty() || !spec.shared.empty())
+                throw InputError("a host function takes the place of kernel, grid, block and shared; remove those");
+            const Program* program = m_planner.program;
+            if (!program)
+                throw AlreadyKnown();
+            launch.kernel = findCallee(*program, spec);
+            if (const NamedExpr* refusal = findNamed(program->refusals, spec.function); !launch.kernel)
+                throw InputError(refusal ? refusal->value : formatted("{} is yet to be compiled", spec.function));
+        });
+        if (launch.kernel)
+            planArguments(spec, names, launch);
+    }
+
     const Kernel& kernelOf(const LaunchSpec& spec, const std::string& field) const {
         const Program* program = m_planner.program;
         if (!program)
@@ -207,8 +226,8 @@ private:
         if (spec.args.size() != parameters.size()) {
             m_planner.plan.check.findings.push_back(
                 setupError(launch.field + ".args",
-                           formatted("{} has {}, but is given {}", spec.kernel, counted(parameters.size(), "parameter"),
-                                     counted(spec.args.size(), "argument")),
+                           formatted("{} has {}, but is given {}", spec.callee(),
+                                     counted(parameters.size(), "parameter"), counted(spec.args.size(), "argument")),
                            "it is declared as " + signatureOf(*launch.kernel)));
             return;
         }
@@ -228,6 +247,33 @@ private:
     const DeviceInfo& m_device;
 };
 
+/// It is planned as a launch, but is none of those that a report lists and counts.
+void planReference(Planner& planner, LaunchPlanner& launches, const LaunchSpec& spec) {
+    Plan& plan = planner.plan;
+    if (spec.callee().empty() || !spec.nested.empty() || spec.phase != Phase::Loop) {
+        plan.check.findings.push_back(setupError("reference", "it names one function or one kernel, and has no phase",
+                                                 R"(write reference = { function = "NAME", args = [...] })"));
+        return;
+    }
+    if (!spec.function.empty() && !spec.repeat.empty())
+        plan.check.findings.push_back(setupError("reference.for", "a function is called once; put the loop inside it"));
+    const std::size_t firstFinding = plan.check.findings.size();
+    plan.reference = launches.plan(spec, "reference", Phase::Before, {""}, true);
+    plan.reference->number = 0;
+    if (!plan.reference->isFunction) {
+        plan.referenceLaunch = plan.check.launches.back();
+        plan.check.launches.pop_back();
+    }
+    for (Finding& finding : std::span(plan.check.findings).subspan(firstFinding)) {
+        finding.launch.reset();
+        finding.fix.reset();
+    }
+    const auto isTexture = [](const Assignment& argument) { return argument.kind == Assignment::Kind::Texture; };
+    if (plan.reference->isFunction && std::ranges::any_of(plan.reference->arguments, isTexture))
+        plan.check.findings.push_back(
+            setupError("reference.args", "plain C++ cannot read a texture; give it the buffer"));
+}
+
 } // namespace
 
 void planLaunches(Planner& planner, const DeviceInfo& device) {
@@ -242,6 +288,8 @@ void planLaunches(Planner& planner, const DeviceInfo& device) {
         planner.plan.launches.push_back(launches.plan(specs[place], formatted("launch.{}", place), phase,
                                                       {phase == Phase::Loop ? "iteration" : ""}, true));
     }
+    if (planner.setup.reference)
+        planReference(planner, launches, *planner.setup.reference);
 }
 
 } // namespace kp

@@ -74,7 +74,7 @@ void Contents::forBatches(int buffer, std::int64_t first, std::int64_t last,
         const ExpressionMeter meter([&](std::int64_t) { supervise(); });
         Variables variables{.columns = std::vector<Variables::Column>(CellSlotCount),
                             .elements = this,
-                            .randomSeed = seedOf(layout.name),
+                            .randomSeed = seedOf(layout.name + m_plan.seedText),
                             .maxSumTerms = 1 << 24};
         Dim3 cell = placeOf(first + from, {layout.columns(), layout.rows(), layout.layers()});
         for (std::int64_t start = first + from; start < first + to; start += Variables::width) {

@@ -1,7 +1,9 @@
 #include "expression/expression_meter.h"
 #include "plan/live_values.h"
 #include "platform/format.h"
+#include "run/answers.h"
 #include "run/launcher.h"
+#include "run/reference.h"
 #include "run/run_history.h"
 #include "run/workload.h"
 
@@ -48,17 +50,21 @@ public:
     LaunchWorkload(const RunContext& context, Plan plan)
         : m_context(context), m_request(context.request), m_plan(withReadOnlyBuffers(std::move(plan))),
           m_buffers(m_plan, context.device), m_contents(m_plan, m_buffers, context.team, context.supervision),
-          m_history(m_plan, m_buffers, m_contents, context.previousRun) {}
+          m_answers(m_plan, m_buffers, m_contents), m_history(m_plan, m_buffers, m_contents, context.previousRun) {}
 
     void run(const RunControl& control, Pauses& pauses, Report& report) override {
         Supervision& supervision = m_context.supervision;
         m_contents.fill(m_request.folder, m_request.isLive);
+        if (!findAnswers(report))
+            return;
         copySymbols(m_plan, m_buffers, m_context.device);
         if (m_request.isFor<TimingRequest>())
             m_start.emplace(m_plan, m_request.program, m_context.device, m_buffers);
         noteLoop(report);
 
-        Launcher launcher(m_plan, m_context.info, m_context.device, m_buffers, supervision, report);
+        m_functions.emplace(m_request.program, m_plan, m_context.info, m_context.device, m_buffers, supervision, report,
+                            m_request.checks);
+        Launcher launcher(m_plan, m_context.info, m_context.device, m_buffers, supervision, report, &*m_functions);
         const ExpressionMeter meter([&](std::int64_t) {
             if (supervision.clock.seconds() > supervision.deadline())
                 throw FindingError(formulasTimedOut(supervision.limitSeconds));
@@ -66,6 +72,7 @@ public:
         const bool completed =
             launcher.run(control.onProgress, &pauses, [&] { return pause(pauses, launcher, report); });
         report.coverage.launches = std::reduce(launcher.launchCounts().begin(), launcher.launchCounts().end());
+        report.coverage.launches += m_functions->launches();
         for (Finding& finding : report.findings)
             offerSmallerSetup(finding, m_request.setup, m_plan, m_context.info, report.loop.iterations, supervision);
         if (report.deviceLost)
@@ -84,17 +91,30 @@ public:
         Supervision supervision = m_context.supervision;
         supervision.clock = {};
         Repetition again{.report = {.launches = m_plan.check.launches}};
-        Launcher launcher(m_plan, m_context.info, m_context.device, m_buffers, supervision, again.report);
+        FunctionCalls functions(m_request.program, m_plan, m_context.info, m_context.device, m_buffers, supervision,
+                                again.report, m_request.checks);
+        Launcher launcher(m_plan, m_context.info, m_context.device, m_buffers, supervision, again.report, &functions);
         launcher.run();
         again.launchCounts = launcher.launchCounts();
         again.milliseconds = again.report.times.gpuMilliseconds.value_or(again.report.times.kernelMilliseconds);
         return again;
     }
 
-    std::vector<BufferResult> describeBuffers() const override { return m_history.describeBuffers(); }
-    BufferReader buffer(const BufferRef& wanted) override { return m_history.reader(numberOf(wanted.name), wanted); }
+    std::vector<BufferResult> describeBuffers() const override {
+        std::vector<BufferResult> results = m_history.describeBuffers();
+        for (int buffer = 0; buffer < std::ssize(results); ++buffer)
+            results[buffer].hasExpectation |= m_answers.covers(buffer);
+        return results;
+    }
+
+    BufferReader buffer(const BufferRef& wanted) override {
+        const int number = numberOf(wanted.name);
+        const bool isAnswer = wanted.version == BufferRef::Version::Expected && m_answers.covers(number);
+        return isAnswer ? m_answers.expected(number) : m_history.reader(number, wanted);
+    }
+
     Frame keepBuffers() const override { return m_history.keepBuffers(); }
-    const BufferLayout& layoutOf(int tag) const override { return m_plan.buffers[m_buffers.bufferWithTag(tag)].layout; }
+    const BufferLayout& layoutOf(int tag) const override { return m_functions->layoutOf(tag); }
     int tagOf(const std::string& name) const override { return m_buffers.tagOf(numberOf(name)); }
 
 private:
@@ -113,9 +133,30 @@ private:
         return plan;
     }
 
+    /// False where the reference has ended the run.
+    bool findAnswers(Report& report) {
+        const Setup& setup = m_request.setup;
+        if (m_plan.reference) {
+            std::optional<std::vector<Answer>> answers = runReference(m_context, m_plan, m_buffers, report);
+            if (!answers)
+                return false;
+            m_answers.take(std::move(*answers));
+            m_context.supervision.clock = {}; // The reference has had a time limit of its own.
+        } else if (const CaseSpec* recorded = answeredCase(setup)) {
+            m_answers.take(recorded->answers);
+        } else if (hasRecordedAnswers(setup)) {
+            report.notes.emplace_back("The handout has no answers for these values, so the results are not compared.");
+        }
+        if (const auto* wanted = m_request.isFor<AnswerRequest>())
+            report.product = m_answers.all(wanted->withFormulas);
+        return true;
+    }
+
     void compareResults(Report& report) {
         for (int buffer = 0; buffer < std::ssize(report.buffers); ++buffer) {
             if (std::optional<Finding> mismatch = m_contents.compare(buffer, report.buffers[buffer]))
+                report.findings.push_back(std::move(*mismatch));
+            if (std::optional<Finding> mismatch = m_answers.compare(buffer, report.buffers[buffer]))
                 report.findings.push_back(std::move(*mismatch));
         }
         for (const std::string& name : m_request.readOnlyBuffers) {
@@ -166,7 +207,9 @@ private:
     Plan m_plan;
     BufferSet m_buffers;
     Contents m_contents;
+    Answers m_answers;
     RunHistory m_history;
+    std::optional<FunctionCalls> m_functions; ///< Of the first run.
     std::optional<StartingMemory> m_start;
 };
 

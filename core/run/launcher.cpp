@@ -42,8 +42,9 @@ std::vector<MeasureChange::Series> numbersOf(const BufferLayout& layout) {
 } // namespace
 
 Launcher::Launcher(const Plan& plan, const DeviceInfo& info, Device& device, BufferSet& buffers,
-                   Supervision& supervision, Report& report)
+                   Supervision& supervision, Report& report, FunctionCalls* functions)
     : m_plan(plan), m_info(info), m_device(device), m_buffers(buffers), m_supervision(supervision), m_report(report),
+      m_functions(functions),
       m_variables{
           .columns = std::vector<Variables::Column>(plan.launchSlots), .elements = this, .maxSumTerms = 1 << 22},
       m_convergence(plan.loop, buffers, report), m_launchCounts(plan.check.launches.size()) {
@@ -68,8 +69,12 @@ bool Launcher::run(const std::function<void(const Progress&)>& onProgress, const
         runLoop();
         runPhase(Phase::After);
         flush();
-        for (const Incident& incident : m_device.reviewMemory())
-            record(incident);
+        if (m_functions)
+            m_functions->finish();
+        for (const Incident& incident : m_device.reviewMemory()) {
+            if (incident.array.tag < std::ssize(m_plan.buffers)) // A function's scratch memory is no output.
+                record(incident);
+        }
         completed = true;
     } catch (const RunEnded&) {
         m_buffers.arrangeAfter(m_report.loop.iterations);
@@ -155,6 +160,8 @@ void Launcher::queue(const LaunchPlan& launch, std::size_t repeat) {
             if (index % 4096 == 4095) // Inner counts of 0 queue nothing, and Stop must work all the same.
                 flush();
         }
+    } else if (launch.isFunction) {
+        callFunction(launch);
     } else if (launch.nested.empty()) {
         queueKernel(launch);
     } else {
@@ -164,9 +171,7 @@ void Launcher::queue(const LaunchPlan& launch, std::size_t repeat) {
 }
 
 void Launcher::queueKernel(const LaunchPlan& plan) {
-    Launch launch{.kernel = plan.kernel,
-                  .sharedBytes = evaluate(plan.shared).integer(),
-                  .arguments = std::vector<std::byte>(plan.kernel->parameterBytes)};
+    Launch launch{.kernel = plan.kernel, .sharedBytes = evaluate(plan.shared).integer()};
     for (int axis = 0; axis < 3; ++axis) {
         launch.grid[axis] = evaluate(plan.grid[axis]).integer();
         launch.block[axis] = evaluate(plan.block[axis]).integer();
@@ -185,17 +190,30 @@ void Launcher::queueKernel(const LaunchPlan& plan) {
             throw FindingError(finding);
         }
     }
-    for (const Assignment& argument : plan.arguments) {
-        Number value = evaluate(argument.value);
-        if (argument.kind != Assignment::Kind::Number)
-            value = {Number::Kind::Unsigned, m_buffers.handleFor(argument, value.integer())};
-        storeLeaf(argument.leaf, launch.arguments.data(), value);
-    }
+    launch.arguments = argumentsOf(plan);
     if (m_supervision.onLaunch)
         m_supervision.onLaunch({plan.number, m_origin.iteration});
     push(std::move(launch), plan.number);
     if (m_steps.size() >= 2 * m_batchSize || m_supervision.onLaunch)
         flush();
+}
+
+void Launcher::callFunction(const LaunchPlan& plan) {
+    flush();
+    if (m_functions && !m_functions->call(*plan.kernel, argumentsOf(plan)))
+        throw RunEnded();
+    ++m_launchesDone;
+}
+
+std::vector<std::byte> Launcher::argumentsOf(const LaunchPlan& plan) {
+    std::vector<std::byte> arguments(plan.kernel->parameterBytes);
+    for (const Assignment& argument : plan.arguments) {
+        Number value = evaluate(argument.value);
+        if (argument.kind != Assignment::Kind::Number)
+            value = {Number::Kind::Unsigned, m_buffers.handleFor(argument, value.integer())};
+        storeLeaf(argument.leaf, arguments.data(), value);
+    }
+    return arguments;
 }
 
 void Launcher::queueTextureBindings() {
@@ -263,7 +281,8 @@ void Launcher::record(const Incident& incident) {
         incident.step ? m_origins[*incident.step] : Origin{.iterationsBefore = m_origin.iterationsBefore};
     m_buffers.arrangeAfter(origin.iterationsBefore);
     if (incident.array.tag >= 0)
-        context.buffer = &m_plan.buffers[m_buffers.bufferWithTag(incident.array.tag)].layout;
+        context.buffer = m_functions ? &m_functions->layoutOf(incident.array.tag)
+                                     : &m_plan.buffers[m_buffers.bufferWithTag(incident.array.tag)].layout;
     m_buffers.arrangeAfter(m_origin.iterationsBefore);
     if (origin.launch >= 0) {
         const Launch& launch = std::get<Launch>(m_steps[*incident.step]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/convergence_log.h"
+#include "run/function_calls.h"
 #include "run/pauses.h"
 #include "run/setup_forecast.h"
 
@@ -12,8 +13,9 @@ namespace kp {
 /// gets one by one. An expression that reads a buffer empties the queue first.
 class Launcher : private ElementSource {
 public:
+    /// Without `functions`, the entries that call a host function are passed over.
     Launcher(const Plan& plan, const DeviceInfo& info, Device& device, BufferSet& buffers, Supervision& supervision,
-             Report& report);
+             Report& report, FunctionCalls* functions = nullptr);
 
     /// False after a fault or a stop. The buffers are left arranged for the iterations that were done.
     /// `pause` is called between two iterations when `pauses` says that it is time. It may replace the plan's launches
@@ -42,6 +44,8 @@ private:
     void endIteration();
     void queue(const LaunchPlan& launch, std::size_t repeat = 0);
     void queueKernel(const LaunchPlan& plan);
+    void callFunction(const LaunchPlan& plan);
+    std::vector<std::byte> argumentsOf(const LaunchPlan& plan);
     void queueTextureBindings();
     void push(Step step, int launch = -1);
     void flush();
@@ -55,6 +59,7 @@ private:
     BufferSet& m_buffers;
     Supervision& m_supervision;
     Report& m_report;
+    FunctionCalls* m_functions;
 
     Variables m_variables;
     std::vector<std::byte> m_element;

@@ -20,6 +20,11 @@ struct TimingRequest {
 /// Asks for SimulatorTuning::inOtherOrder.
 struct OtherOrderRequest {};
 
+/// Asks for what the buffers should hold, by the reference or the recorded answers.
+struct AnswerRequest {
+    bool withFormulas = false; ///< Also by their `expect`.
+};
+
 struct RunRequest {
     Setup setup;
     Program program;            ///< Compiled for `device`.
@@ -34,7 +39,9 @@ struct RunRequest {
 
     /// What the run is for beside its results. A StepCommand says how far it goes before the stepper first pauses it.
     /// Stepping, tracing and another order need the simulator with its checks.
-    std::variant<std::monostate, StepCommand, TraceRequest, ProfileRequest, TimingRequest, OtherOrderRequest> purpose;
+    std::variant<std::monostate, StepCommand, TraceRequest, ProfileRequest, TimingRequest, OtherOrderRequest,
+                 AnswerRequest>
+        purpose;
     std::optional<std::string> standardInput; ///< Of a whole program, in place of the set-up's.
 
     /// The user has left the device to us. A checked run on a GPU is then followed by a short one on the simulator.

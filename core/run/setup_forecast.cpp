@@ -65,6 +65,7 @@ Expr* countThatMayChange(Setup& setup) {
     if (NamedExpr* value = findNamed(setup.values, trimmed(setup.loop.count)))
         return plainNumber(value->value) ? &value->value : nullptr;
     const bool expects =
+        setup.reference || answeredCase(setup) ||
         std::ranges::any_of(setup.buffers, [](const BufferSpec& buffer) { return !buffer.expect.empty(); });
     return expects ? nullptr : &setup.loop.count;
 }

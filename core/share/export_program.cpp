@@ -32,6 +32,8 @@ std::string heading(const Setup& setup, std::string_view source) {
     std::string text;
     for (const std::string_view line : splitLines(setup.title))
         text += formatted("// {}.\n", printable(line));
+    if (setup.reference || hasRecordedAnswers(setup))
+        text += "// It does not compare its results with the playground's reference or recorded answers.\n";
     text += "// Exported from Kernelpad. Build it with\n//     nvcc -arch=native";
     if (source.find("constexpr") != std::string_view::npos || source.find("std::") != std::string_view::npos)
         text += " --expt-relaxed-constexpr";

@@ -213,8 +213,8 @@ CPlace FormulaWriter::spellingsFor(const Place& place) {
     };
     if (place.buffer >= 0) {
         const std::size_t offset = place.leaf->leaf.offset;
-        spellings.randomArguments = formatted("\"{}\", {}{}", m_setup.buffers[place.buffer].name, name("i"),
-                                              offset ? formatted(" + ({}LL << 44)", offset) : "");
+        spellings.randomArguments = formatted("\"{}\", {}{}", m_setup.buffers[place.buffer].name + m_plan.seedText,
+                                              name("i"), offset ? formatted(" + ({}LL << 44)", offset) : "");
     }
     return spellings;
 }

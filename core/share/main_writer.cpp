@@ -189,7 +189,9 @@ void MainWriter::entry(const LaunchPlan& plan, const LaunchSpec& spec, Place pla
             open(formatted("for (long long {0} = 0, {2} = {1}; {0} < {2}; ++{0})", index, count.text,
                            m_formulas.name(index + "_count")));
     }
-    if (plan.nested.empty())
+    if (plan.isFunction)
+        call(plan, spec, place);
+    else if (plan.nested.empty())
         launch(plan, spec, place);
     for (std::size_t inner = 0; inner < plan.nested.size(); ++inner)
         entry(plan.nested[inner], spec.nested[inner], place);
@@ -215,12 +217,22 @@ void MainWriter::launch(const LaunchPlan& plan, const LaunchSpec& spec, const Pl
         geometry += ", " + bytes;
     }
     bindReferences();
+    line(formatted("{}<<<{}>>>({});", spec.kernel, geometry, argumentList(plan, place)));
+    line("KP_CHECK(cudaGetLastError());");
+}
+
+void MainWriter::call(const LaunchPlan& plan, const LaunchSpec& spec, const Place& place) {
+    line(formatted("{}({});", spec.function, argumentList(plan, place)));
+    line("KP_CHECK(cudaGetLastError());");
+    line("KP_CHECK(cudaDeviceSynchronize()); // It may have used streams of its own.");
+}
+
+std::string MainWriter::argumentList(const LaunchPlan& plan, const Place& place) {
     std::vector<std::string> arguments;
     arguments.reserve(plan.kernel->parameters.size());
     for (const Parameter& parameter : plan.kernel->parameters)
         arguments.push_back(argument(plan, parameter, place));
-    line(formatted("{}<<<{}>>>({});", spec.kernel, geometry, joined(arguments, ", ")));
-    line("KP_CHECK(cudaGetLastError());");
+    return joined(arguments, ", ");
 }
 
 std::string MainWriter::argument(const LaunchPlan& plan, const Parameter& parameter, const Place& place) {

@@ -28,6 +28,8 @@ private:
     void phase(Phase which);
     void entry(const LaunchPlan& plan, const LaunchSpec& spec, Place place);
     void launch(const LaunchPlan& plan, const LaunchSpec& spec, const Place& place);
+    void call(const LaunchPlan& plan, const LaunchSpec& spec, const Place& place);
+    std::string argumentList(const LaunchPlan& plan, const Place& place);
     std::string argument(const LaunchPlan& plan, const Parameter& parameter, const Place& place);
     /// For a leaf of a `whole` that begins at `offset`.
     std::string valueOf(const Assignment& assignment, const Type& whole, std::size_t offset, Place place);

@@ -5,6 +5,7 @@
 #include "platform/format.h"
 #include "platform/resources.h"
 #include "syntax/device_code.h"
+#include "syntax/functions.h"
 #include "syntax/outline.h"
 #include "syntax/text.h"
 #include "syntax/text_edits.h"
@@ -106,7 +107,10 @@ std::string sourceForNvcc(std::string_view source, const Setup& setup, const Dev
         text += define.value.starts_with("texture<") ? formatted("{} {};\n", define.value, define.name)
                                                      : formatted("#define {} {}\n", define.name, define.value);
     }
-    text += '\n' + (hasHostCode(source) ? deviceCodeOf(source, named) : std::string(source));
+    if (!request.functions.empty()) // It has been built by nvcc as it is.
+        return tidied(text + '\n' + withFunctionBlanked(source, "main"));
+    text +=
+        '\n' + (hasHostCode(source) || !request.reference.empty() ? deviceCodeOf(source, named) : std::string(source));
 
     const std::vector<Token> tokens = lex(text);
     std::string before;

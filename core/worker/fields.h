@@ -22,13 +22,17 @@ KERNELPAD_FIELDS(NamedExpr, name, value)
 KERNELPAD_FIELDS(ValueSpec, expression, isTable, fields, name)
 KERNELPAD_FIELDS(BufferSpec, name, type, shape, pitch, init, data, file, expect, expectWhere, tolerance, unknown)
 KERNELPAD_FIELDS(TextureSpec, name, buffer, dims, address, filter, normalized, unknown)
-KERNELPAD_FIELDS(LaunchSpec, kernel, grid, block, shared, args, repeat, nested, phase, unknown)
+KERNELPAD_FIELDS(LaunchSpec, kernel, function, grid, block, shared, args, repeat, nested, phase, unknown)
 KERNELPAD_FIELDS(SwapSpec, first, second)
 KERNELPAD_FIELDS(LoopSpec, count, swaps, watch, measure, until, unknown)
 KERNELPAD_FIELDS(SliderSpec, name, range)
 KERNELPAD_FIELDS(SourceEdit, file, line, column, before, after)
+KERNELPAD_FIELDS(Answer, buffer, bytes, covered)
+KERNELPAD_FIELDS(CaseSpec, values, isPrivate, goals, answers, unknown)
+KERNELPAD_FIELDS(ExerciseSpec, id, statement, starter, hints, cases, unknown)
 KERNELPAD_FIELDS(Setup, title, device, timeout, program, arguments, input, sources, edits, values, sliders, defines,
-                 options, buffers, symbols, textures, launches, loop, guesses, comments, unknown)
+                 options, buffers, symbols, textures, launches, loop, reference, seed, exercise, guesses, comments,
+                 unknown)
 
 KERNELPAD_FIELDS(Type, kind, name, size, isConst, scalar, count, fields, inner)
 KERNELPAD_FIELDS(Field, name, offset, type, bitOffset, bitCount)
@@ -48,7 +52,7 @@ KERNELPAD_FIELDS(DeviceInfo, id, name, kind, computeCapability, memoryBytes, max
 KERNELPAD_FIELDS(DeviceList, devices, whyNoGpu)
 
 KERNELPAD_FIELDS(CompileRequest, source, defines, options, instances, typeNames, folder, computeCapability, forGpu,
-                 withHost, sources, keepsToFolder, runsElsewhere, edits)
+                 withHost, sources, keepsToFolder, runsElsewhere, edits, functions, reference, withheldFiles)
 KERNELPAD_FIELDS(Parameter, name, type, offset)
 KERNELPAD_FIELDS(Kernel, name, symbol, line, parameters, parameterBytes, registers, staticSharedBytes, localBytes,
                  launchBound, spilledBytes, barriers, isLibrarys)
@@ -57,7 +61,7 @@ KERNELPAD_FIELDS(NamedType, name, type)
 KERNELPAD_FIELDS(StackFrame, symbol, bytes)
 KERNELPAD_FIELDS(Program, compiled, findings, refusals, kernels, kernelTemplates, variables, types, architecture, note,
                  debugPtx, optimisedPtx, cubin, executable, milliseconds, files, stackFrames, restrictsKernelPointers,
-                 gaps)
+                 gaps, functions, reference, referenceExecutable)
 
 KERNELPAD_FIELDS(Repair, kind, isApplied, line, lastLine, message, before, after, file)
 KERNELPAD_FIELDS(PasteRequest, text, folder, choice, reversed, takesOffers, sources, keepsToFolder)
@@ -90,6 +94,7 @@ KERNELPAD_FIELDS(Timing, milliseconds, bytesMoved, launchMilliseconds)
 KERNELPAD_FIELDS(TimingRequest, mostRuns)
 KERNELPAD_FIELDS(RunRequest, setup, program, device, folder, checks, timeoutSeconds, timeoutPerLaunch, isLive, purpose,
                  standardInput, deviceIsAutomatic, readOnlyBuffers)
+KERNELPAD_FIELDS(AnswerRequest, withFormulas)
 KERNELPAD_FIELDS(Resume, iterations, seconds, values, endsRun, step)
 KERNELPAD_FIELDS(Progress, fraction, elapsedSeconds, secondsLeft, iteration, measure)
 KERNELPAD_FIELDS(BufferLayout, name, type, shape, pitch)

@@ -1,5 +1,6 @@
 // Tells the worker of whatever ends the program, while its memory can still be asked about.
 #include "channel.h"
+#include "functions.h"
 #include "requests.h"
 #include "watch.h"
 
@@ -53,6 +54,8 @@ void tell(Fault fault, const char* text = "", const Access& access = {}) {
 
 void onBadAddress(int, siginfo_t* info, void* context) {
     const auto address = (Word)info->si_addr;
+    if (admitWriteToCopy(address))
+        return;
     if (address - arenaStart < arenaBytes && callFrom({}, "", "touch", address).value)
         return;
     const mcontext_t& machine = ((const ucontext_t*)context)->uc_mcontext;

@@ -2,6 +2,7 @@
 #include "requests.h"
 
 #include "callbacks.h"
+#include "functions.h"
 #include "watch.h"
 
 #include <cstring>
@@ -144,6 +145,9 @@ void answerRequest(Mailbox& mailbox) {
     case Message::ListUnset: return listUnset(first, second, mailbox.unsetBits);
     case Message::SetUnset: return third ? clearUnset(first, second) : forgetUnset(first, second);
     case Message::KeepUnset: return markCopied(first, second);
+    case Message::MakeCopy: return answerWith(letter, {makeCopy(first)});
+    case Message::WatchCopy: return watchCopy(first, second);
+    case Message::AskCopy: return answerWith(letter, {wasCopyWritten(first)});
     default: return;
     }
 }

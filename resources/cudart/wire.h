@@ -32,6 +32,9 @@ enum class Message : std::uint32_t {
     ListUnset, ///< address, words -> unsetBits
     SetUnset,  ///< address, bytes, whether its unset words are to become 0; else they have been filled already
     KeepUnset, ///< address, bytes that were copied from unset memory
+    MakeCopy,  ///< bytes -> address, or 0; see functions.h
+    WatchCopy, ///< address, whether its unset words are to be watched too
+    AskCopy,   ///< address -> whether it was written since
 };
 
 enum class Reach : std::uint8_t { Usable, Unmapped, Poisoned };
@@ -66,6 +69,9 @@ enum class Fault : std::uint8_t {
     Abort,
     Interrupted, ///< The worker has asked where it is, and may let it go on.
 };
+
+/// Of a function that a set-up calls.
+constexpr std::size_t mostArgumentBytes = 1 << 16;
 
 constexpr int mostWords = 24;
 constexpr int mostFrames = 32;

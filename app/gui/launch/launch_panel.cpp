@@ -17,6 +17,7 @@ namespace kp::gui {
 LaunchPanel::LaunchPanel(Tab& tab)
     : m_tab(tab), m_notices(new Notices), m_program(makeProgramSection(tab)), m_sections{m_program,
                                                                                          makeLaunchesSection(tab),
+                                                                                         makeReferenceSection(tab),
                                                                                          makeValuesSection(tab),
                                                                                          makeBuffersSection(tab),
                                                                                          makeLoopSection(tab),

@@ -79,9 +79,7 @@ public:
 
 private:
     const Program& program() const { return tab().liveCheck.program(); }
-    const Kernel* kernelOf(const LaunchSpec& launch) const {
-        return findKernel(program(), launch.kernel, launch.args.size());
-    }
+    const Kernel* kernelOf(const LaunchSpec& launch) const { return findCallee(program(), launch); }
 
     QString summary() const override {
         const std::size_t count = kernelLaunches(setup()).size();
@@ -94,6 +92,7 @@ private:
         std::string text;
         for (const LaunchSpec& launch : launches) {
             text += "[" + std::to_string(static_cast<int>(launch.phase));
+            text += launch.function.empty() ? "" : " function";
             for (const NamedExpr& index : launch.repeat)
                 text += " for " + index.name;
             const Kernel* kernel = kernelOf(launch);
@@ -124,6 +123,13 @@ private:
     /// `number` counts kernelLaunches().
     void addEntry(QVBoxLayout& rows, const Entry& entry, const LaunchSpec& launch, std::size_t& number) {
         QGridLayout& grid = addGrid(rows, true);
+        if (launch.nested.empty() && !launch.function.empty()) {
+            addRow(grid, "Function",
+                   sideBySide({{calleeEdit(entry.field, entry.launch(), false), 1}, {entryMenu(entry, launch), 0}}));
+            addRepetition(grid, entry, launch);
+            addCallArguments(grid, entry.field, entry.launch());
+            return;
+        }
         if (launch.nested.empty()) {
             addRow(grid, "Kernel", sideBySide({{kernelEdit(entry, number), 1}, {entryMenu(entry, launch), 0}}));
             addRepetition(grid, entry, launch);
@@ -190,6 +196,8 @@ private:
                 action->setEnabled(launch.phase != phase);
             }
         }
+        if (launch.nested.empty())
+            addCalleeSwitches(*menu, entry.launch());
         menu->addSeparator();
 
         add(menu, "Duplicate",

@@ -4,8 +4,10 @@
 #include "launch/fields.h"
 #include "model/setup.h"
 #include "model/type.h"
+#include "syntax/functions.h"
 
 class QGridLayout;
+class QMenu;
 class QToolButton;
 
 namespace kp::gui {
@@ -79,6 +81,15 @@ protected:
     /// An expression() that offers the buffers' names.
     ExpressionEdit* bufferChoice(const Binding& binding, const QString& placeholder = {});
 
+    // For a host function or a reference; see call_rows.cpp.
+    /// Those of the source as it is now.
+    const std::vector<FunctionText>& functions() const;
+    /// Offers the host functions and, with `withKernels`, the kernels. Choosing one guesses its arguments.
+    ExpressionEdit* calleeEdit(const std::string& field, const Locator<LaunchSpec>& call, bool withKernels);
+    void addCallArguments(QGridLayout& grid, const std::string& field, const Locator<LaunchSpec>& call);
+    /// Entries that make a launch of a kernel a call of a host function, or the other way round.
+    void addCalleeSwitches(QMenu& menu, const Locator<LaunchSpec>& launch);
+
 private:
     struct Control {
         QWidget* widget;
@@ -104,6 +115,8 @@ private:
     std::vector<std::function<void()>> m_updates;
     std::optional<std::size_t> m_committing;
     int m_gesture = 0;
+    mutable std::string m_studiedSource;
+    mutable std::vector<FunctionText> m_functions;
 };
 
 template <class Items> QStringList namesOf(const Items& items) {

@@ -8,6 +8,7 @@ struct Tab;
 
 Section* makeProgramSection(Tab& tab);
 Section* makeLaunchesSection(Tab& tab);
+Section* makeReferenceSection(Tab& tab);
 Section* makeValuesSection(Tab& tab);
 Section* makeBuffersSection(Tab& tab);
 Section* makeLoopSection(Tab& tab);

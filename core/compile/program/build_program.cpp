@@ -10,6 +10,7 @@
 #include "compile/program/missing_libraries.h"
 #include "compile/program/staging.h"
 #include "compile/reflection.h"
+#include "compile/setup_names.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "ptx/module.h"
@@ -60,7 +61,10 @@ public:
     }
 
     BuildCache::Parts run() {
-        compileCuda();
+        if (m_staged.isPlainCpp)
+            compilePlainCpp();
+        else
+            compileCuda();
         if (!m_isSound && says(m_parts[CompilerLog], "extended-lambda") && !std::exchange(m_hasDeviceLambdas, true))
             compileCuda();
         const bool needsDeviceRuntime = says(m_parts[CompilerLog], "requires separate compilation mode") ||
@@ -145,8 +149,23 @@ private:
         m_parts[Cubin] = m_toolbox.read("unit.cubin");
     }
 
-    void compileForHost(const HostUnit& unit, const std::string& object) {
-        Words options = hostOptions + m_staged.hostOptions + standInOptions();
+    /// With the headers that nvcc would bring. A lack of `return` is left to nvcc's build, which copes with it.
+    void compilePlainCpp() {
+        Words options = hostOptions + Words{"-Werror=return-type",
+                                            "-include",
+                                            "cuda_runtime.h",
+                                            "-include",
+                                            "math.h",
+                                            "-include",
+                                            "stdlib.h",
+                                            "-include",
+                                            "string.h"};
+        std::erase(options, "-w");
+        compileForHost({.name = StagedProgram::unit}, "unit.o", options);
+    }
+
+    void compileForHost(const HostUnit& unit, const std::string& object, const Words& firstOptions = hostOptions) {
+        Words options = firstOptions + m_staged.hostOptions + standInOptions();
         for (const std::string& option : m_staged.nvccOptions) {
             if (says(option, "-std=c++") && !unit.isC)
                 options.push_back("-std=gnu" + option.substr(option.find("++")));
@@ -205,8 +224,9 @@ std::vector<Finding> findingsOf(const BuildCache::Parts& parts, std::span<const 
 
 BuildCache::Parts buildOrLoad(const StagedProgram& staged, const CompileRequest& request, const Nvcc& nvcc,
                               const Program& program) {
-    std::string key = formatted("{}{} {} {}\n", toolchainKey(nvcc), program.architecture, request.runsElsewhere,
-                                joined(hostOptions + staged.hostOptions + staged.nvccOptions, " "));
+    std::string key =
+        formatted("{}{} {} {}\n", toolchainKey(nvcc), staged.isPlainCpp ? 0 : program.architecture,
+                  request.runsElsewhere, joined(hostOptions + staged.hostOptions + staged.nvccOptions, " "));
     for (const HostUnit& unit : staged.hostUnits)
         key += formatted("{} {} {}\n", unit.name, unit.isC, unit.usesCuda);
     for (const NamedExpr& file : staged.files)
@@ -246,17 +266,56 @@ void shortenNamesOfLibraryKernels(Program& program) {
     }
 }
 
+/// What follows the user's sources where a set-up calls their functions.
+std::string textForSetup(const CompileRequest& request, std::span<const HostFunction> functions) {
+    if (request.functions.empty())
+        return {};
+    std::string text = typeProbes(request.typeNames) + formatted("\n#line 2 \"{}\"\n", fileOfInstances);
+    for (std::size_t number = 0; number < request.instances.size(); ++number)
+        text += formatted("auto* kernelpadInstance{} = {};\n", number, request.instances[number]);
+    const auto isAskedFor = [&](const std::string& name) { return std::ranges::count(request.typeNames, name) > 0; };
+    std::vector<HostFunction> callable;
+    std::ranges::copy_if(functions, std::back_inserter(callable), [&](const HostFunction& function) {
+        return std::ranges::all_of(function.typeNames(), isAskedFor);
+    });
+    return text + callingMain(callable);
+}
+
+/// nvcc tells no symbols of instances. One that the set-up spells otherwise is known where its template has no other.
+void nameInstances(std::span<const std::string> instances, Program& program) {
+    for (const std::string& instance : instances) {
+        const auto isOfItsTemplate = [&](const Kernel& kernel) {
+            return bareFunctionName(kernel.name) == bareFunctionName(instance);
+        };
+        if (!findKernel(program, instance) && std::ranges::count_if(program.kernels, isOfItsTemplate) == 1)
+            std::ranges::find_if(program.kernels, isOfItsTemplate)->name = instance;
+    }
+}
+
+SourceTree treeOf(const CompileRequest& request, const Nvcc& nvcc) {
+    return {request, [&nvcc](const std::string& name) { return isSystemHeader(nvcc, name); }};
+}
+
 } // namespace
 
-void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& program) {
-    SourceTree tree(request, [&nvcc](const std::string& name) { return isSystemHeader(nvcc, name); });
+void buildProgram(const CompileRequest& given, std::span<const HostFunction> functions, const Nvcc& nvcc,
+                  Program& program) {
+    CompileRequest request = withSoundNames(given, program);
+    if (!request.functions.empty())
+        request.source = withFunctionBlanked(request.source, "main");
+    SourceTree tree = treeOf(request, nvcc);
     const std::vector<int> furtherSources = addFurtherSources(tree, request);
     program.files = tree.files();
 
     StagedProgram staged;
     const auto buildWith = [&](Probes* probes) {
-        staged = stageProgram(tree, furtherSources, request, probes);
-        return buildOrLoad(staged, request, nvcc, program);
+        while (true) {
+            staged = stageProgram(tree, furtherSources, request, probes);
+            findNamed(staged.files, StagedProgram::unit)->value += textForSetup(request, functions);
+            BuildCache::Parts parts = buildOrLoad(staged, request, nvcc, program);
+            if (!dropRefusedName(parseDiagnostics(parts[CompilerLog], program.files, true), request, program))
+                return parts;
+        }
     };
     Probes probes(program.files, true);
     BuildCache::Parts parts = buildWith(&probes);
@@ -298,10 +357,39 @@ void buildProgram(const CompileRequest& request, const Nvcc& nvcc, Program& prog
     program.optimisedPtx = std::move(parts[OptimisedPtx]);
     program.cubin = std::move(parts[Cubin]);
     program.executable = std::move(parts[Executable]);
-    reflect(program, {}, {});
+    reflect(program, request.typeNames, {});
+    nameInstances(request.instances, program);
     readResourceUsage(program, parts[AssemblerLog]);
     shortenNamesOfLibraryKernels(program);
     program.compiled = true;
+}
+
+void buildReference(CompileRequest request, const HostFunction& reference, const Nvcc& nvcc, Program& program) {
+    request.source = hostCodeOf(request.source, bareFunctionName(reference.name));
+    request.functions = {reference.name};
+    request.typeNames = reference.typeNames();
+    request.instances.clear();
+    SourceTree tree = treeOf(request, nvcc);
+    const std::vector<int> furtherSources = addFurtherSources(tree, request);
+    // Most references need only g++, which takes a fifth of nvcc's time.
+    StagedProgram staged = stageProgram(tree, furtherSources, request, nullptr);
+    staged.isPlainCpp = true;
+    findNamed(staged.files, StagedProgram::unit)->value += callingMain({&reference, 1});
+    program.referenceExecutable = buildOrLoad(staged, request, nvcc, program)[Executable];
+    if (!program.referenceExecutable.empty())
+        return;
+
+    Program built{.architecture = program.architecture};
+    buildProgram(request, {&reference, 1}, nvcc, built);
+    program.referenceExecutable = std::move(built.executable);
+    if (built.compiled)
+        return;
+    for (Finding& finding : built.findings) {
+        if (!finding.complaint.undefinedName().empty() && finding.hint.empty())
+            finding.hint = "a reference runs on the processor, so it cannot use kernels, their variables or a function "
+                           "that is marked only __device__";
+    }
+    program = std::move(built);
 }
 
 } // namespace kp

@@ -133,6 +133,8 @@ std::vector<int> addFurtherSources(SourceTree& tree, const CompileRequest& reque
         return added;
 
     Symbols program;
+    if (!request.functions.empty())
+        program.defined.emplace("main"); // Kernelpad writes it.
     std::map<std::string, Names> definedBy;
     for (std::size_t known = 0; known < tree.files().size();) {
         for (; known < tree.files().size(); ++known)

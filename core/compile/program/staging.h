@@ -25,6 +25,7 @@ struct StagedProgram {
     // Each of these makes the build slower. What a macro hides shows only in the compiler's errors.
     bool hasDeviceLambdas = false;
     bool launchesChildren = false;
+    bool isPlainCpp = false; ///< g++ gets `unit` too, and nvcc nothing.
     std::vector<HostUnit> hostUnits;
     std::vector<std::string> nvccOptions;
     std::vector<std::string> hostOptions; ///< For g++, also under nvcc.

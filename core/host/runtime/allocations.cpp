@@ -215,6 +215,8 @@ Block& Allocations::toBeFreed(Address memory, Kind kind) {
                        m_context.host.isMapped(memory) ? "the pointer leads to the host's own memory"
                                                        : "no cudaMalloc gave this pointer",
                        "pass the pointer itself, without &; memory from malloc goes back through free()");
+    if (block->isLent)
+        fail(formatted("{} is a buffer of the set-up", block->variable), "free only what the function has allocated");
     if (block->isFreed && !block->isGraphs)
         fail(formatted("{} was freed already, in {}", block->variable, m_context.describe(block->freedLine)),
              "free each block once; another pointer may be meant");
@@ -228,7 +230,7 @@ Block& Allocations::toBeFreed(Address memory, Kind kind) {
 
 void Allocations::reset() {
     for (Block& block : m_blocks) {
-        if (block.kind != Kind::Variable && block.kind != Kind::Registered)
+        if (block.kind != Kind::Variable && block.kind != Kind::Registered && !block.isLent)
             free(block);
     }
 }
@@ -245,6 +247,18 @@ Block& Allocations::addVariable(const Variable& variable, Address onDevice, std:
     if (!variable.type.name.starts_with("texture<") && !variable.type.name.starts_with("surface<"))
         show(block);
     return block;
+}
+
+void Allocations::borrow(int tag, const BufferLayout& layout, Address onDevice) {
+    if (tag == std::ssize(m_blocks)) {
+        Block& added = add(Kind::Device, layout.name, static_cast<std::int64_t>(layout.storedBytes()));
+        added.isLent = added.isTyped = true;
+        added.holdsPointers = false;
+        m_bytesInUse += added.bytes;
+        enter(added.onDevice = onDevice, added);
+    }
+    m_blocks[tag].layout = layout;
+    m_blocks[tag].variable = layout.name;
 }
 
 void Allocations::shareVariable(Block& block, Address onHost) {

@@ -21,6 +21,8 @@ public:
     const Block& withTag(int tag) const { return m_blocks.at(tag); }
     const std::deque<Block>& blocks() const { return m_blocks; }
     Block& addVariable(const Variable& variable, Address onDevice, std::int64_t bytes);
+    /// Takes a buffer of the set-up, or its new name after a swap. These come first, in the order of their tags.
+    void borrow(int tag, const BufferLayout& layout, Address onDevice);
     /// Makes it a __managed__ one, with memory from twins().reserve().
     void shareVariable(Block& block, Address onHost);
 

@@ -28,6 +28,7 @@ struct Block {
     int line = 0;
     int freedLine = 0;
     bool isFreed = false;
+    bool isLent = false;             ///< It is a buffer of the set-up that calls the program's functions.
     bool isGraphs = false;           ///< Each launch of its graph has it anew, so freeing leaves it on the device.
     int copyLine = 0;                ///< Of the last copy to its start from the host…
     std::int64_t copiedBytes = 0;    ///< …and its size.

@@ -55,7 +55,7 @@ void Launches::learnLayouts(const Launch& launch) {
         if (parameter.type.kind != Type::Kind::Pointer || parameter.type.inner.empty())
             continue;
         Block* block = m_allocations.find(loadLeaf({.scalar = Scalar::U64}, &launch.arguments[parameter.offset]).bits);
-        if (!block || block->isFreed)
+        if (!block || block->isFreed || block->isLent)
             continue;
         m_allocations.learnType(*block, parameter.type.target().element());
         const std::int64_t threads = volume({volume(launch.grid), volume(launch.block), 1});
@@ -208,9 +208,10 @@ void Launches::perform(Launch launch) {
     m_allocations.twins().handToDevice();
 
     const std::int64_t iteration = m_timesAtLine[{launch.kernel, m_context.call.line}]++;
-    if (iteration > 0 && iteration == m_context.report.loop.iterations)
+    if (countsIterations && iteration > 0 && iteration == m_context.report.loop.iterations)
         onRepeat();
-    m_context.report.loop.iterations = std::max(m_context.report.loop.iterations, iteration + 1);
+    if (countsIterations)
+        m_context.report.loop.iterations = std::max(m_context.report.loop.iterations, iteration + 1);
     execute(launch, list(launch), iteration);
     runChildren(iteration);
     m_allocations.twins().returnRegistered();

@@ -23,6 +23,8 @@ public:
     std::function<void()> onFinished; ///< After a launch of the host and all its children.
     /// Makes a set-up for each distinct launch, which takes a copy of its buffers.
     bool recordsSetups = false;
+    /// False where the run's iterations are those of a set-up's loop.
+    bool countsIterations = true;
     /// As ProgramRun::launchMilliseconds().
     std::map<int, double> milliseconds;
 

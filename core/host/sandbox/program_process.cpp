@@ -143,6 +143,10 @@ void ProgramProcess::reply(const Letter& call) {
     ++m_callDepth;
     const Reply reply = m_listener.onCall(call);
     --m_callDepth;
+    answer(reply);
+}
+
+void ProgramProcess::answer(const Reply& reply) {
     m_mailbox.letter.message = Message::Reply;
     m_mailbox.letter.words[0] = reply.error;
     m_mailbox.letter.words[1] = reply.value;
@@ -157,6 +161,14 @@ ConfinedProcess::End ProgramProcess::serve() {
         finish();
         return m_process->end().value_or(ConfinedProcess::End());
     }
+}
+
+Letter ProgramProcess::serveUntil(std::string_view operation) {
+    Letter letter = awaitLetter();
+    for (; operation != std::data(letter.operation); letter = awaitLetter())
+        reply(letter);
+    passOutputOn();
+    return letter;
 }
 
 Letter ProgramProcess::ask(Message request, std::initializer_list<kpad::Word> words) {

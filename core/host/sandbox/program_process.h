@@ -42,6 +42,10 @@ public:
 
     /// Answers calls until the process ends.
     ConfinedProcess::End serve();
+    /// Answers calls up to one of this operation, which it returns. That one is under way until answer(). Throws
+    /// ProcessGone.
+    kpad::Letter serveUntil(std::string_view operation);
+    void answer(const Reply& reply);
     /// Posts a request from inside a call, and returns its answer. Its data travels in data().
     kpad::Letter ask(kpad::Message request, std::initializer_list<kpad::Word> words);
     std::span<std::byte> data() const { return std::as_writable_bytes(std::span(m_mailbox.data)); }

@@ -52,6 +52,10 @@ public:
     void within(Setup& setup, Use use) const {
         withinAll(use, setup.timeout, setup.values, setup.defines, setup.buffers, setup.launches, setup.loop.count,
                   setup.loop.measure, setup.loop.until);
+        if (setup.reference)
+            within(*setup.reference, use);
+        for (CaseSpec& each : setup.exercise ? std::span(setup.exercise->cases) : std::span<CaseSpec>())
+            withinAll(use, each.values, each.goals);
     }
 
     template <class Item> void within(std::vector<Item>& items, Use use) const {
@@ -68,7 +72,7 @@ private:
 
 void renameBufferUses(Setup& setup, const Renamer& rename) {
     rename.within(setup, Use::Subscripted);
-    for (LaunchSpec* launch : kernelLaunches(setup))
+    for (LaunchSpec* launch : allCalls(setup))
         rename.within(launch->args, Use::Bare);
     for (BufferSpec& buffer : setup.buffers) {
         for (ValueSpec& field : buffer.init.fields)
@@ -122,6 +126,10 @@ void renameValue(Setup& setup, const std::string& from, const std::string& to) {
     const Renamer rename(from, to);
     for (NamedExpr& value : setup.values)
         rename.whole(value.name);
+    for (CaseSpec& each : setup.exercise ? std::span(setup.exercise->cases) : std::span<CaseSpec>()) {
+        for (NamedExpr& value : each.values)
+            rename.whole(value.name);
+    }
     rename.within(setup, Use::Bare);
 }
 
@@ -136,7 +144,7 @@ void renameTexture(Setup& setup, const std::string& from, const std::string& to)
     const Renamer rename(from, to);
     for (TextureSpec& texture : setup.textures)
         rename.whole(texture.name);
-    for (LaunchSpec* launch : kernelLaunches(setup))
+    for (LaunchSpec* launch : allCalls(setup))
         rename.within(launch->args, Use::Bare);
 }
 
@@ -151,8 +159,8 @@ std::string mainBufferOf(const Setup& setup, const Program& program) {
     if (!setup.loop.watch.empty())
         return setup.loop.watch;
     std::string last;
-    for (const LaunchSpec* launch : kernelLaunches(setup)) {
-        const Kernel* kernel = findKernel(program, launch->kernel, launch->args.size());
+    for (const LaunchSpec* launch : allCalls(setup)) {
+        const Kernel* kernel = findCallee(program, *launch);
         for (std::size_t i = 0; kernel && i < std::min(launch->args.size(), kernel->parameters.size()); ++i) {
             const Type& type = kernel->parameters[i].type;
             const BufferSpec* buffer = bufferOfArgument(setup, launch->args[i]);

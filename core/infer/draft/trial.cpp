@@ -48,9 +48,8 @@ bool grow(const Finding& fault, const LaunchDraft& draft, Variation& variation) 
 void keepOnlyLastLaunch(Setup& setup) {
     setup.launches = {setup.launches.back()};
     setup.loop = {};
+    dropExpectations(setup);
     for (BufferSpec& buffer : setup.buffers) {
-        buffer.expect = {};
-        buffer.expectWhere.clear();
         if (!std::exchange(buffer.file, {}).empty())
             buffer.init = {.expression = "0"};
     }
