@@ -153,6 +153,8 @@ void addBatchOptions(CLI::App& command, Arguments& arguments) {
     addPairs(command, "--over", "NAME=LIST", arguments.sweptValues,
              "Run at each of these for a value, as in n=1,33,1000; several give all combinations");
     command.add_flag("--junit", arguments.junit, "Print the verdicts as JUnit XML")->excludes("--json");
+    command.add_flag("--csv", arguments.csv, "Print the verdicts as CSV, for a spreadsheet")
+        ->excludes("--json", "--junit");
 }
 
 void addServeCommand(CLI::App& app, Arguments& arguments) {
@@ -234,6 +236,10 @@ Arguments parseArguments(int count, const char* const* words) {
     addPlaygroundOptions(post, arguments);
     addTimeoutOption(post, arguments);
     addProgramOptions(post, arguments);
+    addCommand(app, arguments, Command::Handout, "handout", "Print an exercise for students, without its reference")
+        .add_option("FILE", arguments.file, "The teacher's file of the exercise")
+        ->required()
+        ->type_name("");
     CLI::App& trace =
         addCommand(app, arguments, Command::Trace, "trace", "Run on the simulator, and list who wrote a cell");
     addPlaygroundOptions(trace, arguments, "sim or sim:PROFILE; by default the set-up's device, else sim");
@@ -261,7 +267,7 @@ Arguments parseArguments(int count, const char* const* words) {
     }
     if (arguments.command == Command::Help)
         throw UsageError("name a command: run, check, compare, time, sweep, code, paste, export, post, trace, "
-                         "devices or doctor; see kpad --help");
+                         "handout, devices or doctor; see kpad --help");
     if (arguments.programArguments && !app.get_subcommands().front()->get_option_no_throw("--stdin"))
         throw UsageError(formatted("kpad {} runs no program, so it takes no arguments after --",
                                    app.get_subcommands().front()->get_name()));

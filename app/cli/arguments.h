@@ -19,6 +19,7 @@ struct Arguments {
         Paste,
         Export,
         Post,
+        Handout,
         Trace,
         Time,
         Sweep,
@@ -34,6 +35,7 @@ struct Arguments {
     std::vector<std::string> files; ///< All that `run` was given; `file` is the first.
     std::string task;               ///< From --setup.
     bool junit = false;
+    bool csv = false;
     std::string device; ///< Empty where the user chose none.
     bool copiesKpad = false;
     bool checks = true;

@@ -24,7 +24,7 @@ void refuseFlagsOfOneRun(const Arguments& arguments) {
                        : !arguments.keptFilesFolder.empty() ? "--keep-files"
                                                             : nullptr;
     if (flag)
-        throw UsageError(formatted("{} is for one file, without --setup, --over or --junit", flag));
+        throw UsageError(formatted("{} is for one file, without --setup, --over, --junit or --csv", flag));
     const bool hasProgramFlags =
         arguments.programArguments || !arguments.inputPath.empty() || !arguments.sources.empty();
     if (hasProgramFlags && !arguments.task.empty())
@@ -32,6 +32,8 @@ void refuseFlagsOfOneRun(const Arguments& arguments) {
     for (const std::string& file : arguments.files) {
         if (arguments.junit && file.ends_with(".xml"))
             throw UsageError(formatted("--junit prints to standard output; write --junit > {}", file));
+        if (arguments.csv && file.ends_with(".csv"))
+            throw UsageError(formatted("--csv prints to standard output; write --csv > {}", file));
     }
 }
 
@@ -46,7 +48,8 @@ std::string describeCounts(const std::map<Grade, int>& counts, std::size_t files
 } // namespace
 
 bool isBatch(const Arguments& arguments) {
-    return arguments.files.size() > 1 || !arguments.task.empty() || !arguments.sweptValues.empty() || arguments.junit;
+    return arguments.files.size() > 1 || !arguments.task.empty() || !arguments.sweptValues.empty() || arguments.junit ||
+           arguments.csv;
 }
 
 ExitStatus runBatchCommand(const Arguments& arguments) {
@@ -59,7 +62,7 @@ ExitStatus runBatchCommand(const Arguments& arguments) {
 
     const std::size_t width =
         std::max<std::size_t>(4, std::ranges::max(arguments.files, {}, &std::string::size).size());
-    writeOutput(arguments.junit ? junitHead : arguments.json ? "" : tableHead(width));
+    writeOutput(arguments.junit ? junitHead : arguments.csv ? csvHead : arguments.json ? "" : tableHead(width));
     std::map<Grade, int> counts;
     for (const std::string& path : arguments.files) {
         if (outputHasFailed())
@@ -68,7 +71,10 @@ ExitStatus runBatchCommand(const Arguments& arguments) {
         const GradedFile file = grader.grade(path, interrupt.token());
         showStatusLine("");
         ++counts[file.decisiveRun().verdict];
-        writeOutput(arguments.junit ? junitSuite(file) : arguments.json ? jsonLine(file) : tableRow(file, width));
+        writeOutput(arguments.junit  ? junitSuite(file)
+                    : arguments.csv  ? csvRow(file)
+                    : arguments.json ? jsonLine(file)
+                                     : tableRow(file, width));
         // One file is being looked at closely.
         if (arguments.files.size() == 1 && !arguments.junit && !arguments.json) {
             const Outcome& outcome = file.decisiveRun().outcome;

@@ -1,11 +1,8 @@
 #include "grading.h"
 
 #include "executor.h"
-#include "experiments/grading/define_clashes.h"
 #include "experiments/grading/submission.h"
 #include "experiments/grading/task_check.h"
-#include "experiments/profile_run.h"
-#include "model/verdict.h"
 #include "plan/plan_check.h"
 #include "platform/files.h"
 #include "program_flags.h"
@@ -16,17 +13,22 @@ namespace kp {
 
 namespace {
 
-bool has(const Report& report, FindingKind kind) {
-    return std::ranges::count(report.findings, kind, &Finding::kind) > 0;
+/// Throws FileError.
+std::string readSubmittedFile(const std::string& path) {
+    // A pipe or a device could keep us waiting for ever.
+    if (std::error_code unknown; path != "-" && std::filesystem::is_other(path, unknown))
+        throw FileError(formatted("cannot read {}: it is no regular file", path));
+    return readTextFile(path);
 }
 
-void settle(std::span<GradedRun> runs, Grade verdict, std::string_view message) {
-    for (GradedRun& run : runs) {
-        if (run.verdict == Grade::NotRun && run.message.empty()) {
-            run.verdict = verdict;
-            run.message = message;
-        }
-    }
+/// A link could otherwise hand in the teacher's solution, or another student's. Throws FileError.
+void refuseLinkToWithheldFile(const std::string& path, const Task& task) {
+    std::error_code unknown;
+    const auto isTarget = [&](const std::string& other) {
+        return !std::filesystem::is_symlink(other, unknown) && std::filesystem::equivalent(path, other, unknown);
+    };
+    if (std::filesystem::is_symlink(path, unknown) && std::ranges::any_of(task.withheldFiles, isTarget))
+        throw FileError(formatted("{} is a link to the task or to another submission", path));
 }
 
 } // namespace
@@ -45,7 +47,10 @@ Grader::Grader(const Arguments& arguments, Executor& executor, WorkerClient& cli
 }
 
 void Grader::readTask() {
-    const LoadedPlayground& task = m_task.emplace(loadPlayground(m_arguments.task));
+    Task& task = m_task.emplace(Task{.file = loadPlayground(m_arguments.task)});
+    task.withheldFiles.push_back(std::filesystem::absolute(m_arguments.task));
+    for (const std::string& path : m_arguments.files)
+        task.withheldFiles.push_back(std::filesystem::absolute(path));
     const auto asUsageError = [&](const auto& check) {
         try {
             check();
@@ -53,15 +58,18 @@ void Grader::readTask() {
             throw UsageError(formatted("--setup {}: {}", m_arguments.task, error.what()));
         }
     };
-    asUsageError([&] { checkTaskFile(task); });
-    m_device = m_executor.choose(m_arguments, task.parsed.setup);
-    std::vector<TaskSize> sizes;
-    for (const GradedRun& run : plannedRuns(withValues(task.parsed.setup, {})))
-        sizes.push_back({run.setting(), withValues(task.parsed.setup, run.values)});
-    asUsageError([&] { checkTaskSetups(task, sizes, *m_device); });
+    asUsageError([&] { checkTaskFile(task.file); });
+    const Setup setup = withValues(task.file.parsed.setup, {});
+    task.device = m_executor.choose(m_arguments, setup, setup.exercise ? "sim" : "auto");
+    if (m_arguments.sweptValues.empty()) {
+        asUsageError([&] { task.sizes = sizesOf(setup); });
+    } else {
+        for (const GradedRun& run : plannedRuns(setup))
+            task.sizes.push_back({run.values, withValues(setup, run.values)});
+    }
+    asUsageError([&] { checkTaskSetups(task); });
     try {
-        asUsageError(
-            [&] { m_readOnlyBuffers = tryTask(task, sizes, *m_device, m_arguments.timeoutSeconds, m_engine); });
+        asUsageError([&] { tryTask(task, {.timeoutSeconds = m_arguments.timeoutSeconds}, m_engine); });
     } catch (const Unavailable& error) {
         m_whyUnavailable = error.what();
     }
@@ -83,11 +91,13 @@ std::vector<GradedRun> Grader::plannedRuns(const Setup& setup) const {
 }
 
 GradedFile Grader::grade(const std::string& path, const std::stop_token& stop) {
-    GradedFile file{.name = path, .runs = m_task ? plannedRuns(m_task->parsed.setup) : std::vector<GradedRun>(1)};
+    GradedFile file{.name = path, .runs = m_task ? m_task->plannedRuns() : std::vector<GradedRun>(1)};
     try {
         if (m_whyUnavailable.empty() && !stop.stop_requested()) {
-            read(file, path);
-            runAll(file, stop);
+            if (m_task)
+                gradeSubmission(file, stop);
+            else
+                gradePlayground(file, stop);
         }
     } catch (const FileError& error) {
         settle(file.runs, Grade::Unreadable, error.what());
@@ -102,80 +112,69 @@ GradedFile Grader::grade(const std::string& path, const std::stop_token& stop) {
     return file;
 }
 
-void Grader::read(GradedFile& file, const std::string& path) {
-    // A pipe or a device could keep us waiting for ever.
-    if (std::error_code unknown; path != "-" && std::filesystem::is_other(path, unknown))
-        throw FileError(formatted("cannot read {}: it is no regular file", path));
-    const std::string text = readTextFile(path);
-    if (!m_task) {
-        const std::vector<std::string> sources = furtherSources(m_arguments, path);
-        file.input = inputFileOf(
-            text, path, {.choice = m_arguments.choice - 1, .takesOffers = m_arguments.takesOffers, .sources = sources},
-            [this](const PasteRequest& request) { return m_client.readPaste(request); });
-        applyProgramFlags(m_arguments, sources, file.input);
-        Setup& setup = file.input.playground.parsed.setup;
-        setup.timeout.clear(); // It could be none.
-        if (file.input.isSound())
-            file.runs = plannedRuns(setup);
-        return;
-    }
-    LoadedPlayground& playground = file.input.playground = playgroundOf(text, path);
-    file.input.given = playground.text;
-    m_ownDefines = playground.parsed.setup.defines;
-    playground.parsed = {.setup = m_task->parsed.setup};
+void Grader::gradeSubmission(GradedFile& file, const std::stop_token& stop) {
+    refuseLinkToWithheldFile(file.name, *m_task);
+    file.input.playground = playgroundOf(readSubmittedFile(file.name), file.name);
+    file.input.given = file.input.playground.text;
+    Submission submission(*m_task, file.input.playground, m_engine,
+                          {m_arguments.checks, m_arguments.timeoutSeconds, m_arguments.deviceIsAutomatic()});
+    runAll(file, stop, [&](std::size_t size) { submission.run(size, file.runs[size], stop); });
 }
 
-void Grader::runAll(GradedFile& file, const std::stop_token& stop) {
-    for (GradedRun& run : file.runs) {
-        if (stop.stop_requested())
-            return;
+void Grader::gradePlayground(GradedFile& file, const std::stop_token& stop) {
+    const std::string text = readSubmittedFile(file.name);
+    const std::vector<std::string> sources = furtherSources(m_arguments, file.name);
+    file.input = inputFileOf(
+        text, file.name, {.choice = m_arguments.choice - 1, .takesOffers = m_arguments.takesOffers, .sources = sources},
+        [this](const PasteRequest& request) { return m_client.readPaste(request); });
+    applyProgramFlags(m_arguments, sources, file.input);
+    Setup& setup = file.input.playground.parsed.setup;
+    setup.timeout.clear(); // It could be none.
+    if (file.input.isSound())
+        file.runs = plannedRuns(setup);
+    runAll(file, stop, [&](std::size_t size) { runAlone(file.input, file.runs[size], stop); });
+}
+
+void Grader::runAll(GradedFile& file, const std::stop_token& stop,
+                    const std::function<void(std::size_t)>& runOne) const {
+    runInTurn(file.runs, stop, [&](std::size_t size) {
+        GradedRun& run = file.runs[size];
         try {
-            runOne(file, run, stop);
+            runOne(size);
         } catch (const WorkerLost& lost) {
             run.message = lost.wasStopped ? "" : lost.what();
         }
-        if (has(run.outcome.report, FindingKind::Timeout)) {
-            settle(file.runs, Grade::NotRun, "an earlier run passed its time limit");
-            return;
-        }
-    }
+        if (!m_arguments.profiles)
+            run.outcome.report.product = {};
+    });
 }
 
-void Grader::runOne(const GradedFile& file, GradedRun& run, const std::stop_token& stop) {
+void Grader::runAlone(const InputFile& input, GradedRun& run, const std::stop_token& stop) {
     const Stopwatch stopwatch;
-    const LoadedPlayground& playground = file.input.playground;
+    const LoadedPlayground& playground = input.playground;
     Outcome& outcome = run.outcome;
     outcome.device = m_device ? *m_device : m_executor.choose(m_arguments, playground.parsed.setup);
-    if (file.input.isSound()) {
+    if (input.isSound()) {
         const Setup setup = withValues(playground.parsed.setup, run.values);
-        CompileRequest wanted =
+        const CompileRequest wanted =
             compileRequestFor(playground.text.sourceInPlace, setup, outcome.device, playground.folder);
-        wanted.keepsToFolder = m_task.has_value();
         if (!m_compiled || m_compiled->first != wanted)
-            m_compiled.emplace(wanted, m_task ? compileSubmission(wanted, m_engine) : m_engine.compile(wanted));
+            m_compiled.emplace(wanted, m_engine.compile(wanted));
         outcome.program = m_compiled->second;
-        if (m_task)
-            reportDefineClashes(wanted, m_ownDefines, outcome.program);
         checkAndRun(m_engine,
                     {.setup = setup,
-                     .folder = m_task ? m_task->folder : playground.folder,
+                     .folder = playground.folder,
                      .checks = m_arguments.checks,
                      .timeoutSeconds = m_arguments.timeoutSeconds,
                      .purpose = ProfileRequest{},
                      .standardInput = m_input,
-                     .deviceIsAutomatic = m_arguments.deviceIsAutomatic(),
-                     .readOnlyBuffers = m_readOnlyBuffers},
+                     .deviceIsAutomatic = m_arguments.deviceIsAutomatic()},
                     {.stop = stop}, outcome);
     }
-    file.input.complete(outcome.program, outcome.report);
-    if (m_task)
-        outcome.report.coverage.leftOutMain = outcome.report.coverage.hadGuesses = false; // The task is what counts.
+    input.complete(outcome.program, outcome.report);
     outcome.totalMilliseconds = stopwatch.milliseconds();
-    if (stop.stop_requested())
-        return;
-    run.judge();
-    if (!m_arguments.profiles)
-        outcome.report.product = {};
+    if (!stop.stop_requested())
+        run.judge();
 }
 
 } // namespace kp

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arguments.h"
-#include "experiments/grading/graded_run.h"
+#include "experiments/grading/task.h"
 #include "model/outcome.h"
 #include "model/setup.h"
 #include "paste/input_file.h"
@@ -37,19 +37,18 @@ private:
     void readTask();
     Setup withValues(Setup setup, std::span<const NamedExpr> values) const;
     std::vector<GradedRun> plannedRuns(const Setup& setup) const;
-    void read(GradedFile& file, const std::string& path);
-    void runAll(GradedFile& file, const std::stop_token& stop);
-    void runOne(const GradedFile& file, GradedRun& run, const std::stop_token& stop);
+    void gradeSubmission(GradedFile& file, const std::stop_token& stop);
+    void gradePlayground(GradedFile& file, const std::stop_token& stop);
+    void runAll(GradedFile& file, const std::stop_token& stop, const std::function<void(std::size_t)>& runOne) const;
+    void runAlone(const InputFile& input, GradedRun& run, const std::stop_token& stop);
 
     const Arguments& m_arguments;
     Executor& m_executor;
     WorkerClient& m_client;
     WorkerEngine m_engine{m_client};
     std::optional<std::string> m_input;
-    std::optional<LoadedPlayground> m_task;
-    std::vector<std::string> m_readOnlyBuffers; ///< Of the task.
-    std::optional<DeviceInfo> m_device;         ///< Empty where each file's set-up chooses.
-    std::vector<NamedExpr> m_ownDefines;        ///< Of the submission under way.
+    std::optional<Task> m_task;
+    std::optional<DeviceInfo> m_device; ///< Without a task; empty where each file's set-up chooses.
     std::optional<std::pair<CompileRequest, Program>> m_compiled;
     std::string m_whyUnavailable;
 };

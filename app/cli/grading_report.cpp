@@ -26,7 +26,7 @@ std::string onOneLine(std::string_view text) {
 }
 
 std::string row(std::size_t nameWidth, const std::array<std::string, 6>& cells) {
-    const std::string text = formatted("{:<{}}  {:<10}  {:>6}  {:>12}  {:>14}  {}", onOneLine(cells[0]), nameWidth,
+    const std::string text = formatted("{:<{}}  {:<11} {:>6}  {:>12}  {:>14}  {}", onOneLine(cells[0]), nameWidth,
                                        cells[1], cells[2], cells[3], cells[4], onOneLine(cells[5]));
     return text.substr(0, text.find_last_not_of(' ') + 1) + '\n';
 }
@@ -35,11 +35,36 @@ Json verdictJson(const GradedRun& run) {
     Json values = Json::object();
     for (const NamedExpr& value : run.values)
         values[value.name] = value.value;
+    Json goals = Json::object();
+    for (const Goal& goal : run.goals)
+        goals[std::string(goal.kind->key)] = {{"most", goal.most},
+                                              {"measured", goal.measured ? Json(*goal.measured) : Json()}};
     return {{"verdict", nameOf(run.verdict)},
             {"message", run.message},
             {"values", values},
+            {"private", run.isPrivate},
+            {"goals", goals},
             {"shared_bytes", run.sharedBytes ? Json(*run.sharedBytes) : Json()},
             {"global_sectors", run.globalSectors ? Json(*run.globalSectors) : Json()}};
+}
+
+/// Spreadsheets work out a cell that begins with one of these, in quotes or not.
+bool beginsFormula(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \""), text.size()));
+    return std::ranges::any_of(std::array{"=", "+", "-", "@", "＝", "＋", "－", "＠"},
+                               [&](const char* sign) { return text.starts_with(sign); });
+}
+
+std::string csvCell(std::string_view text) {
+    const std::string line = onOneLine(text);
+    std::string cell = "\"";
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        // Where the semicolon is the separator, a cell begins after each of those too.
+        if ((at == 0 || line[at - 1] == ';') && beginsFormula(std::string_view(line).substr(at)))
+            cell += '\'';
+        cell.append(line[at] == '"' ? 2 : 1, line[at]);
+    }
+    return cell + '"';
 }
 
 std::string escaped(std::string_view text) {
@@ -107,11 +132,20 @@ std::string jsonLine(const GradedFile& file) {
     return json.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
+std::string csvRow(const GradedFile& file) {
+    const GradedRun& run = file.decisiveRun();
+    const auto figure = [](std::optional<std::int64_t> number) { return number ? std::to_string(*number) : ""; };
+    return formatted("{},{},{},{},{},{},{},{}\n", csvCell(file.name), nameOf(run.verdict), countOf(file, Grade::Passed),
+                     file.runs.size(), figure(run.sharedBytes), figure(run.globalSectors), csvCell(run.setting()),
+                     csvCell(run.message));
+}
+
 std::string junitSuite(const GradedFile& file) {
-    std::string xml = formatted(
-        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", escaped(file.name), file.runs.size(),
-        countOf(file, Grade::Incomplete) + countOf(file, Grade::Failed) + countOf(file, Grade::Rejected),
-        countOf(file, Grade::NotRun) + countOf(file, Grade::Unreadable));
+    std::string xml = formatted("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n",
+                                escaped(file.name), file.runs.size(),
+                                countOf(file, Grade::MissedGoal) + countOf(file, Grade::Incomplete) +
+                                    countOf(file, Grade::Failed) + countOf(file, Grade::Rejected),
+                                countOf(file, Grade::NotRun) + countOf(file, Grade::Unreadable));
     for (const GradedRun& run : file.runs)
         xml += junitCase(file, run);
     return xml + "  </testsuite>\n";

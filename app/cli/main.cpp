@@ -5,6 +5,7 @@
 #include "executor.h"
 #include "exit_status.h"
 #include "formats/report_json.h"
+#include "handout_command.h"
 #include "model/last_words.h"
 #include "paste_command.h"
 #include "platform/files.h"
@@ -46,6 +47,7 @@ ExitStatus perform(const Arguments& arguments) {
     case Arguments::Command::Check: return runPlaygroundCommand(arguments);
     case Arguments::Command::Compare: return runCompareCommand(arguments);
     case Arguments::Command::Paste: return runPasteCommand(arguments);
+    case Arguments::Command::Handout: return runHandoutCommand(arguments);
     case Arguments::Command::Time: return runTimeCommand(arguments);
     case Arguments::Command::Sweep: return runSweepCommand(arguments);
     case Arguments::Command::Code: return runCodeCommand(arguments);

@@ -26,24 +26,29 @@ void giveGrade(GradedRun& run) {
                                                  : "";
 }
 
+std::optional<std::int64_t> wholeMeasure(std::string_view key, const Outcome& outcome) {
+    const std::optional<double> number = goalKindOf(key).measure(outcome);
+    return number ? std::optional(static_cast<std::int64_t>(*number)) : std::nullopt;
+}
+
 void measure(GradedRun& run) {
-    const Report& report = run.outcome.report;
-    for (const LaunchSummary& launch : report.launches) {
-        if (const Kernel* kernel = findKernel(run.outcome.program, launch.kernel); kernel && launch.evaluated)
-            run.sharedBytes = std::max(run.sharedBytes.value_or(0), kernel->staticSharedBytes + launch.sharedBytes);
-    }
+    run.sharedBytes = wholeMeasure("shared_bytes", run.outcome);
     // The counts of a run that broke off would look better than those of a right one.
-    if (run.verdict == Grade::Passed && report.profile() && report.profile()->isWhole && !report.lines().empty()) {
-        run.globalSectors = 0;
-        for (const LineProfile& line : report.lines())
-            *run.globalSectors += line.globalSectors;
+    if (run.verdict != Grade::Passed)
+        return;
+    run.globalSectors = wholeMeasure("global_sectors", run.outcome);
+    for (Goal& goal : run.goals)
+        goal.measured = goal.kind->measure(run.outcome);
+    if (const auto missed = std::ranges::find(run.goals, false, &Goal::isMet); missed != run.goals.end()) {
+        run.verdict = Grade::MissedGoal;
+        run.message = describeMiss(*missed, run.outcome);
     }
 }
 
 } // namespace
 
 std::string_view nameOf(Grade verdict) {
-    return std::array{"passed", "not-run", "incomplete", "failed", "rejected", "unreadable"}.at(
+    return std::array{"passed", "not-run", "missed-goal", "incomplete", "failed", "rejected", "unreadable"}.at(
         static_cast<std::size_t>(verdict));
 }
 
@@ -52,6 +57,23 @@ std::string GradedRun::setting() const { return SweepVariant{.values = values}.s
 void GradedRun::judge() {
     giveGrade(*this);
     measure(*this);
+}
+
+void settle(std::span<GradedRun> runs, Grade verdict, std::string_view message) {
+    for (GradedRun& run : runs) {
+        if (run.verdict == Grade::NotRun && run.message.empty()) {
+            run.verdict = verdict;
+            run.message = message;
+        }
+    }
+}
+
+void runInTurn(std::span<GradedRun> runs, const std::stop_token& stop, const std::function<void(std::size_t)>& run) {
+    for (std::size_t place = 0; place < runs.size() && !stop.stop_requested(); ++place) {
+        run(place);
+        if (std::ranges::count(runs[place].outcome.report.findings, FindingKind::Timeout, &Finding::kind) > 0)
+            return settle(runs, Grade::NotRun, "an earlier run passed its time limit");
+    }
 }
 
 } // namespace kp

@@ -1,6 +1,12 @@
 #include "experiments/grading/submission.h"
 
+#include "experiments/grading/define_clashes.h"
+#include "model/kernel_name.h"
+#include "model/wording.h"
+#include "plan/plan_check.h"
+#include "platform/system.h"
 #include "syntax/device_code.h"
+#include "syntax/functions.h"
 #include "syntax/lexer.h"
 
 #include <algorithm>
@@ -41,12 +47,12 @@ void leaveOutThrust(std::string& source) {
     });
 }
 
-} // namespace
-
+/// A header that cannot be had or compiled is left out if the source does without it, as it may serve only main().
 Program compileSubmission(CompileRequest request, Engine& engine) {
     if (!hasHostCode(request.source))
         return engine.compile(request);
-    leaveOutThrust(request.source);
+    if (!request.withHost)
+        leaveOutThrust(request.source);
     Program asHandedIn = engine.compile(request);
     Program program = asHandedIn;
     for (int round = 0; round < mostHeadersLeftOut && leaveOutFailedIncludes(request.source, program); ++round)
@@ -60,6 +66,67 @@ Program compileSubmission(CompileRequest request, Engine& engine) {
             program.findings.push_back(std::move(finding));
     }
     return program;
+}
+
+} // namespace
+
+Submission::Submission(const Task& task, const LoadedPlayground& file, Engine& engine, const GradingOptions& options)
+    : m_task(task), m_engine(engine), m_options(options), m_source(file.text.sourceInPlace), m_folder(file.folder),
+      m_ownDefines(file.parsed.setup.defines) {
+    const std::vector<FunctionText> functions = functionsOf(m_source);
+    for (const std::optional<LaunchSpec>& reference : {file.parsed.setup.reference, task.file.parsed.setup.reference})
+        m_holdsReference |= reference && findNamed(functions, bareFunctionName(reference->function));
+}
+
+Program Submission::programFor(const Setup& setup) {
+    CompileRequest wanted = compileRequestFor(m_source, setup, m_task.device, m_folder);
+    // NVRTC would take the reference for device code.
+    if (m_holdsReference && !wanted.withHost)
+        wanted.source = deviceCodeOf(m_source, joined(wanted.instances, " ") + ' ' + joined(wanted.typeNames, " "));
+    wanted.keepsToFolder = true;
+    wanted.withheldFiles = m_task.withheldFiles;
+    if (!m_compiled || m_compiled->first != wanted)
+        m_compiled.emplace(wanted, compileSubmission(wanted, m_engine));
+    Program program = m_compiled->second;
+    reportDefineClashes(wanted, m_ownDefines, program);
+    return program;
+}
+
+void Submission::run(std::size_t size, GradedRun& graded, const std::stop_token& stop) {
+    const Stopwatch stopwatch;
+    const Setup& setup = m_task.sizes.at(size).setup;
+    Outcome& outcome = graded.outcome;
+    outcome.device = m_task.device;
+    outcome.program = programFor(setup);
+    checkAndRun(m_engine,
+                {.setup = setup,
+                 .folder = m_task.file.folder,
+                 .checks = m_options.checks,
+                 .timeoutSeconds = m_options.timeoutSeconds,
+                 .purpose = ProfileRequest{},
+                 .deviceIsAutomatic = m_options.deviceIsAutomatic,
+                 .readOnlyBuffers = m_task.readOnlyBuffers},
+                {.stop = stop}, outcome);
+    std::vector<Finding>& findings = outcome.report.findings;
+    findings.insert(findings.begin(), outcome.program.findings.begin(), outcome.program.findings.end());
+    nameFiles(findings, outcome.program.files);
+    std::ranges::for_each(findings, shortenKernelName);
+    outcome.report.coverage.hadGuesses = false; // The task is what counts.
+    outcome.totalMilliseconds = stopwatch.milliseconds();
+    if (!stop.stop_requested())
+        graded.judge();
+}
+
+std::vector<GradedRun> Submission::runAll(const std::stop_token& stop,
+                                          const std::function<void(const std::vector<GradedRun>&)>& onRun) {
+    std::vector<GradedRun> runs = m_task.plannedRuns();
+    runInTurn(runs, stop, [&](std::size_t size) {
+        run(size, runs[size], stop);
+        if (onRun)
+            onRun(runs);
+    });
+    settle(runs, Grade::NotRun, "stopped");
+    return runs;
 }
 
 } // namespace kp

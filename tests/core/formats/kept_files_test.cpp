@@ -27,6 +27,9 @@ TEST(KeptFiles, Format1MeansTheSameForGood) {
     EXPECT_THAT(parsed.setup.sliders, ElementsAre(SliderSpec{"gain", {"1", "8"}}));
     EXPECT_THAT(parsed.setup.guesses, ElementsAre(NamedExpr{"values.n", "the post does not say"}));
     EXPECT_EQ(PlaygroundRun(kept("format-1-program.cu")).report.output, "from the kernel\n");
+    const PlaygroundRun function(kept("format-1-function.cu"));
+    EXPECT_THAT(function.numbers("out"), ElementsAre(528, 283, 62));
+    EXPECT_EQ(function.report.buffers.at(0).comparedCells, 3);
     const PlaygroundRun homework(kept("format-1-homework.cu"), {},
                                  [](RunRequest& request) { request.folder = keptFolder; });
     EXPECT_EQ(homework.report.output, "two words 70\n");
