@@ -1,8 +1,3 @@
-// A block turns its tile round in shared memory, so that both global accesses run along rows.
-// But shared memory has 32 banks, and each serves one word at a time.
-//
-// Try: choose Run > Profile and click the last line: a column of the tile lies in one bank, and takes
-// 32 wavefronts. Can you mend that by changing the tile's declaration? Also run without the barrier.
 __global__ void transpose(const float* in, float* out, int n) {
     __shared__ float tile[TILE][TILE];
     int tx = threadIdx.x, ty = threadIdx.y;
@@ -15,7 +10,7 @@ __global__ void transpose(const float* in, float* out, int n) {
 }
 
 //| format = 1
-//| title = "5. Transpose through a tile"
+//| title = "5.2 Bank conflicts"
 //| values = { n = 256, tile = 32 }
 //| defines = { TILE = "tile" }
 //|
@@ -28,3 +23,24 @@ __global__ void transpose(const float* in, float* out, int n) {
 //| grid = ["(n + tile - 1) / tile", "(n + tile - 1) / tile"]
 //| block = ["tile", "tile"]
 //| args = ["in", "out", "n"]
+//|
+//| [exercise]
+//| id = "course/transpose-tiled"
+//| statement = '''
+//| This transpose reads and writes global memory along rows. But shared memory has 32 banks, and each serves one
+//| word at a time. Choose **Run → Profile** and click the last line: a column of the tile lies in a single bank,
+//| so the warp needs 32 turns to read it.
+//|
+//| **Get rid of the conflicts,** with little more shared memory.
+//|
+//| On a GPU, set `n` to 4096 and time the kernel before and after.
+//| '''
+//| hints = [
+//|   "Word `k` lies in bank `k % 32`, and the rows of the tile are 32 words apart.",
+//|   "Change only the tile's declaration. One unused column shifts each row by a bank.",
+//| ]
+//| cases = [
+//|   { values = { n = 1 } },
+//|   { values = { n = 45 } },
+//|   { values = { n = 128 }, goals = { bank_conflicts = 0, shared_bytes = 4400, global_sectors = "n * n / 4" } },
+//| ]

@@ -59,6 +59,7 @@ std::vector<CompileRequest> trialsFor(const DeviceInfo& gpu) {
         if (const PlaygroundText text = splitPlayground(sample.text); text.setup)
             requests.push_back(compileRequestFor(text.sourceInPlace, parseSetup(*text.setup).setup, gpu, {}));
     }
+    std::erase_if(requests, [](const CompileRequest& request) { return request.withHost; });
     return requests;
 }
 

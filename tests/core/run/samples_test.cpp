@@ -108,7 +108,7 @@ protected:
 
 TEST_P(SampleRuns, EachRunsWithoutAFinding) {
     for (const Resource& sample : resourcesUnder("samples/")) {
-        if (sample.path.starts_with("samples/forum_problems/"))
+        if (sample.path.starts_with("samples/forum_problems/") || sample.path.starts_with("samples/course/"))
             continue;
         const PlaygroundRun result(sample.text, GetParam());
         EXPECT_EQ(result.findingsText(), "") << sample.path;

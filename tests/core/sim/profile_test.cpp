@@ -1,6 +1,6 @@
 #include "perf/profile_words.h"
 #include "platform/files.h"
-#include "platform/resources.h"
+#include "support/course_files.h"
 #include "support/kpad_process.h"
 #include "support/playground_run.h"
 #include "syntax/text.h"
@@ -54,7 +54,13 @@ Counts countsOf(const LineProfile& line) {
     return {line.globalRequests, line.globalSectors, line.sharedRequests, line.sharedWavefronts};
 }
 
-std::string course(const std::string& name) { return std::string(resource("samples/course/" + name + ".cu")); }
+std::string solved(const std::string& name) { return withSourceInCourse(name, CourseSolutions(name).model); }
+
+/// The three rungs of the reduction ladder.
+std::array<std::string, 3> rungs() {
+    const std::string name = "04_reduction_ladder";
+    return {starterOfCourse(name), withSourceInCourse(name, CourseSolutions(name).wrong.at(0).source), solved(name)};
+}
 
 std::string edited(std::string text, const std::string& before, const std::string& after) {
     return text.replace(text.rfind(before), before.size(), after);
@@ -82,11 +88,14 @@ TEST(Profile, CountsEachKindOfAccessAsAGpuDoes) {
 }
 
 TEST(Profile, CountsWholeKernelsAsAGpuDoes) {
-    EXPECT_EQ(Profiled(course("05_transpose_tiled")).total(), (Counts{4096, 16384, 4096, 67584}));
-    EXPECT_EQ(Profiled(course("10_tiled_multiply")).total(), (Counts{3744, 14976, 38016, 44928}));
-    EXPECT_EQ(Profiled(course("11_histogram")).total(), (Counts{288, 1152, 320, 675}));
-    EXPECT_EQ(Profiled(course("12_scan")).total()[3], 3216);
-    EXPECT_EQ(Profiled(course("08_reduction_ladder")).total()[3], 6000 + 5680 + 1800);
+    EXPECT_EQ(Profiled(starterOfCourse("05_transpose_tiled")).total(), (Counts{4096, 16384, 4096, 67584}));
+    EXPECT_EQ(Profiled(solved("07_tiled_multiply")).total(), (Counts{3744, 14976, 38016, 44928}));
+    EXPECT_EQ(Profiled(solved("06_histogram")).total(), (Counts{288, 1152, 320, 675}));
+    EXPECT_EQ(Profiled(solved("06_scan")).total()[3], 3216);
+    std::int64_t ofLadder = 0;
+    for (const std::string& rung : rungs())
+        ofLadder += Profiled(rung).total()[3];
+    EXPECT_EQ(ofLadder, 6000 + 5680 + 1800);
 }
 
 TEST(Profile, AddsUpLoopsAndGivesAFunctionItsOwnLines) {
@@ -123,7 +132,7 @@ int main() {
 class ProfileOn : public OnTarget {};
 
 TEST_P(ProfileOn, LeavesTheRunItsFindingsAndBuffers) {
-    const std::string wrong = edited(course("04_transpose_direct"), "= value;", "= value + 1;");
+    const std::string wrong = edited(starterOfCourse("05_transpose_direct"), "= value;", "= value + 1;");
     const PlaygroundRun plain(wrong, GetParam());
     const Profiled run(wrong, {}, GetParam());
     EXPECT_THAT(run.findingsText(), HasSubstr("mismatch"));
@@ -137,21 +146,29 @@ INSTANTIATE_TEST_SUITE_P(, ProfileOn, testing::ValuesIn(bothDevices()), testing:
 
 TEST(Profile, KpadGivesAPasteTheLinesOfThePost) {
     const ScratchFolder folder;
-    folder.write("post.txt",
-                 "Why is this so slow?\n\nIt takes ages.\n\n```cuda\n" + course("04_transpose_direct") + "```\n");
+    folder.write("post.txt", "Why is this so slow?\n\nIt takes ages.\n\n```cuda\n" +
+                                 starterOfCourse("05_transpose_direct") + "```\n");
     const auto report = nlohmann::json::parse(runKpad(folder, "run post.txt --device sim --profile --json").output);
     std::map<int, int> sectors;
     for (const auto& line : report.at("lines"))
         sectors[line.at("line")] = line.at("global_sectors");
-    EXPECT_EQ(sectors[16], 65536);
+    EXPECT_EQ(sectors[13], 65536);
     EXPECT_THAT(runKpad(folder, "run post.txt --device sim --profile").diagnostics,
-                HasSubstr("post.txt:16: Writes out: 32 sectors where 4 would do"));
+                HasSubstr("post.txt:13: Writes out: 32 sectors where 4 would do"));
 }
 
-TEST(Course, CoalescingCostsWhatItsTextSays) {
-    const auto sentenceAt = [](const char* stride, const char* offset) {
-        return explainCost(
-            Profiled(course("03_coalescing"), {{"stride", stride}, {"offset", offset}}).at("= in[").examples.at(0));
+TEST(Profile, ExplainsWhatStridesAndOffsetsCost) {
+    const std::string pick = playground(R"(__global__ void pick(const float* in, float* out, int stride, int offset) {
+    float value = in[threadIdx.x * stride + offset];
+    out[threadIdx.x] = value;
+}
+)",
+                                        R"(values = { stride = 1, offset = 0 }
+buffers.in = { type = "float", shape = 256, init = "i" }
+buffers.out = { type = "float", shape = 32 }
+launch = [{ kernel = "pick", grid = 1, block = 32, args = ["in", "out", "stride", "offset"] }])");
+    const auto sentenceAt = [&](const char* stride, const char* offset) {
+        return explainCost(Profiled(pick, {{"stride", stride}, {"offset", offset}}).at("= in[").examples.at(0));
     };
     EXPECT_EQ(sentenceAt("1", "0"), "4 sectors, as few as can be: neighbouring threads read neighbouring addresses");
     EXPECT_EQ(sentenceAt("2", "0"), "8 sectors where 4 would do: neighbouring threads are 8 bytes apart");
@@ -160,52 +177,54 @@ TEST(Course, CoalescingCostsWhatItsTextSays) {
 }
 
 TEST(Course, TheTransposesLoseTheirWasteStepByStep) {
-    const Profiled direct(course("04_transpose_direct"));
+    const Profiled direct(starterOfCourse("05_transpose_direct"));
     EXPECT_EQ(sectorExcess(direct.at("= in[")), 1);
     EXPECT_EQ(sectorExcess(direct.at("= value")), 8);
-    const Profiled tiled(course("05_transpose_tiled"));
+    const Profiled tiled(starterOfCourse("05_transpose_tiled"));
     EXPECT_EQ(sectorExcess(tiled.at("= tile[tx]")), 1);
     EXPECT_EQ(explainCost(tiled.at("= tile[tx]").examples.at(0)),
               "32 wavefronts where 1 would do: neighbouring threads are 128 bytes apart, so bank 0 is asked for 32 "
               "different words");
-    const std::string padded = course("06_transpose_padded");
+    const std::string padded = solved("05_transpose_tiled");
     EXPECT_EQ(wavefrontExcess(Profiled(padded).at("= tile[tx]")), 1);
     EXPECT_EQ(wavefrontExcess(Profiled(edited(padded, "TILE + 1", "TILE + 2")).at("= tile[tx]")), 2);
 }
 
 TEST(Course, DivergenceEndsWhenWholeWarpsAgree) {
-    const Profiled split(course("07_divergence"));
-    const Profiled whole(course("07_divergence"), {{"run", "32"}});
+    const Profiled split(starterOfCourse("02_divergence"));
+    const Profiled whole(solved("02_divergence"));
     for (const char* body : {"* 1.03125f", "- 0.125f"}) {
         EXPECT_EQ(activeLanes(split.at(body)), 16);
         EXPECT_EQ(activeLanes(whole.at(body)), 32);
         EXPECT_EQ(split.at(body).instructions, 2 * whole.at(body).instructions);
     }
-    EXPECT_EQ(split.at("if (i / run").divergentBranches, 8);
-    EXPECT_EQ(whole.at("if (i / run").divergentBranches, 0);
-    EXPECT_EQ(whole.at("if (i / run").branches, 8);
+    EXPECT_EQ(split.at("if (i % 2").divergentBranches, 8);
+    EXPECT_EQ(whole.at("if (i % 2").divergentBranches, 0);
+    EXPECT_EQ(whole.at("if (i % 2").branches, 8);
 }
 
 TEST(Course, EachRungOfTheLadderHasItsFault) {
-    const Profiled ladder(course("08_reduction_ladder"));
-    EXPECT_LT(activeLanes(ladder.at("part[t + gap]")), 8);
-    EXPECT_EQ(wavefrontExcess(ladder.at("part[t + gap]")), 1);
-    EXPECT_GT(activeLanes(ladder.at("part[at + gap]")), 20);
-    EXPECT_GT(wavefrontExcess(ladder.at("part[at + gap]")), 3);
-    EXPECT_GT(activeLanes(ladder.at("part[t + half]")), 20);
-    EXPECT_EQ(wavefrontExcess(ladder.at("part[t + half]")), 1);
-    EXPECT_EQ(Profiled(course("09_shuffles")).total()[2], 0);
+    const Profiled idle(rungs()[0]);
+    const Profiled packed(rungs()[1]);
+    const Profiled folded(rungs()[2]);
+    EXPECT_LT(activeLanes(idle.at("part[t + gap]")), 8);
+    EXPECT_EQ(wavefrontExcess(idle.at("part[t + gap]")), 1);
+    EXPECT_GT(activeLanes(packed.at("part[at + gap]")), 20);
+    EXPECT_GT(wavefrontExcess(packed.at("part[at + gap]")), 3);
+    EXPECT_GT(activeLanes(folded.at("part[t + half]")), 20);
+    EXPECT_EQ(wavefrontExcess(folded.at("part[t + half]")), 1);
+    EXPECT_EQ(Profiled(solved("04_shuffles")).total()[2], 0);
 }
 
 TEST(Course, LargerTilesFetchLessAndFewerBinsHaveNoConflict) {
     const auto fetched = [](const char* tile) {
-        const Profiled run(course("10_tiled_multiply"), {{"tile", tile}});
+        const Profiled run(solved("07_tiled_multiply"), {{"tile", tile}});
         return run.at("a[row").globalSectors + run.at("b[(start").globalSectors;
     };
     EXPECT_EQ(fetched("8"), 2 * fetched("16"));
     EXPECT_EQ(fetched("16"), 2 * fetched("32"));
-    EXPECT_GT(wavefrontExcess(Profiled(course("11_histogram")).at("&own[bin]")), 2);
-    EXPECT_EQ(wavefrontExcess(Profiled(course("11_histogram"), {{"bins", "32"}}).at("&own[bin]")), 1);
+    EXPECT_GT(wavefrontExcess(Profiled(solved("06_histogram")).at("&own[bin]")), 2);
+    EXPECT_EQ(wavefrontExcess(Profiled(solved("06_histogram"), {{"bins", "32"}}).at("&own[bin]")), 1);
 }
 
 } // namespace
