@@ -1,3 +1,5 @@
+#include "platform/system.h"
+
 #include <QApplication>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -20,6 +22,15 @@ int main(int argc, char** argv) {
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
     qputenv("XDG_STATE_HOME", settings.path().toUtf8());
+    // Solutions of exercises must not go among the user's, but the compilers that were fetched must still be found.
+    const std::filesystem::path usersData = kp::userDataFolder();
+    qputenv("XDG_DATA_HOME", settings.filePath("data").toUtf8());
+    std::filesystem::create_directories(kp::userDataFolder());
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(usersData, missing)) {
+        if (entry.path().filename() != "exercises")
+            std::filesystem::create_symlink(entry.path(), kp::userDataFolder() / entry.path().filename());
+    }
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("kernelpad-tests");

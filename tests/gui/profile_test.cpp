@@ -8,7 +8,7 @@ namespace {
 
 class Profiling : public WindowTest {
 protected:
-    Profiling() { loadSample("5. Transpose through a tile"); }
+    Profiling() { loadSample("5.2 Bank conflicts"); }
 
     void profile() {
         press("Ctrl+P");

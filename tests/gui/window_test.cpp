@@ -1,6 +1,7 @@
 #include "window_test.h"
 
 #include "document/recovery.h"
+#include "exercise/kept_work.h"
 #include "results/buffer_model.h"
 #include "window/file_commands.h"
 
@@ -37,6 +38,7 @@ testing::AssertionResult contains(const QString& text, const QString& part) {
 WindowTest::WindowTest() {
     QSettings().clear();
     QDir(Recovery::folder()).removeRecursively();
+    QDir(folderOfKeptWork()).removeRecursively();
     restart();
 }
 
@@ -156,7 +158,7 @@ void WindowTest::choose(const QString& text, const QString& owner) {
     for (QMenu* menu : (owner.isEmpty() ? *window : widget(owner)).findChildren<QMenu*>()) {
         Q_EMIT menu->aboutToShow();
         for (QAction* action : menu->actions()) {
-            if (action->text().remove('&') == text) {
+            if (action->text().remove('&').section('\t', 0, 0) == text) {
                 action->trigger();
                 settle();
                 return;

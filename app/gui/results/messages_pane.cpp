@@ -183,6 +183,17 @@ void MessagesPane::activateNext() {
     activate(m_list->currentRow());
 }
 
+void MessagesPane::activateFirst() {
+    if (m_problems.empty())
+        return;
+    showProblems();
+    m_list->setCurrentRow(0);
+    Problem first = m_problems.front();
+    if (first.place == Problem::Place::Field)
+        first.place = Problem::Place::Nowhere;
+    Q_EMIT activated(first);
+}
+
 void MessagesPane::activate(int row) {
     // A copy, because moving the focus can finish an edit and so change the list.
     if (row >= 0 && row < std::ssize(m_problems))

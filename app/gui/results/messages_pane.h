@@ -37,6 +37,8 @@ public:
     QAction* fixAction() const { return m_fix; }
     /// Activates the problem after the current one, or the first.
     void activateNext();
+    /// Leads to its line and its cell, but not into the launch panel.
+    void activateFirst();
 
 Q_SIGNALS:
     void activated(const kp::gui::Problem& problem);

@@ -67,6 +67,7 @@ void ViewMenu::addDifferences() {
         };
         QAction* action =
             addOption(*this, choice.first, isOn, [this, version] { m_state.options.differenceFrom = version; });
+        action->setObjectName(!version ? "showValues" : version == Version::Expected ? "showWrongCells" : "");
         connect(this, &QMenu::aboutToShow, action,
                 [this, action, version] { action->setEnabled(!version || m_panel.offers(*version)); });
     }

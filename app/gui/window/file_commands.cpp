@@ -4,6 +4,7 @@
 #include "appearance/widgets.h"
 #include "document/document.h"
 #include "document/recovery.h"
+#include "experiments/exercises/course.h"
 #include "platform/resources.h"
 #include "window/file_watch.h"
 #include "window/notice.h"
@@ -99,7 +100,7 @@ void FileCommands::fillSamplesMenu() {
     for (const Resource& sample : resourcesUnder("samples/")) {
         const QString firstWord = qt(sample.path).section('/', 1).section('_', 0, 0);
         const bool namesFolder = !resourcesUnder("samples/" + firstWord.toStdString() + "/").empty();
-        if (sample.path.ends_with(".cu"))
+        if (sample.path.ends_with(".cu") && !sample.path.starts_with(courseFolder))
             groups[folderOf(sample).isEmpty() && namesFolder ? firstWord : folderOf(sample)].push_back(sample);
     }
     for (const auto& [folder, samples] : groups) {

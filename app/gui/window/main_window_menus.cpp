@@ -5,6 +5,7 @@
 #include "debugger/debugger.h"
 #include "editor/editor_pane.h"
 #include "engine/tab.h"
+#include "exercise/exercise_commands.h"
 #include "launch/launch_panel.h"
 #include "loop/loop_bar.h"
 #include "profile/profile_pane.h"
@@ -82,6 +83,10 @@ void MainWindow::makeMenus() {
     m_debugger = new Debugger(m_tab, *this, m_editor->views(), {m_panelDock, m_resultsDock, m_messagesDock});
     new CauseCommands(m_tab, *m_results, *m_messages, *m_debugger->menu());
     menuBar()->addMenu(m_debugger->menu());
+    const auto* exercises = new ExerciseCommands(
+        m_tab, {*this, *m_panelDock, *m_messages, [this](const QString& path) { m_files->open(path); }});
+    m_files->samplesMenu()->addMenu(exercises->courseMenu());
+    menuBar()->addMenu(exercises->menu());
     menuBar()->addMenu(m_files->samplesMenu());
     menuBar()->addMenu("&Help")->addAction("&About Kernelpad", this, [this] {
         QMessageBox::about(this, "About Kernelpad",
