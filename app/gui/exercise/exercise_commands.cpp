@@ -120,6 +120,9 @@ void ExerciseCommands::runCase(std::size_t number, bool wantsStepper) {
 
 bool ExerciseCommands::trigger(const QString& name) const {
     auto* action = m_around.window.findChild<QAction*>(name);
+    // A menu brings its entries up to date only as it opens.
+    if (auto* menu = action ? qobject_cast<QMenu*>(action->parent()) : nullptr)
+        Q_EMIT menu->aboutToShow();
     const bool isOffered = action && action->isEnabled();
     if (isOffered)
         action->trigger();
