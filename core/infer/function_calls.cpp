@@ -10,6 +10,7 @@
 #include "syntax/tokens.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace kp {
 
@@ -163,8 +164,8 @@ Setup withEntryPointCalled(Setup setup, const Kernel& entryPoint) {
     // The rest is the function's own.
     const Setup whole = setup;
     std::erase_if(setup.buffers, [&](const BufferSpec& buffer) { return !isBufferUsed(whole, buffer.name); });
-    for (auto value = whole.values.rbegin(); value != whole.values.rend(); ++value)
-        dropValueIfUnused(setup, value->name);
+    for (const auto& value : whole.values | std::views::reverse)
+        dropValueIfUnused(setup, value.name);
     std::erase_if(setup.guesses, [&](const NamedExpr& guess) { return guess.name.starts_with("launch."); });
     return setup;
 }
