@@ -12,6 +12,7 @@ void addProfile(RunRequest request, const DeviceInfo& device, const RunControl& 
     if (device.kind == DeviceKind::Gpu)
         request.device = simulatorLike(device).id;
     request.checks = request.isLive = request.estimates = false;
+    dropExpectations(request.setup);
     Report counted = Session(std::move(request)).run({.stop = control.stop, .onProgress = control.onProgress});
     report.product = std::move(counted.product);
     report.stopped = counted.stopped;

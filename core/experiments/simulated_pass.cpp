@@ -70,8 +70,7 @@ void addSimulatedPass(RunRequest request, const DeviceInfo& gpu, double seconds,
     request.handover.reset();
     request.purpose = {};
     request.readOnlyBuffers.clear();
-    for (BufferSpec& buffer : request.setup.buffers)
-        buffer.expect = {}; // The GPU's results have been compared.
+    dropExpectations(request.setup); // The GPU's results have been compared.
     Report simulated = Session(std::move(request)).run({.stop = stop, .onProgress = [&](const Progress& progress) {
                                                             pass.fraction = progress.fraction;
                                                         }});

@@ -30,6 +30,11 @@ struct Handover {
     bool isRepeated = false;           ///< Takes what that run was handed itself, in order to replay it.
 };
 
+/// Asks for what the buffers should hold, by the reference or the recorded answers.
+struct AnswerRequest {
+    bool withFormulas = false; ///< Also by their `expect`.
+};
+
 struct RunRequest {
     Setup setup;
     Program program;            ///< Compiled for `device`.
@@ -47,7 +52,7 @@ struct RunRequest {
     /// What the run is for beside its results. A StepCommand says how far it goes before the stepper first pauses it.
     /// Stepping, tracing and another order need the simulator with its checks.
     std::variant<std::monostate, StepCommand, TraceRequest, ProfileRequest, TimingRequest, OtherOrderRequest,
-                 EstimateRequest>
+                 EstimateRequest, AnswerRequest>
         purpose;
     std::optional<std::string> standardInput; ///< Of a whole program, in place of the set-up's.
 

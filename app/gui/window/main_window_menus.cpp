@@ -6,6 +6,7 @@
 #include "editor/editor_pane.h"
 #include "editor/source_views.h"
 #include "engine/tab.h"
+#include "exercise/exercise_commands.h"
 #include "launch/launch_panel.h"
 #include "loop/loop_bar.h"
 #include "profile/profile_pane.h"
@@ -97,6 +98,10 @@ void MainWindow::makeMenus() {
     m_layouts->addActions(*view, *toolBar);
     new CauseCommands(m_tab, *m_results, *m_messages, *m_debugger->menu());
     menuBar()->addMenu(m_debugger->menu());
+    const auto* exercises = new ExerciseCommands(
+        m_tab, {*this, *m_panelDock, *m_messages, [this](const QString& path) { m_files->open(path); }});
+    m_files->samplesMenu()->addMenu(exercises->courseMenu());
+    menuBar()->addMenu(exercises->menu());
     menuBar()->addMenu(m_files->samplesMenu());
     QMenu* help = menuBar()->addMenu("&Help");
     addHelpCommands(*help, m_workspace, *m_editor, *m_messages);
