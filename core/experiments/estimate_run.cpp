@@ -66,13 +66,13 @@ Report estimateAlone(RunRequest request, const RunControl& control) {
     request.estimates = true;
     request.purpose = EstimateRequest{};
     request.readOnlyBuffers.clear();
-    if (request.setup.program)
+    dropExpectations(request.setup);
+    for (BufferSpec& buffer : request.setup.buffers)
+        buffer.tolerance = {};
+    // Host code may decide by the kernels' results what to launch next.
+    if (request.setup.program || !functionLaunches(request.setup).empty())
         return runWith(request, affordableInstructions, control);
 
-    for (BufferSpec& buffer : request.setup.buffers) {
-        buffer.expect = {};
-        buffer.expectWhere = buffer.tolerance = {};
-    }
     const Plan plan = makePlan(request.setup, &request.program, device);
     if (!request.program.compiled || hasErrors(plan.check.findings))
         return {.findings = plan.check.findings, .launches = plan.check.launches};

@@ -45,7 +45,8 @@ __global__ void addUp(const int* in, int* total, int n) {
 //| warps rest. But take care: shared memory has 32 *banks*, word `k` lies in bank `k % 32`, and threads of a warp
 //| that want different words of one bank must take turns.
 //|
-//| **Rewrite the loop so that it meets both goals.** Compare your tries with **Run → Profile**.
+//| **Rewrite the loop so that it meets both goals.** Compare your tries with **Run → Profile**. To see what
+//| they gain in time, set `n` to 16777216 and choose **Run → Pin this version** for each.
 //| '''
 //| hints = [
 //|   "In a round with 64 additions, threads 0 to 63 should make them.",

@@ -41,4 +41,5 @@ __global__ void transpose(const float* in, float* out, int n) {
 //|   { values = { n = 45 } },
 //|   { values = { n = 50, tile = 16 } },
 //|   { values = { n = 128 }, goals = { global_sectors = "n * n / 4" } },
+//|   { values = { n = 1024 }, goals = { microseconds = 15 } },
 //| ]

@@ -33,7 +33,7 @@ __global__ void transpose(const float* in, float* out, int n) {
 //|
 //| **Get rid of the conflicts,** with little more shared memory.
 //|
-//| On a GPU, set `n` to 4096 and time the kernel before and after.
+//| To see what it gains, set `n` to 4096 and choose **Run → Pin this version** before you change the kernel.
 //| '''
 //| hints = [
 //|   "Word `k` lies in bank `k % 32`, and the rows of the tile are 32 words apart.",
@@ -43,4 +43,5 @@ __global__ void transpose(const float* in, float* out, int n) {
 //|   { values = { n = 1 } },
 //|   { values = { n = 45 } },
 //|   { values = { n = 128 }, goals = { bank_conflicts = 0, shared_bytes = 4400, global_sectors = "n * n / 4" } },
+//|   { values = { n = 1024 }, goals = { microseconds = 10 } },
 //| ]

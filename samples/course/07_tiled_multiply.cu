@@ -45,4 +45,5 @@ __global__ void multiply(const float* a, const float* b, float* c, int n) {
 //|   { values = { n = 37 } },
 //|   { values = { n = 20, tile = 8 } },
 //|   { values = { n = 64 }, goals = { global_sectors = "n * n * n / 50" } },
+//|   { values = { n = 384 }, goals = { microseconds = 27 } },
 //| ]

@@ -142,6 +142,9 @@ TEST_F(Loop, OnePlotComparesTheMethodsByTheirWork) {
     };
     EXPECT_EQ(tab->runner.plottedRuns().front().curves->threadsOfIteration, 2 * 96 * 96);
     EXPECT_LT(5 * workOf(1), workOf(0));
+    // A V-cycle is dozens of launches, and SOR two.
+    EXPECT_GT(tab->runner.plottedRuns().at(1).curves->millisecondsOfIteration.value(),
+              5 * tab->runner.plottedRuns().at(0).curves->millisecondsOfIteration.value());
 }
 
 TEST_F(Loop, RunsOnEveryEditWhereThatIsWanted) {

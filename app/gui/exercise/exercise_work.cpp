@@ -97,10 +97,12 @@ void ExerciseWork::check() {
         QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
     };
     const LoadedPlayground own = playground();
+    LoadedPlayground exercise = ofCourse() ? playgroundOf(ofCourse()->text, "-") : own;
+    exercise.parsed.setup = m_tab.liveCheck.withUnsavedFiles(exercise.parsed.setup);
     worker().ask(
         this,
-        [own, exercise = ofCourse() ? playgroundOf(ofCourse()->text, "-") : own, device = deviceOfExercise(*m_setup),
-         stop = m_stop.get_token(), showRuns](WorkerClient& client) {
+        [own, exercise, device = deviceOfExercise(*m_setup), stop = m_stop.get_token(),
+         showRuns](WorkerClient& client) {
             const std::stop_callback onStop(stop, [&client] { client.stop(); });
             WorkerEngine engine(client);
             Task task = preparedTask(exercise, device, {.stop = stop}, engine);

@@ -22,6 +22,7 @@ QString linkFor(const QString& name) {
                                                {"LaunchDock", "panes.md#launch-panel"},
                                                {"ResultsDock", "panes.md#looking-at-buffers"},
                                                {"ComparisonDock", "panes.md#comparing-with-a-gpu"},
+                                               {"ExerciseDock", "exercises.md"},
                                                {"WarpDock", "stepper.md#stepping-a-warp"},
                                                {"Problems", "panes.md#findings-of-a-run"},
                                                {"Output", "panes.md#running-and-results"},

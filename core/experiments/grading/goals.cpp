@@ -2,6 +2,7 @@
 
 #include "model/number.h"
 #include "model/wording.h"
+#include "perf/estimate_words.h"
 #include "platform/format.h"
 
 #include <algorithm>
@@ -37,7 +38,15 @@ std::optional<double> mostSharedBytes(const Outcome& outcome) {
 
 std::optional<double> launchesMade(const Outcome& outcome) { return outcome.report.coverage.launches; }
 
+std::optional<double> estimatedMicroseconds(const Outcome& outcome) {
+    const std::optional<Estimate>& estimate = outcome.report.estimate;
+    if (!estimate || estimate->isLowerBound || estimate->launches.empty())
+        return std::nullopt;
+    return 1000 * estimate->milliseconds;
+}
+
 std::string asCount(double number) { return withCommas(Number::of(number).integer()); }
+std::string asTenths(double number) { return formatted("{:.1f}", number); }
 
 constexpr GoalKind allGoalKinds[] = {
     {"global_sectors", "global sectors", sumOverLines<sectorsOfLine>, asCount, wastedSectorsOfLine},
@@ -45,6 +54,7 @@ constexpr GoalKind allGoalKinds[] = {
     {"shared_bytes", "shared bytes", mostSharedBytes, asCount},
     {"instructions", "warp instructions", sumOverLines<instructionsOfLine>, asCount},
     {"launches", "launches", launchesMade, asCount},
+    {goalOnTime, "estimated µs", estimatedMicroseconds, asTenths},
 };
 
 } // namespace
@@ -66,6 +76,11 @@ std::string describeMiss(const Goal& goal, const Outcome& outcome) {
     std::string words =
         formatted("{}: {}, but the goal is at most {}", kind.title,
                   goal.measured ? kind.format(*goal.measured) : "could not be counted", kind.format(goal.most));
+    if (kind.key == goalOnTime && goal.measured) {
+        const LaunchEstimate& longest =
+            *std::ranges::max_element(outcome.report.estimate->launches, {}, &LaunchEstimate::milliseconds);
+        return formatted("{}; it is limited by {}", words, phraseOf(longest.longest.limit));
+    }
     const std::span<const LineProfile> lines = outcome.report.lines();
     if (!kind.wasteOf || lines.empty())
         return words;

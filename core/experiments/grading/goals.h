@@ -15,6 +15,9 @@ struct GoalKind {
     std::int64_t (*wasteOf)(const LineProfile&) = nullptr;
 };
 
+/// The one goal that needs Report::estimate as well.
+constexpr std::string_view goalOnTime = "microseconds";
+
 std::span<const GoalKind> goalKinds();
 /// Throws InputError.
 const GoalKind& goalKindOf(std::string_view key);

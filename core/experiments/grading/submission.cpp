@@ -1,5 +1,6 @@
 #include "experiments/grading/submission.h"
 
+#include "device/profiles.h"
 #include "experiments/grading/define_clashes.h"
 #include "model/kernel_name.h"
 #include "model/wording.h"
@@ -107,6 +108,18 @@ void Submission::run(std::size_t size, GradedRun& graded, const std::stop_token&
                  .deviceIsAutomatic = m_options.deviceIsAutomatic,
                  .readOnlyBuffers = m_task.readOnlyBuffers},
                 {.stop = stop}, outcome);
+    const bool hasGoalOnTime =
+        std::ranges::any_of(graded.goals, [](const Goal& goal) { return goal.kind->key == goalOnTime; });
+    if (hasGoalOnTime && outcome.ran && !hasErrors(outcome.report.findings)) {
+        // For the task's own card, so that the grade is the same wherever it is made.
+        const RunRequest estimate{.setup = setup,
+                                  .program = outcome.program,
+                                  .device = deviceFor("", setup, "sim"),
+                                  .folder = m_task.file.folder,
+                                  .timeoutSeconds = m_options.timeoutSeconds,
+                                  .purpose = EstimateRequest{}};
+        outcome.report.estimate = m_engine.run(estimate, {.stop = stop}).estimate;
+    }
     std::vector<Finding>& findings = outcome.report.findings;
     findings.insert(findings.begin(), outcome.program.findings.begin(), outcome.program.findings.end());
     nameFiles(findings, outcome.program.files);

@@ -96,6 +96,21 @@ TEST_F(Exercises, GradeEveryCaseAndItsGoals) {
     EXPECT_THAT(runKpad(folder, "run --junit a.cu --setup private.cu").output, HasSubstr(R"(failures="1")"));
 }
 
+TEST_F(Exercises, AGoalOnTimeIsForTheCardThatTheyName) {
+    edit(R"({ n = 256 }, goals = { global_sectors = "n / 4" })", "{ n = 65536 }, goals = { microseconds = 10 }");
+    const auto timeOf = [](const nlohmann::json& graded) {
+        return graded["runs"][1]["goals"]["microseconds"]["measured"].get<double>();
+    };
+    const nlohmann::json right = grade(rightReverse);
+    EXPECT_EQ(right["verdict"], "passed");
+    const nlohmann::json slow = grade(reverseWith("for (int k = i; i < 32 && k < n; k += 32) out[k] = in[n - 1 - k];"));
+    EXPECT_EQ(slow["verdict"], "missed-goal");
+    EXPECT_THAT(slow["message"].get<std::string>(), HasSubstr("but the goal is at most 10.0; it is limited by"));
+
+    edit("//| seed", "//| device = 'sim:t4'\n//| seed");
+    EXPECT_GT(timeOf(grade(rightReverse)), timeOf(right));
+}
+
 TEST_F(Exercises, AHandoutHasAnswersAndNothingThatGaveThem) {
     const std::string handout = handOut();
     for (const char* secret : {"backwards", "secret", "n - 1 - i", "918273", "333", "teacher"})

@@ -172,6 +172,16 @@ launch = [{ kernel = "count", grid = 32, block = 128, args = ["cells", "seen"] }
     EXPECT_FALSE(PlaygroundRun(file).report.estimate);
 }
 
+TEST(Estimate, CountsTheLaunchesOfAHostFunction) {
+    const Report report = estimated("__global__ void twice(float* a) { a[blockIdx.x * 256 + threadIdx.x] *= 2; }\n"
+                                    "void solve(float* a) { for (int k = 0; k < 3; ++k) twice<<<64, 256>>>(a); }",
+                                    "buffers.a = { type = 'float', shape = 16384, init = 1 }\n"
+                                    "launch = [{ function = 'solve', args = ['a'] }]");
+    const std::vector<LaunchWords> launches = describeEstimatedLaunches(report, {});
+    ASSERT_EQ(launches.size(), 1);
+    EXPECT_THAT(launches.front().time, HasSubstr("(3 × "));
+}
+
 TEST(Estimate, OfAFaultyKernelIsItsFault) {
     const PlaygroundRun run(
         playground("__global__ void k(int* a) { a[threadIdx.x] = 1; }", R"(buffers.a = { type = "int", shape = 8 }
