@@ -1,5 +1,6 @@
 #include "grading_report.h"
 
+#include "formats/data/csv_text.h"
 #include "formats/report_json.h"
 #include "model/wording.h"
 #include "platform/format.h"
@@ -46,25 +47,6 @@ Json verdictJson(const GradedRun& run) {
             {"goals", goals},
             {"shared_bytes", run.sharedBytes ? Json(*run.sharedBytes) : Json()},
             {"global_sectors", run.globalSectors ? Json(*run.globalSectors) : Json()}};
-}
-
-/// Spreadsheets work out a cell that begins with one of these, in quotes or not.
-bool beginsFormula(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \""), text.size()));
-    return std::ranges::any_of(std::array{"=", "+", "-", "@", "＝", "＋", "－", "＠"},
-                               [&](const char* sign) { return text.starts_with(sign); });
-}
-
-std::string csvCell(std::string_view text) {
-    const std::string line = onOneLine(text);
-    std::string cell = "\"";
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        // Where the semicolon is the separator, a cell begins after each of those too.
-        if ((at == 0 || line[at - 1] == ';') && beginsFormula(std::string_view(line).substr(at)))
-            cell += '\'';
-        cell.append(line[at] == '"' ? 2 : 1, line[at]);
-    }
-    return cell + '"';
 }
 
 std::string escaped(std::string_view text) {
@@ -135,9 +117,9 @@ std::string jsonLine(const GradedFile& file) {
 std::string csvRow(const GradedFile& file) {
     const GradedRun& run = file.decisiveRun();
     const auto figure = [](std::optional<std::int64_t> number) { return number ? std::to_string(*number) : ""; };
-    return formatted("{},{},{},{},{},{},{},{}\n", csvCell(file.name), nameOf(run.verdict), countOf(file, Grade::Passed),
-                     file.runs.size(), figure(run.sharedBytes), figure(run.globalSectors), csvCell(run.setting()),
-                     csvCell(run.message));
+    return formatted("{},{},{},{},{},{},{},{}\n", csvTextCell(file.name), nameOf(run.verdict),
+                     countOf(file, Grade::Passed), file.runs.size(), figure(run.sharedBytes), figure(run.globalSectors),
+                     csvTextCell(run.setting()), csvTextCell(run.message));
 }
 
 std::string junitSuite(const GradedFile& file) {

@@ -100,7 +100,7 @@ TEST_F(Exercising, AFailedCaseLeadsToItsThreadAndTheSolutionIsKept) {
 
     EXPECT_FALSE(statement().contains("Hint 1"));
     click("showHint");
-    retype(source(), "picture[y", "if (x < width && y < height) picture[y");
+    retype(source(), "picture[y * width + x]", "if (x < width && y < height) picture[y * width + x]");
     check("Solved: all 4 cases pass");
     const std::string solution = document().source();
     click("nextExercise");
@@ -120,11 +120,14 @@ TEST_F(Exercising, AFailedCaseLeadsToItsThreadAndTheSolutionIsKept) {
 
 TEST_F(Exercising, AMissedGoalLeadsToTheProfileAndCannotBeEditedAway) {
     loadSample("5.2 Bank conflicts");
-    document().editSetup("", [](kp::Setup& setup) { setup.exercise->cases.back().goals.clear(); });
-    check("2 of 3 cases passed");
+    document().editSetup("", [](kp::Setup& setup) { setup.exercise->cases.at(2).goals.clear(); });
+    check("2 of 4 cases passed");
     EXPECT_TRUE(contains(caseText(2), "bank conflicts: 15,872, but the goal is at most 0"));
     clickCase(2);
     EXPECT_TRUE(contains(textOf("profileCost"), "32 wavefronts where 1 would do"));
+    // The layout for tuning keeps the statement in the place of the launch panel.
+    EXPECT_EQ(widget("ExerciseDock").size(), widget("LaunchDock").size());
+    EXPECT_TRUE(contains(statement(), "estimated µs: at most 10 with n = 1024"));
 }
 
 TEST_F(Exercising, ASolutionWithoutTheReferenceIsStillCompared) {

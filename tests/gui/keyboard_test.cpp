@@ -52,7 +52,7 @@ TEST_F(Keyboard, GoesFromPaneToPaneAndTabToTab) {
     press("Ctrl+Tab");
     EXPECT_EQ(focused(), "problems");
     press("Ctrl+PgUp");
-    EXPECT_EQ(focused(), "output");
+    EXPECT_EQ(focused(), "estimatePage");
     press("Ctrl+Tab");
     EXPECT_EQ(focused(), "setupText");
     press("Ctrl+3");

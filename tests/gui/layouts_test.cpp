@@ -5,7 +5,7 @@ namespace {
 
 class Arranging : public WindowTest {
 protected:
-    Arranging() { loadSample("5. Transpose through a tile"); }
+    Arranging() { loadSample("Vector add"); }
 
     QString openPanes() const {
         QStringList names;

@@ -76,6 +76,8 @@ TEST_F(VersionsInWindow, ASizeTooLargeToRunCanBeEstimated) {
 TEST_F(VersionsInWindow, APinShowsWhatAnEditHasChanged) {
     run();
     choose("Pin this version");
+    choose("Pin this version");
+    EXPECT_EQ(widget("VersionsDock").width(), window->width());
     edit("[32][32]", "[32][33]");
     EXPECT_EQ(table().rowCount(), 1);
     run();

@@ -188,7 +188,8 @@ TEST_F(Views, TwoBuffersOfOneShapeMoveTogether) {
     goTo("30, 50");
     press("+");
     const Region region = shown().slice().region;
-    EXPECT_EQ(shown("second.heatMap").areaOf(region).size().toSize() / 10, shown().areaOf(region).size().toSize() / 10);
+    const QSizeF difference = shown("second.heatMap").areaOf(region).size() - shown().areaOf(region).size();
+    EXPECT_LT(std::hypot(difference.width(), difference.height()), 5);
     click("second.showTable");
     auto& table = find<QTableView>("second.table");
     EXPECT_EQ(table.currentIndex(), table.model()->index(30, 50));

@@ -35,11 +35,6 @@ ExerciseCommands::ExerciseCommands(Tab& tab, Surroundings surroundings)
     connect(pane, &ExercisePane::caseChosen, this, &ExerciseCommands::runCase);
     connect(pane, &ExercisePane::nextWanted, this, [this] { open(*std::next(m_work->ofCourse())); });
     connect(&tab.runner, &Runner::refused, this, [this] { m_caseWantsStepper.reset(); });
-    connect(&tab.runner, &Runner::outcomeChanged, this, [this] {
-        // The stepper needs the room, and brings the layout back when it ends.
-        if (m_tab.runner.stepperStop())
-            m_dock->hide();
-    });
     // Later, so that the other panes have the outcome by then.
     connect(&tab.runner, &Runner::outcomeChanged, this, &ExerciseCommands::showEndedRun, Qt::QueuedConnection);
 }

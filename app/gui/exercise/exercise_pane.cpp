@@ -5,6 +5,8 @@
 #include "exercise/exercise_work.h"
 #include "experiments/exercises/course.h"
 #include "model/wording.h"
+#include "platform/format.h"
+#include "syntax/text.h"
 
 #include <QBoxLayout>
 #include <QImage>
@@ -42,7 +44,10 @@ QString describeGoals(const ExerciseSpec& exercise) {
         for (const NamedExpr& goal : each.goals) {
             const auto kind = std::ranges::find(goalKinds(), goal.name, &GoalKind::key);
             const std::string title = kind == goalKinds().end() ? goal.name : std::string(kind->title);
-            goals += "- " + withoutMarkup(title + ": at most " + goal.value) + '\n';
+            // A plain number means nothing without the size that it is for.
+            const bool needsSize = parseReal(goal.value).value_or(0) > 0 && !each.values.empty() && !each.isPrivate;
+            const std::string size = needsSize ? " with " + GradedRun{.values = each.values}.setting() : "";
+            goals += "- " + withoutMarkup(formatted("{}: at most {}{}", title, goal.value, size)) + '\n';
         }
     }
     goals.removeDuplicates();

@@ -30,6 +30,7 @@ QLabel* selectableLabel(const std::string& text, const char* name, const char* r
 
 EstimatePane::EstimatePane(Tab& tab, SourceViews& sources, MessagesPane& messages)
     : m_tab(tab), m_sources(sources), m_messages(messages) {
+    setObjectName("estimatePage");
     setAccessibleName("Estimate");
     setWidgetResizable(true);
     setFrameShape(NoFrame);

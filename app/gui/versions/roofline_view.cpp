@@ -35,9 +35,8 @@ RooflineView::RooflineView() {
     setObjectName("roofline");
     setAccessibleName("Roofline of the versions");
     setToolTip("<p>No version can lie above the roofs. Under a sloping one it is limited by the bytes that it moves, "
-               "and under "
-               "the flat one by arithmetic. Far below them, something else holds it back. The numbers are those of the "
-               "table's rows.</p>");
+               "and under the flat one by arithmetic. Far below them, something else holds it back. The numbers are "
+               "those of the table's rows.</p>");
     setMinimumSize(200, 110);
 }
 

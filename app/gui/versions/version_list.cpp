@@ -123,13 +123,15 @@ void VersionList::pin() {
     if (!document.setupParses() || document.setupText().empty())
         throw InputError("Only a playground whose set-up has no errors can be pinned.");
     Snapshot snapshot = ofDocument();
+    if (!m_pins.all().empty() && m_pins.all().back().hasTextOf(snapshot))
+        return;
     if (snapshot.hasTextOf(m_present))
         snapshot.rows = m_present.rows;
-    const std::string title = document.setup().title.empty() ? "Version" : document.setup().title;
+    const std::string& title = document.setup().title;
     const auto isTaken = [&] { return std::ranges::count(m_pins.all(), snapshot.name, &Snapshot::name) > 0; };
-    snapshot.name = document.setup().title.empty() ? "Version 1" : title;
+    snapshot.name = title.empty() ? "Version 1" : title;
     for (int number = 2; isTaken(); ++number)
-        snapshot.name = formatted("{} {}", title, number);
+        snapshot.name = title.empty() ? formatted("Version {}", number) : formatted("{} ({})", title, number);
     const bool lacksFigures = !snapshot.rows.front().figures;
     m_pins.add(std::move(snapshot));
     if (lacksFigures)

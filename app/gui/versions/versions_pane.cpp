@@ -5,7 +5,6 @@
 #include "engine/tab.h"
 #include "experiments/versions/version_table.h"
 #include "profile/profile_pane.h"
-#include "results/messages_pane.h"
 #include "versions/diff_dialog.h"
 #include "versions/roofline_view.h"
 
@@ -65,12 +64,13 @@ void fillRow(QTableWidget& table, int row, const Version& version, const Version
 
 } // namespace
 
-VersionsPane::VersionsPane(Tab& tab, MessagesPane& messages, ProfilePane& profile)
-    : m_tab(tab), m_messages(messages), m_profile(profile), m_list(tab), m_table(makeVersionTable()),
-      m_roofline(new RooflineView), m_caption(wrappingLabel({}, "dim")) {
+VersionsPane::VersionsPane(Tab& tab, ProfilePane& profile, std::function<void()> bringUp)
+    : m_tab(tab), m_profile(profile), m_bringUp(std::move(bringUp)), m_list(tab), m_controls(new QWidget),
+      m_table(makeVersionTable()), m_roofline(new RooflineView), m_caption(wrappingLabel({}, "dim")) {
     m_caption->setObjectName("versionsCaption");
     makeActions();
-    auto* buttons = new QHBoxLayout;
+    auto* buttons = new QHBoxLayout(m_controls);
+    buttons->setContentsMargins(12, 0, 0, 0);
     for (QAction* action : QList{m_pin, m_compare} + m_ofPin + m_ofTable) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
@@ -78,14 +78,13 @@ VersionsPane::VersionsPane(Tab& tab, MessagesPane& messages, ProfilePane& profil
         buttons->addWidget(button);
     }
     buttons->addStretch();
-    buttons->setSpacing(0);
+    buttons->setSpacing(8);
     m_table->addActions(m_ofPin + m_ofTable);
 
     auto* left = new QWidget;
     auto* column = new QVBoxLayout(left);
     column->setContentsMargins(4, 2, 0, 2);
     column->setSpacing(2);
-    column->addLayout(buttons);
     column->addWidget(m_table, 1);
     column->addWidget(m_caption);
     // The page must not keep its pane from being made narrow.
@@ -93,12 +92,11 @@ VersionsPane::VersionsPane(Tab& tab, MessagesPane& messages, ProfilePane& profil
     auto* splitter = new QSplitter;
     splitter->addWidget(left);
     splitter->addWidget(m_roofline);
-    splitter->setSizes({700, 300});
+    splitter->setSizes({760, 240});
     splitter->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* whole = new QHBoxLayout(this);
     whole->setContentsMargins({});
     whole->addWidget(splitter);
-    messages.addPage("Versions", this);
 
     connect(&m_list, &VersionList::changed, this, &VersionsPane::refresh);
     connect(&tab.document, &Document::changed, this, &VersionsPane::showChanges);
@@ -122,7 +120,7 @@ QAction* VersionsPane::makeAction(const char* name, const QString& text, const s
 void VersionsPane::makeActions() {
     m_pin = makeAction("pinVersion", "P&in this version", [this] {
         m_list.pin();
-        bringUp();
+        m_bringUp();
     });
     m_pin->setIconText("Pin");
     m_pin->setShortcut(QKeySequence("Ctrl+Shift+P"));
@@ -130,7 +128,7 @@ void VersionsPane::makeActions() {
         "Keep the playground as it is now with its figures, to compare later versions with (Ctrl+Shift+P)");
     m_compare = makeAction("compareVersions", {}, [this] {
         m_list.isComparing() ? m_list.stop() : m_list.compare();
-        bringUp();
+        m_bringUp();
     });
     m_compare->setToolTip(
         "Run the pinned versions, this one and its kernels that have the same parameters, and compare their results");
@@ -152,12 +150,6 @@ void VersionsPane::makeActions() {
 
 void VersionsPane::addCommands(QMenu& menu) {
     menu.insertActions(menu.findChild<QAction*>("sweep"), {m_pin, m_compare});
-}
-
-void VersionsPane::bringUp() {
-    m_messages.showPage(this);
-    m_messages.parentWidget()->show();
-    m_messages.parentWidget()->raise();
 }
 
 const Snapshot* VersionsPane::selectedPin() const {
@@ -189,8 +181,6 @@ void VersionsPane::refresh() {
                        : isComparing               ? "Running the versions…"
                                                    : qt(captionOf(m_rows)));
     setStyleProperty(m_caption, "role", m_list.failure().isEmpty() ? "dim" : "error");
-    if (!m_tab.services.pins.all().empty())
-        m_messages.offerPage(this, "Versions");
     showSelection();
     showChanges();
 }

@@ -11,22 +11,22 @@ class QTableWidget;
 
 namespace kp::gui {
 
-class MessagesPane;
 class ProfilePane;
 class RooflineView;
 
-/// A page of the messages with the table of versions and their roofline.
+/// The table of versions and their roofline.
 class VersionsPane : public QWidget {
 public:
-    /// `profile` shows in its gutter what has changed since the last pin.
-    VersionsPane(Tab& tab, MessagesPane& messages, ProfilePane& profile);
+    /// `profile` shows in its gutter what has changed since the last pin. `bringUp` puts this pane on the screen.
+    VersionsPane(Tab& tab, ProfilePane& profile, std::function<void()> bringUp);
 
+    /// Its buttons, for a title bar.
+    QWidget* controls() const { return m_controls; }
     void addCommands(QMenu& menu);
 
 private:
     QAction* makeAction(const char* name, const QString& text, const std::function<void()>& work);
     void makeActions();
-    void bringUp();
     void refresh();
     void showSelection();
     void showChanges();
@@ -35,10 +35,11 @@ private:
     void rename();
 
     Tab& m_tab;
-    MessagesPane& m_messages;
     ProfilePane& m_profile;
+    std::function<void()> m_bringUp;
     VersionList m_list;
     std::vector<Version> m_rows;
+    QWidget* m_controls;
     QTableWidget* m_table;
     RooflineView* m_roofline;
     QLabel* m_caption;

@@ -30,7 +30,7 @@ QString linkFor(const QString& name) {
                                                {"History", "stepper.md#from-effect-to-cause"},
                                                {"Profile", "profile.md"},
                                                {"Estimate", "estimate.md"},
-                                               {"Versions", "versions.md"},
+                                               {"VersionsDock", "versions.md"},
                                                {"Streams", "streams.md"},
                                                {"Timing", "tuning.md#timing"}};
     return links.value(name);

@@ -29,7 +29,7 @@ void Layouts::addActions(QMenu& menu, QToolBar& toolBar) {
         action->setToolTip(QString("Make room for %1 (%2)").arg(purpose, keys));
         action->setCheckable(true);
         action->setChecked(layout == m_current);
-        connect(action, &QAction::triggered, this, [this, layout] { switchTo(m_chosen = layout); });
+        connect(action, &QAction::triggered, this, [this, layout] { choose(layout); });
     };
     add(Layout::Write, "Write", "Alt+1", "the launch and the results");
     add(Layout::Debug, "Debug", "Alt+2", "a warp's lanes");
@@ -91,10 +91,19 @@ QList<QDockWidget*> Layouts::allDocks() const {
 }
 
 bool Layouts::isOwn(const QDockWidget* dock) const {
-    return dock == m_docks.launch || dock == m_docks.results || dock == m_docks.messages || dock == m_docks.warp;
+    return dock == m_docks.launch || dock == m_docks.results || dock == m_docks.messages || dock == m_docks.warp ||
+           dock == m_docks.versions;
 }
 
 void Layouts::apply() {
+    // Whatever shares the launch panel's place goes where that goes.
+    QList<QDockWidget*> companions = std::exchange(m_behindLaunch, {});
+    for (QDockWidget* dock : companions)
+        dock->show();
+    for (QDockWidget* dock : m_window.tabifiedDockWidgets(m_docks.launch)) {
+        if (!dock->isHidden() && !isOwn(dock) && !companions.contains(dock))
+            companions += dock;
+    }
     std::vector<std::pair<QDockWidget*, bool>> others;
     for (QDockWidget* dock : allDocks()) {
         if (!isOwn(dock))
@@ -111,11 +120,21 @@ void Layouts::apply() {
         m_docks.warp->show();
     for (const auto& [dock, wasClosed] : others)
         dock->setHidden(wasClosed);
+    for (QDockWidget* dock : companions) {
+        m_window.tabifyDockWidget(m_docks.launch, dock);
+        if (m_current == Layout::Debug && m_docks.launch->isHidden()) {
+            dock->hide();
+            m_behindLaunch += dock;
+        } else {
+            dock->raise();
+        }
+    }
 }
 
 void Layouts::arrangeAnew() {
     m_docks.warp->hide();
     m_window.addDockWidget(Qt::RightDockWidgetArea, m_docks.warp);
+    m_docks.versions->hide();
     m_arrangeForWriting();
     if (m_current == Layout::Debug) {
         // A row for each of 32 lanes takes the window's whole height.
@@ -128,6 +147,7 @@ void Layouts::arrangeAnew() {
     } else if (m_current == Layout::Tune) {
         // The editor has the whole height, for the profile's gutter.
         m_docks.results->hide();
+        m_window.setCorner(Qt::BottomRightCorner, Qt::BottomDockWidgetArea); // The table of versions is wide.
         m_window.addDockWidget(Qt::RightDockWidgetArea, m_docks.messages);
         m_window.addDockWidget(Qt::RightDockWidgetArea, m_docks.launch);
         m_window.resizeDocks({m_docks.messages}, {m_window.width() * 36 / 100}, Qt::Horizontal);

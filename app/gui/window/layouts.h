@@ -26,12 +26,15 @@ public:
         QDockWidget* results;
         QDockWidget* messages;
         QDockWidget* warp;
+        QDockWidget* versions;
     };
 
     /// `arrangeForWriting` puts every dock in its usual place.
     Layouts(QMainWindow& window, SavedLayout& saved, Docks docks, std::function<void()> arrangeForWriting);
 
     void addActions(QMenu& menu, QToolBar& toolBar);
+    /// As if the user had chosen it.
+    void choose(Layout layout) { switchTo(m_chosen = layout); }
     Layout current() const { return m_current; }
     /// Call it when the runner has another outcome.
     void follow(const Runner& runner);
@@ -63,11 +66,12 @@ private:
     QActionGroup* m_choices;
     QAction* m_enlarge;
     Layout m_current = Layout::Write;
-    Layout m_chosen = Layout::Write;   ///< By the user. It comes back when the stepper or the profile is done with.
-    std::optional<Layout> m_suggested; ///< By the present run, which gets its way only once.
-    std::optional<QByteArray> m_known; ///< What was last remembered or applied here.
-    QByteArray m_beforeEnlargement;    ///< Empty unless a pane is enlarged.
-    bool m_coversOtherDocks = false;   ///< The enlargement has hidden one that is not among Docks.
+    Layout m_chosen = Layout::Write;    ///< By the user. It comes back when the stepper or the profile is done with.
+    std::optional<Layout> m_suggested;  ///< By the present run, which gets its way only once.
+    std::optional<QByteArray> m_known;  ///< What was last remembered or applied here.
+    QByteArray m_beforeEnlargement;     ///< Empty unless a pane is enlarged.
+    QList<QDockWidget*> m_behindLaunch; ///< Docks that share the launch panel's place, and were hidden with it.
+    bool m_coversOtherDocks = false;    ///< The enlargement has hidden one that is not among Docks.
 };
 
 } // namespace kp::gui

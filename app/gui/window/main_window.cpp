@@ -83,6 +83,7 @@ void MainWindow::arrangeDocks() {
     addDockWidget(Qt::RightDockWidgetArea, m_panelDock);
     addDockWidget(Qt::BottomDockWidgetArea, m_resultsDock);
     addDockWidget(Qt::BottomDockWidgetArea, m_messagesDock);
+    addDockWidget(Qt::BottomDockWidgetArea, m_versionsDock);
     for (QDockWidget* dock : {m_panelDock, m_resultsDock, m_messagesDock})
         dock->show();
     const int panelWidth = 69 * fontMetrics().averageCharWidth();
@@ -90,6 +91,14 @@ void MainWindow::arrangeDocks() {
     resizeDocks({m_panelDock}, {panelWidth}, Qt::Horizontal);
     resizeDocks({m_resultsDock, m_messagesDock}, {rest * 11 / 20, rest * 9 / 20}, Qt::Horizontal);
     resizeDocks({m_resultsDock}, {height() * 44 / 100}, Qt::Vertical);
+}
+
+void MainWindow::showVersions() {
+    m_layouts->choose(Layout::Tune);
+    const bool wasHidden = m_versionsDock->isHidden();
+    bringUp(*m_versionsDock);
+    if (wasHidden)
+        resizeDocks({m_versionsDock}, {height() * 30 / 100}, Qt::Vertical);
 }
 
 void MainWindow::comeToFront() {

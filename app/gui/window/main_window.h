@@ -41,6 +41,7 @@ private:
     void fillViewMenu(QMenu& menu);
     void pastePost();
     void showComparison();
+    void showVersions();
     void reveal(const Problem& problem);
 
     Tab& m_tab;
@@ -56,6 +57,7 @@ private:
     QDockWidget* m_resultsDock;
     QDockWidget* m_messagesDock;
     QDockWidget* m_comparisonDock;
+    QDockWidget* m_versionsDock = nullptr;
     Debugger* m_debugger = nullptr;
     Layouts* m_layouts = nullptr;
 };

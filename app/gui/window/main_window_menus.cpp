@@ -89,11 +89,15 @@ void MainWindow::makeMenus() {
     new RunControls(m_tab, m_loopBar->loopActions() << profile->action(), *run, *toolBar, *statusBar());
     addTuningCommands(*run, m_tab, *m_messages);
     (new EstimatePane(m_tab, m_editor->views(), *m_messages))->addCommand(*run);
-    (new VersionsPane(m_tab, *m_messages, *profile))->addCommands(*run);
+    auto* versions = new VersionsPane(m_tab, *profile, [this] { showVersions(); });
+    versions->addCommands(*run);
+    m_versionsDock = makeDock(*this, "Versions", versions, versions->controls());
+    m_versionsDock->hide();
+    view->addAction("&Versions", this, &MainWindow::showVersions);
     m_debugger = new Debugger(m_tab, *this, m_editor->views());
-    m_layouts =
-        new Layouts(*this, m_workspace.savedLayout(), {m_panelDock, m_resultsDock, m_messagesDock, m_debugger->dock()},
-                    [this] { arrangeDocks(); });
+    m_layouts = new Layouts(*this, m_workspace.savedLayout(),
+                            {m_panelDock, m_resultsDock, m_messagesDock, m_debugger->dock(), m_versionsDock},
+                            [this] { arrangeDocks(); });
     view->addSeparator();
     m_layouts->addActions(*view, *toolBar);
     new CauseCommands(m_tab, *m_results, *m_messages, *m_debugger->menu());

@@ -1,5 +1,6 @@
 #include "experiments/versions/version_table.h"
 
+#include "formats/data/csv_text.h"
 #include "model/wording.h"
 #include "perf/estimate_words.h"
 #include "platform/format.h"
@@ -44,14 +45,6 @@ std::string asMarkdownText(std::string_view text) {
         escaped += letter == '\n' || letter == '\r' ? ' ' : letter;
     }
     return escaped;
-}
-
-/// A spreadsheet would take text that begins with one of these signs for a formula.
-std::string asCsvField(std::string_view text) {
-    std::string quoted = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-    for (const char letter : text)
-        quoted.append(letter == '"' ? 2 : 1, letter);
-    return quoted + '"';
 }
 
 /// The count of the line that has changed most, if that is by a fifth.
@@ -141,8 +134,8 @@ std::string versionsAsCsv(std::span<const Version> versions) {
                           speedUp ? formatted("{:.3g}", *speedUp) : "", nameOf(figures->limit), figures->occupancy,
                           figures->work.sectors, figures->work.wavefronts, figures->work.instructions);
         }
-        text += formatted("{},{},{},{}\n", asCsvField(version.name), numbers, nameOf(version.result),
-                          asCsvField(version.remark));
+        text += formatted("{},{},{},{}\n", csvTextCell(version.name), numbers, nameOf(version.result),
+                          csvTextCell(version.remark));
     }
     return text;
 }

@@ -31,7 +31,7 @@ HotAtomics findHotAtomics(const Sample& sample, const Sketch& sketch, const Spre
     const auto linesOfGroup = std::max<std::int64_t>(std::llround(card.atomicGroupBytes / lineBytes), 1);
     double sampled = 0;
     for (const BlockTrace& block : sample.blocks) {
-        if (block.isOnlyNeighbour)
+        if (block.isExtra)
             continue;
         ++sampled;
         const double scale = block.scale();

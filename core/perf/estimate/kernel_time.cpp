@@ -79,17 +79,23 @@ LineProfile profileOf(int line, const LineCosts& costs, double blocks) {
 SampledKernel::SampledKernel(const Sample& sample, const Sketch& sketch, const LaunchShape& shape, const Card& card) {
     const Spread spread = spreadOf(shape, card);
     const Reuse reuse = findReuse(sample, spread, card);
-    const double share =
-        1 / static_cast<double>(std::ranges::count(sample.blocks, false, &BlockTrace::isOnlyNeighbour));
+    double drawn = 0;
+    double mostOfDrawn = 0;
     for (const BlockTrace& block : sample.blocks) {
-        if (block.isOnlyNeighbour)
+        drawn += !block.isExtra;
+        mostOfDrawn = std::max(mostOfDrawn, block.isExtra ? 0 : block.instructions());
+    }
+    for (const BlockTrace& block : sample.blocks) {
+        // An extra block that has far more to do than any drawn one stands for itself alone.
+        if (block.isExtra && block.instructions() <= 2 * mostOfDrawn)
             continue;
+        const double share = 1 / (block.isExtra ? spread.blocks : drawn);
         const BlockCosts costs = replay(block, {sketch, card, spread, reuse, shape.kernel.registers});
         for (const auto& [line, own] : costs.lines) {
             m_lines[line].add(own, share);
             m_total.add(own, share);
         }
-        m_cycles += share * costs.cycles;
+        m_cycles += block.isExtra ? 0 : share * costs.cycles;
         m_longestCycles = std::max(m_longestCycles, costs.cycles);
         m_isLowerBound |= block.isLowerBound;
     }

@@ -103,7 +103,7 @@ void addLine(Flow& flow, const TouchedLine& line, Sectors sectors, const BlockTr
 std::vector<ArrayFlows> flowsOf(const Sample& sample, const Spread& spread, const Card& card) {
     std::vector<std::pair<const BlockTrace*, std::vector<Neighbour>>> judged;
     for (const BlockTrace& block : sample.blocks) {
-        if (auto neighbours = block.isOnlyNeighbour ? std::nullopt : neighboursOf(block, sample, spread, card))
+        if (auto neighbours = block.isExtra ? std::nullopt : neighboursOf(block, sample, spread, card))
             judged.emplace_back(&block, std::move(*neighbours));
     }
     if (judged.empty())

@@ -63,7 +63,7 @@ struct WarpTrace {
 
 struct BlockTrace {
     Dim3 place{};
-    bool isOnlyNeighbour = false; ///< It was run to see what it shares with another, and is left out of averages.
+    bool isExtra = false; ///< A neighbour of a drawn block, or an end of the grid. It is left out of averages.
     bool isLowerBound = false;
     std::vector<WarpTrace> warps;
     std::vector<TouchedLine> lines;

@@ -24,7 +24,7 @@ bool isEnough(const std::vector<perf::BlockTrace>& blocks, double instructions) 
     double sum = 0;
     double squares = 0;
     for (const perf::BlockTrace& block : blocks) {
-        if (block.isOnlyNeighbour)
+        if (block.isExtra)
             continue;
         ++count;
         sum += block.instructions();
@@ -48,7 +48,7 @@ std::optional<BlockChoice::Next> BlockChoice::after(const std::vector<perf::Bloc
     const int withNeighbours = instructions < usualEffort.instructions ? blocksWithNeighbours : 1;
     int drawn = 0;
     for (const perf::BlockTrace& block : blocks) {
-        if (block.isOnlyNeighbour || drawn++ >= withNeighbours)
+        if (block.isExtra || drawn++ >= withNeighbours)
             continue;
         for (int axis = 0; axis < 3; ++axis) {
             if (const Dim3 place = perf::neighbourOf(block.place, axis); m_grid[axis] > 1 && !has(place))
@@ -61,6 +61,11 @@ std::optional<BlockChoice::Next> BlockChoice::after(const std::vector<perf::Bloc
         const auto index = static_cast<std::int64_t>(share * static_cast<double>(count));
         if (!has(placeOf(index, m_grid)))
             return Next{index};
+    }
+    // Kernels often leave a job to their first or last block alone, which no random draw would meet.
+    for (const std::int64_t index : {std::int64_t{0}, count - 1}) {
+        if (!has(placeOf(index, m_grid)))
+            return Next{index, true};
     }
     return std::nullopt;
 }

@@ -11,7 +11,7 @@ class BlockChoice {
 public:
     struct Next {
         std::int64_t index = 0;
-        bool isOnlyNeighbour = false;
+        bool isExtra = false;
     };
 
     explicit BlockChoice(const Dim3& grid) : m_grid(grid) {}

@@ -139,7 +139,7 @@ std::optional<perf::Sample> Estimator::takeSample(OfKernel& kernel, const Launch
                 break;
             isSound = runs({next->index});
             if (isSound)
-                sample.blocks.back().isOnlyNeighbour = next->isOnlyNeighbour;
+                sample.blocks.back().isExtra = next->isExtra;
         }
         // A block that was cut short for the sake of the others says less than they do.
         if (sample.blocks.size() > 1 && sample.blocks.back().isLowerBound &&

@@ -95,6 +95,15 @@ TEST(Estimate, IsNearTheTimesOfARealCard) {
     EXPECT_EQ(compared, 16);
 }
 
+TEST(Estimate, MeetsAJobThatIsLeftToTheFirstOrLastBlock) {
+    const double usual = ofBody("out[i] = in[i];").milliseconds;
+    for (const std::string block : {"0", "gridDim.x - 1"}) {
+        const std::string job = "for (int k = 0; k < 100 * n; ++k) out[i] += in[k * 32];";
+        const KernelEstimate slowed = ofBody("out[i] = in[i]; if (t == 0 && blockIdx.x == " + block + ") " + job);
+        EXPECT_GT(slowed.milliseconds, 10 * usual) << block;
+    }
+}
+
 TEST(Estimate, KnowsThatAGamingCardIsSlowWithDoubles) {
     const std::string doubles = "double v = i; for (int k = 0; k < n; ++k) v = v * v + 1; out[i] = v;";
     const std::string floats = "float v = i; for (int k = 0; k < n; ++k) v = v * v + 1; out[i] = v;";
