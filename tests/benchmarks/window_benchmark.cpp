@@ -335,10 +335,10 @@ void measure(const std::string& device) {
     Benchmark benchmark(device);
     std::cout << benchmark.device().name << '\n';
     const bool onGpu = benchmark.device().kind == DeviceKind::Gpu;
-    benchmark.timeCommands();
     benchmark.timeLoop(onGpu ? 1024 : 128, true);
     if (onGpu)
         benchmark.timeLoop(1024, false);
+    benchmark.timeCommands();
     benchmark.timePainting();
     benchmark.timeFirstPicture(onGpu ? 16384 : 2048);
     benchmark.timeUnchangedProgram("a small program", counting);

@@ -8,6 +8,7 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
+#include <QPixmapCache>
 #include <QScopedValueRollback>
 #include <QStyleHints>
 #include <QSvgRenderer>
@@ -131,10 +132,17 @@ public:
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
-        QPixmap result(size);
+        const QString key = QString::number(
+            qHashMulti(0, m_svg, (colours().*m_colour).rgba(), mode == QIcon::Disabled, size.width(), size.height()));
+        QPixmap result;
+        if (QPixmapCache::find(key, &result))
+            return result;
+        result = QPixmap(size);
         result.fill(Qt::transparent);
         QPainter painter(&result);
         paint(&painter, result.rect(), mode, state);
+        painter.end();
+        QPixmapCache::insert(key, result);
         return result;
     }
 

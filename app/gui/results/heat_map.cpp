@@ -66,7 +66,8 @@ QRect HeatMap::room() const {
 QSizeF HeatMap::cellSize(double zoom) const {
     const auto columns = static_cast<double>(slice().region.columns);
     const auto rows = static_cast<double>(slice().region.rows);
-    const double side = zoom * std::min(room().width() / columns, room().height() / rows);
+    const QRect free = room();
+    const double side = zoom * std::min(free.width() / columns, free.height() / rows);
     // Cells are square, unless the map would then be too thin to see.
     return {std::max(side, shortestSide / columns), std::max(side, shortestSide / rows)};
 }

@@ -48,7 +48,10 @@ std::string asMarkdownText(std::string_view text) {
 }
 
 /// The count of the line that has changed most, if that is by a fifth.
-std::optional<LineChange> changeOf(const LineProfile& before, const LineProfile& now) {
+std::optional<LineChange> changeOf(const LineProfile& before, LineProfile now, double allInstructions) {
+    // The optimiser moves a few instructions from line to line at any edit.
+    if (static_cast<double>(std::abs(now.instructions - before.instructions)) < allInstructions / 20)
+        now.instructions = before.instructions;
     constexpr double notable = 1.2;
     std::optional<LineChange> change;
     double largest = notable;
@@ -157,7 +160,7 @@ std::vector<LineChange> changesSince(const Version& earlier, const Version& now)
         const auto was = std::ranges::find(before, origins[line.line], &LineProfile::line);
         if (was == before.end())
             changes.push_back({line.line, "new"});
-        else if (std::optional<LineChange> change = changeOf(*was, line))
+        else if (std::optional<LineChange> change = changeOf(*was, line, now.figures->work.instructions))
             changes.push_back(std::move(*change));
     }
     return changes;
