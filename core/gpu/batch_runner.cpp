@@ -17,7 +17,7 @@ constexpr int captureThreadLocal = 1;
 constexpr double graceSeconds = 0.25;
 /// Enough work to last while a picture is made.
 constexpr double millisecondsAhead = 15;
-constexpr double mostBatchesAhead = 8;
+constexpr double mostBatchesAhead = 32;
 
 template <class Kind> bool is(const Step& step) { return std::holds_alternative<Kind>(step); }
 

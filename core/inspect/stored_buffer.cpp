@@ -20,8 +20,10 @@ template <class T> double numberAt(const std::byte* place) {
 
 StoredBuffer::StoredBuffer(const BufferReader& source) : m_contents(std::make_shared<Contents>()) {
     m_contents->layout = source.layout;
-    m_contents->elements = std::make_unique_for_overwrite<std::byte[]>(source.layout.denseBytes());
-    source.read(0, {m_contents->elements.get(), source.layout.denseBytes()});
+    // Huge pages are much faster to get, but would nearly double what a smaller buffer takes.
+    const std::size_t bytes = source.layout.denseBytes();
+    m_contents->elements = Pages(bytes, bytes >= 4 << 20 ? Pages::Use::Dense : Pages::Use::Sparse, 0);
+    source.read(0, {m_contents->elements.data(), bytes});
     if (!source.readKnown)
         return;
     std::vector<std::uint8_t> known(source.layout.elements());
@@ -33,7 +35,7 @@ StoredBuffer::StoredBuffer(const BufferReader& source) : m_contents(std::make_sh
 BufferReader StoredBuffer::reader() const {
     BufferReader reader{
         .layout = layout(), .read = [contents = m_contents](std::int64_t first, std::span<std::byte> out) {
-            std::copy_n(&contents->elements[first * contents->layout.type.size], out.size(), out.begin());
+            std::copy_n(&contents->elements.data()[first * contents->layout.type.size], out.size(), out.begin());
         }};
     if (!m_contents->known.empty()) {
         reader.readKnown = [contents = m_contents](std::int64_t first, std::span<std::uint8_t> out) {
@@ -51,7 +53,8 @@ double StoredBuffer::distanceTo(const StoredBuffer& other) const {
     double largest = 0;
     const auto measure = [&](auto load) {
         for (std::int64_t index = 0; index < elements; ++index) {
-            const double distance = std::abs(load(&a.elements[index * size]) - load(&b.elements[index * size]));
+            const double distance =
+                std::abs(load(&a.elements.data()[index * size]) - load(&b.elements.data()[index * size]));
             if ((distance > largest || std::isnan(distance)) && (a.known.empty() || a.known[index]) &&
                 (b.known.empty() || b.known[index]))
                 largest = distance;

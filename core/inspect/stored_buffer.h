@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspect/buffer_reader.h"
+#include "platform/pages.h"
 
 #include <memory>
 
@@ -21,7 +22,7 @@ public:
 private:
     struct Contents {
         BufferLayout layout;
-        std::unique_ptr<std::byte[]> elements;
+        Pages elements;
         std::vector<std::uint8_t> known; ///< Empty where all are.
     };
 

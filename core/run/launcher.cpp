@@ -12,6 +12,8 @@ namespace {
 // A batch grows until it takes this long, so that Stop and progress stay prompt.
 constexpr double batchMilliseconds = 10;
 constexpr std::size_t largestBatch = 512;
+// Someone who watches waits for a batch's graph to be built, and the GPU works ahead between batches anyway.
+constexpr std::size_t largestLiveBatch = 128;
 
 struct RunEnded {};
 struct LoopEnded {};
@@ -265,7 +267,7 @@ void Launcher::flush() {
     m_launchesDone +=
         static_cast<double>(std::ranges::count_if(m_origins, [](const Origin& origin) { return origin.launch >= 0; }));
     if (m_steps.size() >= m_batchSize && 4 * result.milliseconds < batchMilliseconds)
-        m_batchSize = std::min(4 * m_steps.size(), largestBatch);
+        m_batchSize = std::min(4 * m_steps.size(), m_pauses ? largestLiveBatch : largestBatch);
     else if (result.milliseconds > 4 * batchMilliseconds)
         m_batchSize = std::max<std::size_t>(m_batchSize / 4, 1);
     m_steps.clear();
