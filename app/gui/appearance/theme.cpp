@@ -176,6 +176,8 @@ void applyTheme(Theme theme) {
         qApp->installEventFilter(&filter);
     }
     const QScopedValueRollback changing(filter.isThemeChanging, true);
+    // If one sheet directly replaces another, Qt restyles each widget once for each of its ancestors.
+    qApp->setStyleSheet({});
     QApplication::setPalette(paletteOf(chosen));
     qApp->setStyleSheet(styleSheetOf(chosen));
 }
