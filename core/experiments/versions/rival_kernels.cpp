@@ -78,6 +78,7 @@ std::vector<Version> rivalsOfLaunch(std::size_t first, const Version& whole, con
             rivals.push_back(other);
     }
     std::vector<Version> versions;
+    versions.reserve(rivals.size());
     for (const std::size_t rival : rivals)
         versions.push_back({whole.name, whole.source, withOnly(whole.setup, rivals, launches[rival], program),
                             whole.folder, launches[rival].kernel});

@@ -92,7 +92,8 @@ Instruction ofIntegerArithmetic(const Statement& statement) {
 Instruction ofMatrixProduct(const Statement& statement) {
     float products = 16 * 8 * 16;
     for (const std::string& word : statement.modifiers) {
-        if (int m = 0, n = 0, k = 0; std::sscanf(word.c_str(), "m%4dn%4dk%4d", &m, &n, &k) == 3) // NOLINT(cert-err34-c)
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): four digits cannot overflow.
+        if (int m = 0, n = 0, k = 0; std::sscanf(word.c_str(), "m%4dn%4dk%4d", &m, &n, &k) == 3)
             products = static_cast<float>(m) * static_cast<float>(n) * static_cast<float>(k);
     }
     const float width = statement.has("f64")              ? 16

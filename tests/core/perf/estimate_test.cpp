@@ -98,8 +98,8 @@ TEST(Estimate, IsNearTheTimesOfARealCard) {
 TEST(Estimate, MeetsAJobThatIsLeftToTheFirstOrLastBlock) {
     const double usual = ofBody("out[i] = in[i];").milliseconds;
     for (const std::string block : {"0", "gridDim.x - 1"}) {
-        const std::string job = "for (int k = 0; k < 100 * n; ++k) out[i] += in[k * 32];";
-        const KernelEstimate slowed = ofBody("out[i] = in[i]; if (t == 0 && blockIdx.x == " + block + ") " + job);
+        const KernelEstimate slowed = ofBody("out[i] = in[i]; if (t == 0 && blockIdx.x == " + block +
+                                             ") for (int k = 0; k < 100 * n; ++k) out[i] += in[k * 32];");
         EXPECT_GT(slowed.milliseconds, 10 * usual) << block;
     }
 }
