@@ -56,6 +56,7 @@ int main(int argc, char** argv) {
     kp::gui::Workspace window(services);
     window.show();
     window.openFirstTabs(files.value(0));
+    window.keepTabInReserve();
     QSocketNotifier termination(kp::watchForTermination(), QSocketNotifier::Read);
     QObject::connect(&termination, &QSocketNotifier::activated, &window, [&] {
         termination.setEnabled(false);

@@ -139,9 +139,9 @@ public:
         load(resource("samples/laplace/obstacles.cu"), {}, true);
         m_tab.runner.start();
         waitForPicture();
-        auto& panel = *m_window.findChild<BufferPanel*>();
+        auto& panel = *m_window.page().findChild<BufferPanel*>();
         panel.state().options.showsContours = panel.state().options.showsGradient = true;
-        m_window.findChild<QAbstractButton*>("paint")->click();
+        m_window.page().findChild<QAbstractButton*>("paint")->click();
         m_tab.runner.pacer().setSpeed({});
         const auto sendMouse = [this](QEvent::Type type, int move) {
             const QRectF map = m_heatMap->mapArea();
@@ -164,7 +164,7 @@ public:
         tell(formatted("painting a running loop: {:.1f} pictures a second", m_pictures / clock.seconds()));
 
         for (const char* view : {"showSurface", "showProfile", "showTable", "showHeatMap"}) {
-            m_window.findChild<QAbstractButton*>(view)->click();
+            m_window.page().findChild<QAbstractButton*>(view)->click();
             passTime(300);
             panel.figures().copy();
             passTime(300);
@@ -229,6 +229,10 @@ public:
         m_window.activateWindow();
         waitUntil([this] { return m_window.isActiveWindow(); });
         m_tab.document.editSource(m_tab.document.source() + '\n'); // So that the sample gets a tab of its own.
+        timeStep("building a tab ahead", [this] {
+            m_window.keepTabInReserve();
+            rest();
+        });
         timeStep("a sample in a new tab", [this] { m_window.load({"", resource("samples/laplace_sor.cu")}); });
         timeKeys("changing tabs", {"Alt+PgUp", "Alt+PgDown"});
         timeKeys("layouts", {"Alt+2", "Alt+3", "Alt+1", "F4", "F4"});

@@ -57,6 +57,25 @@ TEST_F(Tabs, EachHasItsOwnUndoAndRun) {
     EXPECT_TRUE(contains(textOf("source"), "= 22"));
 }
 
+TEST_F(Tabs, OneThatWasBuiltAheadIsLikeAnyOther) {
+    open("one.cu", 1);
+    window->keepTabInReserve();
+    const auto waitForPages = [this](int count) {
+        waitUntil([&] { return window->findChildren<QMainWindow*>().size() == count; }, "the tab in reserve");
+    };
+    waitForPages(2);
+    EXPECT_EQ(labels(), QStringList({"one.cu"}));
+    tab->devices.choose("sim:t4");
+    open("two.cu", 2);
+    waitForPages(3);
+    EXPECT_EQ(textOf("launch.0.block.0"), "4");
+    run();
+    EXPECT_EQ(cell(0, 0), "2");
+    EXPECT_EQ(tab->runner.outcome()->device.id, "sim:t4");
+    restart();
+    EXPECT_EQ(labels(), QStringList({"one.cu", "two.cu"}));
+}
+
 TEST_F(Tabs, ComeBackAtTheNextStartInTheirOrder) {
     open("one.cu", 1);
     open("two.cu", 2);

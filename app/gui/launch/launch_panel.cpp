@@ -73,7 +73,17 @@ void LaunchPanel::setOpenSections(const QStringList& titles) {
         section->setOpen(section == m_program || titles.contains(section->objectName()));
 }
 
+void LaunchPanel::fillLater() {
+    m_isWaiting = true;
+    QTimer::singleShot(1, this, [this] {
+        m_isWaiting = false;
+        refresh();
+    });
+}
+
 void LaunchPanel::refresh() {
+    if (m_isWaiting)
+        return;
     const bool parses = m_tab.document.setupParses();
     const Setup& setup = m_tab.document.setup();
     const bool isProgram = setup.program && setup.launches.empty() && setup.buffers.empty();

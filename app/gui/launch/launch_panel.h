@@ -19,6 +19,9 @@ public:
     bool reveal(const std::string& field);
 
     /// The titles of the sections that are unfolded.
+    /// Lets the rest of a new tab be drawn first.
+    void fillLater();
+
     QStringList openSections() const;
     void setOpenSections(const QStringList& titles);
 
@@ -29,6 +32,7 @@ private:
     Notices* m_notices;
     Section* m_program;               ///< It stands above the launches that main() made, and begins open.
     std::vector<Section*> m_sections; ///< That one first.
+    bool m_isWaiting = false;
 };
 
 } // namespace kp::gui

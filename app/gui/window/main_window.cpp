@@ -44,26 +44,32 @@ MainWindow::MainWindow(Tab& tab, Workspace& workspace)
       m_comparison(new ComparisonPane([this](const std::string& buffer, std::int64_t index) {
           bringUp(*m_resultsDock);
           m_results->reveal(buffer, index);
-      })),
-      m_panelDock(makeDock(*this, "Launch", m_panel)),
-      m_resultsDock(makeDock(*this, "Results", stacked(m_results, m_loopBar), m_results->controls())),
-      m_messagesDock(makeDock(*this, "Messages", m_messages, m_messages->tabs())),
-      m_comparisonDock(makeDock(*this, "Comparison", m_comparison, m_comparison->verdict())) {
+      })) {
     setWindowFlags(Qt::Widget);
-    auto* offer = new CompilerOffer(tab);
+}
+
+void MainWindow::assemble() {
+    if (centralWidget())
+        return;
+    m_panelDock = makeDock(*this, "Launch", m_panel);
+    m_resultsDock = makeDock(*this, "Results", stacked(m_results, m_loopBar), m_results->controls());
+    m_messagesDock = makeDock(*this, "Messages", m_messages, m_messages->tabs());
+    m_comparisonDock = makeDock(*this, "Comparison", m_comparison, m_comparison->verdict());
+    auto* offer = new CompilerOffer(m_tab);
     const auto offerTool = [offer](const Trouble& trouble) { offer->offerTool(trouble); };
-    QWidget* code = besideEachOther(m_editor, new AssemblyPane(tab, m_editor->views(), offerTool));
+    QWidget* code = besideEachOther(m_editor, new AssemblyPane(m_tab, m_editor->views(), offerTool));
     setCentralWidget(stacked(offer, stacked(m_files->notices(), code, true), true));
     makeMenus();
     showComparison();
 
-    connect(&tab.document, &Document::changed, this, [this] { m_comparison->setOutdated(m_tab.runner.isOutdated()); });
+    connect(&m_tab.document, &Document::changed, this,
+            [this] { m_comparison->setOutdated(m_tab.runner.isOutdated()); });
     connect(m_messages, &MessagesPane::activated, this, &MainWindow::reveal);
-    connect(&tab.runner, &Runner::refused, this, [this] {
+    connect(&m_tab.runner, &Runner::refused, this, [this] {
         bringUp(*m_messagesDock);
         m_messages->showProblems();
     });
-    connect(&tab.runner, &Runner::outcomeChanged, this, [this] {
+    connect(&m_tab.runner, &Runner::outcomeChanged, this, [this] {
         const EndedRun* outcome = m_tab.runner.outcome();
         m_layouts->follow(m_tab.runner);
         // Only an error is worth taking the user away from a pane that they have enlarged.
@@ -116,6 +122,8 @@ void MainWindow::goBehind() {
     m_tab.liveCheck.setInFront(false);
     m_tab.idleRelease.setInFront(false);
 }
+
+void MainWindow::fillPanelLater() { m_panel->fillLater(); }
 
 void MainWindow::rememberArrangement() {
     SavedLayout& saved = m_workspace.savedLayout();

@@ -20,13 +20,18 @@ class Workspace;
 /// Lays out the panes, menus and tool bar around a tab. Each tab has one, as a page of the Workspace.
 class MainWindow : public QMainWindow {
 public:
-    /// `tab` must outlive the window.
+    /// Makes the panes. `tab` must outlive the window.
     MainWindow(Tab& tab, Workspace& workspace);
+    /// Puts them into the window, unless that is done. It must come before anything else, deleting included. The two
+    /// halves together take longer than the window may stall.
+    void assemble();
 
     FileCommands& files() const { return *m_files; }
     /// Call these as its tab comes to the front, and before another does.
     void comeToFront();
     void goBehind();
+    /// See LaunchPanel::fillLater().
+    void fillPanelLater();
     /// Notes the layout, the zoom and the open sections in the workspace's SavedLayout.
     void rememberArrangement();
 
@@ -53,10 +58,10 @@ private:
     LoopBar* m_loopBar;
     MessagesPane* m_messages;
     ComparisonPane* m_comparison;
-    QDockWidget* m_panelDock;
-    QDockWidget* m_resultsDock;
-    QDockWidget* m_messagesDock;
-    QDockWidget* m_comparisonDock;
+    QDockWidget* m_panelDock = nullptr;
+    QDockWidget* m_resultsDock = nullptr;
+    QDockWidget* m_messagesDock = nullptr;
+    QDockWidget* m_comparisonDock = nullptr;
     QDockWidget* m_versionsDock = nullptr;
     Debugger* m_debugger = nullptr;
     Layouts* m_layouts = nullptr;

@@ -60,11 +60,15 @@ Workspace::Workspace(Services& services)
         m_entries.insert(m_entries.begin() + to, std::move(moved));
         storeTabs();
     });
+    connect(&m_reserveTimer, &QTimer::timeout, this, &Workspace::growReserve);
     connect(qGuiApp, &QGuiApplication::commitDataRequest, this, &Workspace::prepareForEnd);
 }
 
 Workspace::~Workspace() {
     hide(); // Else each page would be shown in turn, as the one in front of it goes.
+    if (m_reserve && m_reserve->page)
+        m_reserve->page->assemble();
+    m_reserve.reset();
     m_closed.clear();
     for (const std::unique_ptr<Entry>& entry : m_entries)
         entry->page.reset();
@@ -106,13 +110,42 @@ Tab& Workspace::vacantTab() {
     return isVacant ? tab() : addTab();
 }
 
+void Workspace::keepTabInReserve() {
+    constexpr int millisecondsBetweenHalves = 250;
+    m_reserve = std::make_unique<Entry>();
+    m_reserveTimer.start(millisecondsBetweenHalves);
+}
+
+void Workspace::growReserve() {
+    if (tab().runner.state() != Runner::State::Idle)
+        return; // A run gives the window enough to do.
+    if (!m_reserve->page)
+        return beginPage(*m_reserve);
+    m_reserve->page->assemble();
+    m_reserveTimer.stop();
+}
+
+void Workspace::beginPage(Entry& entry) {
+    entry.tab = std::make_unique<Tab>(m_services);
+    entry.page = std::make_unique<MainWindow>(*entry.tab, *this);
+    entry.page->hide(); // Else it would appear with the window.
+}
+
 void Workspace::makePage(Entry& entry) {
-    Tab& fresh = *(entry.tab = std::make_unique<Tab>(m_services));
+    if (m_reserve && m_reserve->page) {
+        entry.tab = std::move(m_reserve->tab);
+        entry.page = std::move(m_reserve->page);
+        entry.page->fillPanelLater();
+        keepTabInReserve();
+    } else {
+        beginPage(entry);
+    }
+    entry.page->assemble();
+    Tab& fresh = *entry.tab;
     if (m_front) {
         fresh.devices.choose(tab().devices.chosenId());
         fresh.runner.adoptCurvesOf(tab().runner);
     }
-    entry.page = std::make_unique<MainWindow>(fresh, *this);
     m_pages->addWidget(entry.page.get());
     const auto relabel = [this, &entry] { label(entry); };
     for (const auto signal : {&Document::replaced, &Document::saved})

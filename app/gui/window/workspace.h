@@ -5,6 +5,7 @@
 
 #include <QPointer>
 #include <QThreadPool>
+#include <QTimer>
 #include <QWidget>
 #include <memory>
 
@@ -36,6 +37,9 @@ public:
 
     /// Those of the last time, any work that was left unsaved, and `path`. Where that is nothing, a sample.
     void openFirstTabs(const QString& path = {});
+
+    /// From now on the panes of the next new tab are built ahead. Doing all that a new tab needs at once would stall.
+    void keepTabInReserve();
 
     // Of the tab in front.
     Tab& tab() const;
@@ -81,6 +85,8 @@ private:
     int placeOf(const Entry& entry) const;
     Entry* entryOfFile(const QString& path) const;
     void bringToFront(Entry& entry);
+    void beginPage(Entry& entry);
+    void growReserve();
     void makePage(Entry& entry);
     void loadOrigin(Entry& entry);
     /// Throws InputError, and no tab is then changed.
@@ -103,6 +109,8 @@ private:
     QPointer<QWidget> m_focusBeforeManual;
     std::vector<std::unique_ptr<Entry>> m_entries; ///< In the order of the strip.
     std::vector<std::unique_ptr<Entry>> m_closed;  ///< Until their workers have ended.
+    std::unique_ptr<Entry> m_reserve; ///< Not in the strip. Null until keepTabInReserve(), and empty just after use.
+    QTimer m_reserveTimer;
     Entry* m_front = nullptr;
     StoredTabs m_stored;
     QThreadPool m_writer; ///< A slow disk must not hold up a change of tabs.
