@@ -2,6 +2,8 @@
 
 #include "inspect/survey.h"
 
+#include <bit>
+
 namespace kp::gpu {
 
 namespace {
@@ -39,7 +41,7 @@ bool Surveyor::survey(Address address, const BufferLayout& layout, const Survey&
     BuiltIn& code = m_code[leaf.scalar];
     if (!code.function)
         code = loadBuiltIn("survey", leaf.scalar, doing);
-    const Address answer = m_scratch.get();
+    const Address answer = m_scratch.back().get();
     const Address edges = isHistogram ? answer + answerBytes : 0;
     if (isHistogram) {
         check(driver().memcpyHtoD(edges, survey.edges.data(), edgeBytes), doing);
@@ -70,11 +72,12 @@ bool Surveyor::survey(Address address, const BufferLayout& layout, const Survey&
 bool Surveyor::reserve(std::size_t bytes) {
     if (bytes <= m_scratchBytes)
         return true;
+    const std::size_t size = std::bit_ceil(bytes);
     Address address = 0;
-    if (driver().memAlloc(&address, bytes) != success)
+    if (driver().memAlloc(&address, size) != success)
         return false;
-    m_scratch = Memory(address);
-    m_scratchBytes = bytes;
+    m_scratch.emplace_back(address);
+    m_scratchBytes = size;
     return true;
 }
 

@@ -17,7 +17,8 @@ private:
     bool reserve(std::size_t bytes);
 
     std::map<Scalar, BuiltIn> m_code;
-    Memory m_scratch;
+    /// Only the last is in use. Freeing the smaller ones would wait for all the work that the GPU has been given.
+    std::vector<Memory> m_scratch;
     std::size_t m_scratchBytes = 0;
 };
 

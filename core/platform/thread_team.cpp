@@ -2,6 +2,7 @@
 
 #include "platform/system.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace kp {
@@ -19,19 +20,32 @@ void waitForChange(const std::atomic<unsigned>& value, unsigned old) {
 
 } // namespace
 
-ThreadTeam::ThreadTeam(unsigned size) {
+ThreadTeam::ThreadTeam(unsigned size) : m_size(std::max(size, 1U)) {
     for (unsigned member = 1; member < size; ++member)
         m_threads.emplace_back([this, member] { serve(member); });
 }
 
 ThreadTeam::~ThreadTeam() {
     m_quit = true;
+    wakeAll();
+}
+
+ThreadTeam::Loan::~Loan() {
+    --m_team.m_loans;
+    m_team.m_loans.notify_all();
+    // The member may have left a job that is still under way, and not have come to wait for the loan's end.
+    m_team.wakeAll();
+}
+
+void ThreadTeam::wakeAll() {
     ++m_generation;
     m_generation.notify_all();
 }
 
 void ThreadTeam::serve(unsigned member) {
     for (unsigned seen = 0;;) {
+        for (unsigned loans = m_loans; isLent(member, loans); loans = m_loans)
+            m_loans.wait(loans);
         waitForChange(m_generation, seen);
         seen = m_generation;
         if (m_quit)
@@ -57,8 +71,7 @@ void ThreadTeam::perform(unsigned member) {
 void ThreadTeam::run(const std::function<void(unsigned)>& job) {
     m_job = &job;
     m_open = true;
-    ++m_generation;
-    m_generation.notify_all();
+    wakeAll();
     perform(0);
     m_open = false;
     while (const unsigned inside = m_inside)

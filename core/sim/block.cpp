@@ -58,6 +58,7 @@ void Block::prepare(Grid& grid) {
         return;
     m_preparedSerial = grid.serial;
     m_grid = &grid;
+    m_index = -1;
     m_startsInStep.reset();
     m_incidents.take(); // An observer may have thrown out of the last launch.
     m_observer = grid.newObserver ? grid.newObserver() : nullptr;
@@ -119,8 +120,12 @@ void Block::fill(Warp& warp, const Preset& preset) const {
 
 void Block::start(std::int64_t index) {
     const Dim3& extents = m_grid->launch.grid;
+    // Most blocks follow the last in its row, which spares the divisions.
+    if (m_index >= 0 && index == m_index + 1 && m_place[0] + 1 < extents[0])
+        ++m_place[0];
+    else
+        m_place = placeOf(index, extents);
     m_index = index;
-    m_place = index < extents[0] ? Dim3{index, 0, 0} : placeOf(index, extents);
     m_hasRun = false;
     m_firstFault.reset();
     m_hasReportedLeavers = false;

@@ -64,7 +64,7 @@ private:
     Pages m_shared;
     std::vector<Warp> m_warps;
 
-    std::int64_t m_index = 0;
+    std::int64_t m_index = -1; ///< -1 before the first block of a launch.
     Dim3 m_place{};
     bool m_hasRun = false;
     std::optional<bool> m_startsInStep; ///< Whether machine code can start all its warps in this launch, once known.

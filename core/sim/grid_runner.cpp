@@ -68,7 +68,8 @@ bool GridRunner::claim(Worker& worker) {
         if (left <= 0)
             continue;
         // Short runs at the end let all cores finish together.
-        const std::int64_t count = m_grid->code.polls ? 1 : std::clamp<std::int64_t>(left / 4, 1, largestClaim);
+        const std::int64_t count = m_grid->code.polls ? 1 : std::clamp<std::int64_t>(left / 4, 1, worker.longestClaim);
+        worker.longestClaim = std::min(2 * worker.longestClaim, largestClaim);
         worker.nextIndex = owner.unclaimed.fetch_add(count);
         worker.endIndex = std::max(worker.nextIndex, std::min(worker.nextIndex + count, owner.shareEnd));
         if (worker.nextIndex < worker.endIndex)
@@ -80,6 +81,9 @@ bool GridRunner::claim(Worker& worker) {
 void GridRunner::work(unsigned member) {
     Worker& worker = m_workers[member];
     worker.nextIndex = worker.endIndex = 0;
+    // Whether to compile is decided between claims, so the first ones must not take long.
+    const bool isInterpreted = m_grid->hotKernel && !m_grid->hotKernel->machineCode();
+    worker.longestClaim = isInterpreted ? 1 : largestClaim;
     std::deque<Block>& pool = worker.blocks[&m_grid->code];
     std::vector<Block*> idle;
     std::deque<Block*> waiting;
@@ -87,6 +91,8 @@ void GridRunner::work(unsigned member) {
     for (std::size_t turnsBeforeNewBlock = 0;;) {
         const bool hasRoom = waiting.empty() || (turnsBeforeNewBlock == 0 && m_resident < m_residentLimit);
         const bool startsClaim = worker.nextIndex == worker.endIndex;
+        if (startsClaim && waiting.empty() && m_team.isLent(member))
+            break;
         Block* block = nullptr;
         if (hasRoom && ((!startsClaim && !m_grid->isAbandoned) || mayGoOn(member)) && claim(worker)) {
             if (idle.empty()) {

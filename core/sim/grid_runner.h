@@ -23,6 +23,7 @@ private:
         std::map<const Code*, std::deque<Block>> blocks;
         std::int64_t nextIndex = 0;
         std::int64_t endIndex = 0;
+        std::int64_t longestClaim = 1; ///< In blocks.
         /// Its share of the grid, which others help with when they have finished theirs. Having the same blocks in
         /// every launch keeps a solver's data in its cache.
         alignas(64) std::atomic<std::int64_t> unclaimed = 0;

@@ -26,8 +26,8 @@ namespace sim {
 namespace {
 
 constexpr std::int64_t threadsOfSmallLaunch = 1 << 12;
-/// Filling a buffer of this size takes as long as opening LLVM, and its kernels are likely to be compiled.
-constexpr std::int64_t bytesOfLongRun = 16 << 20;
+/// With buffers of this size in all, kernels are likely to be compiled. LLVM is opened while they are filled.
+constexpr std::int64_t bytesOfLongRun = 4 << 20;
 
 class Simulator final : public Device {
 public:
@@ -58,8 +58,8 @@ public:
             return array.base();
         if (m_checks)
             m_checker.watch(array, false);
-        if (allocation.bytes() >= bytesOfLongRun && m_tuning.compiling == Compiling::WhenHot &&
-            !m_llvmOpener.joinable())
+        m_bytesAllocated += allocation.bytes();
+        if (m_bytesAllocated >= bytesOfLongRun && m_tuning.compiling == Compiling::WhenHot && !m_llvmOpener.joinable())
             m_llvmOpener = jit::openLlvmAhead();
         // As cudaMalloc does, this takes the memory now. Left to the first write, it would count as a kernel's time.
         m_team.forRanges(allocation.bytes(), 2 << 20, [&](std::int64_t first, std::int64_t last) {
@@ -392,9 +392,9 @@ private:
 
     jit::HotKernel* hotKernelOf(const Grid& grid) {
         const Dim3& shape = grid.launch.block;
-        return m_profiler
-                   ? nullptr
-                   : &m_hotKernels.try_emplace({&grid.code, shape}, grid.code, shape, m_memory, m_tuning).first->second;
+        return m_profiler ? nullptr
+                          : &m_hotKernels.try_emplace({&grid.code, shape}, grid.code, shape, m_memory, m_team, m_tuning)
+                                 .first->second;
     }
 
     void runUnchecked(Grid& grid) {
@@ -462,6 +462,7 @@ private:
     std::map<const Kernel*, std::int64_t> m_mostThreadsInDebugCode;
     std::map<std::tuple<const Kernel*, Purpose, bool>, Code> m_codes;
     std::map<std::pair<const Code*, Dim3>, jit::HotKernel> m_hotKernels;
+    std::int64_t m_bytesAllocated = 0;
     std::jthread m_llvmOpener;
     std::set<const Kernel*> m_meetsUnset; ///< These run as code that follows unset values.
     RacedArrays m_racedArrays;

@@ -16,7 +16,7 @@ template <template <class...> class Template, class... Parts> constexpr bool isA
 
 template <class T>
 constexpr bool travelsRaw = std::is_same_v<T, std::string> || std::is_same_v<T, std::vector<std::byte>> ||
-                            std::is_same_v<T, std::vector<double>>;
+                            std::is_same_v<T, std::vector<double>> || std::is_same_v<T, std::vector<CurvePoint>>;
 
 template <class T> constexpr bool isPlain = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Dim3>;
 

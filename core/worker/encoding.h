@@ -11,7 +11,7 @@ struct ProtocolError : std::runtime_error {
 
 struct EncodedMessage {
     std::vector<std::uint8_t> structure; ///< MessagePack, in which a struct is the list of its members.
-    /// Strings, buffers and pixels as they lie in memory, one after another; `structure` has their lengths.
+    /// Strings, buffers, curves and pixels as they lie in memory, one after another; `structure` has their lengths.
     std::vector<std::byte> raw;
 };
 

@@ -1,9 +1,10 @@
 #include "sim/checks/access_log.h"
 
 #include "sim/checks/pass.h"
+#include "sim/checks/shifted_accesses.h"
 
 #include <algorithm>
-#include <cstring>
+#include <optional>
 
 namespace kp::sim {
 
@@ -84,6 +85,22 @@ struct LoggedArray {
     }
 };
 
+/// False for a doubt.
+bool addTo(ExclusiveMarks& marks, const ShiftedAccesses& accesses) {
+    const RegularAccess& last = accesses.last();
+    const LoggedArray array = LoggedArray::in(*last.region);
+    const Mask changes = last.isWrite ? allLanes : 0;
+    const auto add = [&](std::int64_t line, Mask cells) __attribute__((always_inline)) {
+        return marks.add(*array.shadow, array.keyOfFirstLine + line, {cells, cells & changes});
+    };
+    if (accesses.isSingle())
+        return allScatteredRuns(last.lanes, accesses.lowestOffsets().data(), last.op->detail->accessBytes(),
+                                array.shift, [&](const Run& run) { return add(run.number, run.cells); });
+    bool isSure = true;
+    accesses.forLines([&](std::int64_t line, Mask cells) { isSure &= add(line, cells); });
+    return isSure;
+}
+
 /// Whether each of its cells that the log has written was written by the very thread that touches it now.
 [[gnu::always_inline]] inline bool meetsOnlyOwnWrites(const Run& run, const LoggedWrites& writes) {
     const Mask met = run.cells & writes.cells;
@@ -126,11 +143,13 @@ void AccessLog::addScattered(const WarpAccess& access, const Region& region, int
          .warp = static_cast<std::uint8_t>(warp),
          .shape = Shape::Scattered,
          .isWrite = access.op->detail->access == AccessKind::Write});
-    Offsets& offsets = all.emplace_back();
-    if (access.shape == Shape::Scattered && access.lanes == allLanes) {
-        std::memcpy(offsets.data(), access.offsets, sizeof offsets);
+    if (access.shape == Shape::Scattered) {
+        all.push_back(*reinterpret_cast<const Offsets*>(access.offsets));
+        for (const int lane : Lanes(~access.lanes))
+            all.back()[lane] = 0;
         return;
     }
+    Offsets& offsets = all.emplace_back();
     for (const int lane : Lanes(access.lanes))
         offsets[lane] = static_cast<std::uint32_t>(access.offsetOf(lane));
 }
@@ -183,6 +202,7 @@ bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
     bool isSure = true;
     bool hasShared = false;
     LoggedArray array;
+    std::optional<ShiftedAccesses> scattered; // Still to be marked.
     for (const RegularAccess* access = m_room.next; access-- != m_accesses.data();) {
         if (access->region != array.region)
             array = LoggedArray::in(*access->region);
@@ -207,11 +227,20 @@ bool AccessLog::moveGlobalTo(ExclusiveMarks& marks, bool needsValues) {
             continue;
         if (access->isWrite)
             writes[writeCount++ % remembered] = access;
+        if (access->shape == Shape::Scattered) {
+            const Offsets& offsets = m_offsetsInGlobal[access->starts[0]];
+            if (scattered && scattered->add(*access, offsets))
+                continue;
+            isSure &= !scattered || addTo(marks, *scattered);
+            scattered.emplace(*access, offsets, array.shift);
+            continue;
+        }
         const Mask changes = access->isWrite ? allLanes : 0;
-        isSure &= holdsForAll([&](const Run& run) __attribute__((always_inline)) {
+        isSure &= allRuns(*access, array.shift, [&](const Run& run) __attribute__((always_inline)) {
             return marks.add(*array.shadow, array.keyOfFirstLine + run.number, {run.cells, run.cells & changes});
         });
     }
+    isSure &= !scattered || addTo(marks, *scattered);
     const auto isGlobal = [](const RegularAccess& access) { return access.region->sharedMask == 0; };
     m_room.next = hasShared ? std::remove_if(m_accesses.data(), m_room.next, isGlobal) : m_accesses.data();
     m_regions = m_summarised = 0;

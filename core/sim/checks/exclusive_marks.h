@@ -28,6 +28,7 @@ public:
         if (entry.key != key) {
             const bool isSure = release(entry);
             entry = {key, &shadow, marks};
+            shadow.prefetchMarks(numberOfLine(key));
             return isSure;
         }
         const Mask clashes = entry.marks.clashesWith(marks);

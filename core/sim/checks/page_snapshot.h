@@ -33,15 +33,24 @@ public:
     /// For as long as the array stays as it is now, its pages are worked out again when needed, and not copied.
     void setOriginal(OriginalContents original);
 
-    bool isEmpty() const { return m_saved.empty(); }
+    bool isEmpty() const { return m_savedGroups.empty(); }
     /// Whether the array is no longer as it was.
     bool differs() const;
     void restore();
     /// At the end of a launch.
-    void clear() { m_saved.clear(); }
+    void clear();
 
 private:
     static constexpr int pageShift = Region::pageShift;
+
+    /// Cores would queue up if each page had to be entered in one list, so only groups of pages are.
+    static constexpr int groupPages = 64;
+
+    /// A bit for each page of a group.
+    struct Group {
+        std::uint64_t saved;
+        std::uint64_t wasUnset;
+    };
 
     struct SavedPage {
         std::int64_t start;
@@ -49,6 +58,12 @@ private:
         bool wasUnset;
     };
 
+    Group& groupAt(std::int64_t number) const { return reinterpret_cast<Group*>(m_groups.data())[number]; }
+    std::int64_t bytesOf(std::int64_t page) const {
+        return std::min<std::int64_t>(1 << pageShift, m_array.facts.bytes - (page << pageShift));
+    }
+    /// Goes through the saved pages until `holds(page)` for one.
+    template <class Holds> bool anySaved(Holds holds) const;
     /// A page's tag is Region::savedTag() once the launch has saved it, and one more while a core is copying it.
     std::atomic_ref<std::uint32_t> tagOf(std::int64_t page) const { return std::atomic_ref(tags()[page]); }
     void savePage(std::uint64_t launch, std::int64_t page,
@@ -61,8 +76,9 @@ private:
     std::uint64_t m_versionOfOriginal = 0;
     Pages m_tags;
     Pages m_copies; ///< Each page lies where it does in the array.
+    Pages m_groups; ///< All zero between launches.
     std::mutex m_savedMutex;
-    std::vector<SavedPage> m_saved;
+    std::vector<std::int64_t> m_savedGroups; ///< Those with a saved page.
 };
 
 } // namespace kp::sim

@@ -70,6 +70,9 @@ public:
                                         .fetch_or(std::bit_cast<std::uint64_t>(marks), std::memory_order_relaxed));
     }
 
+    /// For a line that will soon be merged.
+    void prefetchMarks(std::int64_t line) const { __builtin_prefetch(m_marks.data() + line * sizeof(Marks), 1); }
+
     /// For ExclusiveMarks: notes that every cell of these lines of a group has been written, and returns the lines of
     /// which that was known. Safe from any thread.
     Mask mergeWholeLines(std::int64_t group, Mask lines) {

@@ -29,8 +29,9 @@ std::jthread openLlvmAhead() {
     return std::jthread([] { Llvm::instance(); });
 }
 
-HotKernel::HotKernel(const Code& code, const Dim3& blockSize, const Memory& memory, const SimulatorTuning& tuning)
-    : m_code(code), m_blockSize(blockSize), m_memory(memory), m_instructionSet(tuning.instructionSet),
+HotKernel::HotKernel(const Code& code, const Dim3& blockSize, const Memory& memory, ThreadTeam& team,
+                     const SimulatorTuning& tuning)
+    : m_code(code), m_blockSize(blockSize), m_memory(memory), m_team(team), m_instructionSet(tuning.instructionSet),
       m_isDecided(tuning.compiling == Compiling::Never || code.ops.size() > mostInstructions || !canBeTranslated(code)),
       m_secondsToCompile(secondsForAnyKernel + secondsForInstruction * static_cast<double>(code.ops.size())) {
     if (m_isDecided || tuning.compiling != Compiling::AtOnce)
@@ -63,6 +64,7 @@ void HotKernel::start() {
         return;
     // The analysis looks at the device's memory, so it is made on this thread.
     m_compiler = std::jthread([this, analysis = Analysis(m_code.decoded->unit, m_blockSize, m_memory)] {
+        const ThreadTeam::Loan core(m_team);
         try {
             if (const Llvm* llvm = Llvm::instance())
                 m_machineCode = std::make_unique<MachineCode>(m_code, analysis, *llvm, m_instructionSet);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "platform/thread_team.h"
 #include "sim/code.h"
 #include "sim/memory.h"
 #include "sim/tuning.h"
@@ -19,8 +20,9 @@ std::jthread openLlvmAhead();
 /// interpreter runs meanwhile, and warps change over at their next turn.
 class HotKernel {
 public:
-    /// `code` and `memory` outlive it.
-    HotKernel(const Code& code, const Dim3& blockSize, const Memory& memory, const SimulatorTuning& tuning);
+    /// `code`, `memory` and `team` outlive it. The compile borrows a core from the team.
+    HotKernel(const Code& code, const Dim3& blockSize, const Memory& memory, ThreadTeam& team,
+              const SimulatorTuning& tuning);
     ~HotKernel();
 
     /// Null until it is ready. Safe from any thread.
@@ -37,6 +39,7 @@ private:
     const Code& m_code;
     Dim3 m_blockSize;
     const Memory& m_memory;
+    ThreadTeam& m_team;
     InstructionSet m_instructionSet;
     bool m_isDecided = false;
     double m_secondsToCompile = 0;   ///< As far as that can be foreseen.

@@ -71,6 +71,25 @@ TEST_P(ShortCuts, MissNothingInGlobalMemory) {
     });
 }
 
+TEST_P(ShortCuts, MissNothingInRowsThatThreadsWalk) {
+    // Each of 1,024 threads has a row of 64 cells, and block 900 writes one cell of those rows.
+    const auto walk = [](std::string_view steps, std::string_view stray) {
+        return formatted("if (b < 16) for (int j = 0; j < 40; {}) out[i * 64 + 7 + j] = 1; "
+                         "if (b == 900 && t == 0) out[5 * 64 + 7 + {}] = 2;",
+                         steps, stray);
+    };
+    for (const char* stray : {"0", "24", "25", "31", "32", "39"})
+        EXPECT_THAT(runGrid(walk("++j", stray)).findingsText(), testing::HasSubstr("error race")) << stray;
+    EXPECT_THAT(runGrid(walk("j += 3", "33")).findingsText(), testing::HasSubstr("error race"));
+    EXPECT_EQ(runGrid(walk("j += 3", "34")).findingsText(), "");
+    expectFound({
+        {"if (b < 16) for (int j = 0; j < 9; ++j) out[i * 8 + j] = t;", "error race"},
+        {"if (b < 16) for (int j = 0; j < 5; ++j) ((int2*)out)[i * 4 + j] = {t, t};", "error race"},
+        {"if (b < 16) for (int j = 0; j < 64; ++j) if (j != 17) raw[i * 64 + j] = t;", "unwritten"},
+    });
+    EXPECT_EQ(runGrid("if (b < 16) for (int j = 0; j < 64; ++j) raw[i * 64 + j] = t;").findingsText(), "");
+}
+
 TEST_P(ShortCuts, MissNothingInALaterLaunch) {
     expectFound(
         {
