@@ -122,18 +122,26 @@ BufferReader Answers::expected(int buffer) const {
 
 /// How an answer was worked out is not known. So each number may be a sum along the longest side of any buffer, in the
 /// coarsest float of the inputs, of terms that cancel: one near 0 is allowed as much as a typical one.
-Tolerance Answers::toleranceFor(int buffer, const Leaf& leaf, std::size_t leafNumber, std::size_t leafCount) const {
-    const BufferPlan& plan = m_plan.buffers[buffer];
-    if (plan.tolerance || !isFloating(leaf.scalar))
-        return {.relative = plan.tolerance.value_or(0)};
+Tolerance toleranceOfAnswer(const Plan& plan, int buffer, const Leaf& leaf) {
+    const BufferPlan& own = plan.buffers[buffer];
+    if (own.tolerance || !isFloating(leaf.scalar))
+        return {.relative = own.tolerance.value_or(0)};
     Scalar precision = leaf.scalar;
     std::int64_t terms = 1;
-    for (const BufferPlan& other : m_plan.buffers) {
+    for (const BufferPlan& other : plan.buffers) {
         terms =
-            std::max({terms, std::ranges::max(other.layout.shape), other.layout.elements() / plan.layout.elements()});
+            std::max({terms, std::ranges::max(other.layout.shape), other.layout.elements() / own.layout.elements()});
         for (const Leaf& input : isFilled(other) ? leavesOf(other.layout.type) : std::vector<Leaf>())
             precision = std::ranges::max(precision, input.scalar, {}, unitRoundoff);
     }
+    return defaultTolerance(precision, {}, static_cast<double>(terms));
+}
+
+Tolerance Answers::toleranceFor(int buffer, const Leaf& leaf, std::size_t leafNumber, std::size_t leafCount) const {
+    const BufferPlan& plan = m_plan.buffers[buffer];
+    Tolerance tolerance = toleranceOfAnswer(m_plan, buffer, leaf);
+    if (plan.tolerance || !isFloating(leaf.scalar))
+        return tolerance;
     const Answer& answer = m_answers.at(buffer);
     std::vector<double> sizes;
     for (std::int64_t index = 0; index < plan.layout.elements(); ++index) {
@@ -141,7 +149,6 @@ Tolerance Answers::toleranceFor(int buffer, const Leaf& leaf, std::size_t leafNu
         if (isCovered(answer, index * leafCount + leafNumber) && size > 0 && std::isfinite(size))
             sizes.push_back(size);
     }
-    Tolerance tolerance = defaultTolerance(precision, {}, static_cast<double>(terms));
     // The median, so that a few large values do not excuse the small ones.
     if (!sizes.empty()) {
         const auto middle = sizes.begin() + (std::ssize(sizes) - 1) / 2;

@@ -4,6 +4,10 @@
 
 namespace kp {
 
+/// The set-up's tolerance for a leaf, or else the default for an answer. The caller sets the default's `floor` to the
+/// median size of the expected numbers.
+Tolerance toleranceOfAnswer(const Plan& plan, int buffer, const Leaf& leaf);
+
 /// What buffers should hold where no formula says so: what a reference wrote, or what a handout has recorded. A
 /// buffer's own `expect` comes first. Failures are FindingError.
 class Answers {

@@ -28,11 +28,11 @@ std::string helpersFor(std::string_view main) {
     return text.insert(text.rfind("} // namespace"), used);
 }
 
-std::string heading(const Setup& setup, std::string_view source) {
+std::string heading(const Setup& setup, const Plan& plan, std::string_view source) {
     std::string text;
     for (const std::string_view line : splitLines(setup.title))
         text += formatted("// {}.\n", printable(line));
-    if (setup.reference || hasRecordedAnswers(setup))
+    if ((setup.reference && !canExportReference(plan)) || hasRecordedAnswers(setup))
         text += "// It does not compare its results with the playground's reference or recorded answers.\n";
     text += "// Exported from Kernelpad. Build it with\n//     nvcc -arch=native";
     if (source.find("constexpr") != std::string_view::npos || source.find("std::") != std::string_view::npos)
@@ -77,7 +77,7 @@ std::string exportProgram(std::string_view source, const Setup& setup, const Pro
     const std::string kernels = sourceForNvcc(
         asSingleFile(compileRequestFor(std::string(source), setup, device, folder), program.files), setup, device);
     const std::string main = MainWriter(setup, program, plan, kernels).write(folder);
-    return formatted("{}{}\n{}\n{}", heading(setup, kernels), helpersFor(main), kernels, main);
+    return formatted("{}{}\n{}\n{}", heading(setup, plan, kernels), helpersFor(main), kernels, main);
 }
 
 } // namespace kp

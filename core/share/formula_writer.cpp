@@ -51,6 +51,8 @@ FormulaWriter::FormulaWriter(const Setup& setup, const Program& program, const P
         m_texts[formatted("buffers.{}.expect_where", buffer.name)] = buffer.expectWhere;
     }
     noteTexts(setup.launches, "launch");
+    if (setup.reference)
+        noteTexts(*setup.reference, "reference");
     m_texts["loop.measure"] = setup.loop.measure;
 }
 
@@ -61,20 +63,21 @@ void FormulaWriter::noteTexts(const ValueSpec& spec, const std::string& field) {
 }
 
 void FormulaWriter::noteTexts(const std::vector<LaunchSpec>& launches, const std::string& field) {
-    for (std::size_t number = 0; number < launches.size(); ++number) {
-        const LaunchSpec& launch = launches[number];
-        const std::string own = formatted("{}.{}", field, number);
-        for (std::size_t axis = 0; axis < launch.grid.size(); ++axis)
-            m_texts[formatted("{}.grid.{}", own, axis)] = launch.grid[axis];
-        for (std::size_t axis = 0; axis < launch.block.size(); ++axis)
-            m_texts[formatted("{}.block.{}", own, axis)] = launch.block[axis];
-        for (std::size_t place = 0; place < launch.args.size(); ++place)
-            noteTexts(launch.args[place], formatted("{}.args.{}", own, place));
-        for (const NamedExpr& repeat : launch.repeat)
-            m_texts[formatted("{}.for.{}", own, repeat.name)] = repeat.value;
-        m_texts[own + ".shared"] = launch.shared;
-        noteTexts(launch.nested, own + ".launch");
-    }
+    for (std::size_t number = 0; number < launches.size(); ++number)
+        noteTexts(launches[number], formatted("{}.{}", field, number));
+}
+
+void FormulaWriter::noteTexts(const LaunchSpec& launch, const std::string& field) {
+    for (std::size_t axis = 0; axis < launch.grid.size(); ++axis)
+        m_texts[formatted("{}.grid.{}", field, axis)] = launch.grid[axis];
+    for (std::size_t axis = 0; axis < launch.block.size(); ++axis)
+        m_texts[formatted("{}.block.{}", field, axis)] = launch.block[axis];
+    for (std::size_t place = 0; place < launch.args.size(); ++place)
+        noteTexts(launch.args[place], formatted("{}.args.{}", field, place));
+    for (const NamedExpr& repeat : launch.repeat)
+        m_texts[formatted("{}.for.{}", field, repeat.name)] = repeat.value;
+    m_texts[field + ".shared"] = launch.shared;
+    noteTexts(launch.nested, field + ".launch");
 }
 
 const std::string& FormulaWriter::name(const std::string& wanted, std::string_view role) {

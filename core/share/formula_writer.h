@@ -43,6 +43,7 @@ public:
 private:
     void noteTexts(const ValueSpec& spec, const std::string& field);
     void noteTexts(const std::vector<LaunchSpec>& launches, const std::string& field);
+    void noteTexts(const LaunchSpec& launch, const std::string& field);
     CText extent(int buffer, std::size_t fromLast);
     Expression parse(std::string_view text, const Place& place);
     std::optional<Expression> lookUp(const std::string& word, const Place& place);

@@ -62,6 +62,8 @@ std::string MainWriter::write(const std::string& folder) {
         fill(buffer, folder);
     for (const SymbolPlan& symbol : m_plan.symbols)
         copyToSymbol(symbol);
+    if (canExportReference(m_plan))
+        callReference();
 
     section("Launch.");
     phase(Phase::Before);
@@ -69,13 +71,14 @@ std::string MainWriter::write(const std::string& folder) {
     phase(Phase::After);
     line("KP_CHECK(cudaDeviceSynchronize());");
 
-    const bool expects =
-        std::ranges::any_of(m_plan.buffers, [](const BufferPlan& buffer) { return !buffer.expect.empty(); });
+    const bool expects = !m_answered.empty() || std::ranges::any_of(m_plan.buffers, [](const BufferPlan& buffer) {
+        return !buffer.expect.empty();
+    });
     if (expects)
         line(formatted("long long {} = 0;", m_formulas.name("mismatches")));
     for (int buffer = 0; buffer < buffers; ++buffer) {
         show(buffer);
-        compare(buffer);
+        m_answered.contains(buffer) ? compareWithReference(buffer) : compare(buffer);
     }
 
     section("Give the memory back.");

@@ -5,6 +5,9 @@
 
 namespace kp {
 
+/// Whether the plan has a reference that an exported main() can call.
+bool canExportReference(const Plan& plan);
+
 /// Writes the main() that does what a plan says.
 class MainWriter {
 public:
@@ -51,12 +54,19 @@ private:
     void show(int buffer);
     void compare(int buffer);
     std::string bytesOf(int buffer, const std::string& count) const;
+    /// The buffer's `expect_where`, for one leaf.
+    CText conditionOfExpect(int buffer, const Assignment& leaf);
+
+    // main_writer_reference.cpp
+    void callReference();
+    void compareWithReference(int buffer);
 
     const Setup& m_setup;
     const Program& m_program;
     const Plan& m_plan;
     FormulaWriter m_formulas;
     std::set<int> m_rowTables; ///< The buffers that need one.
+    std::set<int> m_answered;  ///< Those that the reference may write.
     std::vector<std::string> m_hostArrays;
     std::string m_text;
     int m_depth = 1;

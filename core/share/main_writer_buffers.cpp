@@ -260,6 +260,12 @@ void MainWriter::show(int buffer) {
     line(R"(printf("\n");)");
 }
 
+CText MainWriter::conditionOfExpect(int buffer, const Assignment& leaf) {
+    const Formula& condition = m_plan.buffers[buffer].expectWhere.value();
+    const Scalar own = condition.expression.kind() == Number::Kind::Real ? Scalar::F64 : Scalar::I64;
+    return m_formulas.write(condition, own, {.buffer = buffer, .leaf = &leaf});
+}
+
 void MainWriter::compare(int buffer) {
     const BufferPlan& plan = m_plan.buffers[buffer];
     if (plan.expect.empty())
@@ -273,8 +279,7 @@ void MainWriter::compare(int buffer) {
         const Scalar scalar = assignment.leaf.scalar;
         const bool needsSize = isFloating(scalar) && !plan.tolerance;
         if (plan.expectWhere) {
-            const Scalar own = plan.expectWhere->expression.kind() == Number::Kind::Real ? Scalar::F64 : Scalar::I64;
-            comparisons.push_back(formatted("if ({})", m_formulas.write(*plan.expectWhere, own, place).text));
+            comparisons.push_back(formatted("if ({})", conditionOfExpect(buffer, assignment).text));
             if (needsSize)
                 measurements.push_back(comparisons.back());
         }

@@ -58,8 +58,26 @@ const Token& startOf(const Declaration& declaration) {
     return declaration.tokens[at];
 }
 
-/// NVRTC takes everything for device code; nvcc needs to be told.
-std::string markedForDevice(const std::string& source) {
+using FunctionNames = std::set<std::string, std::less<>>;
+
+FunctionNames functionNamesOf(const std::string& source) {
+    const std::vector<Token> tokens = lex(source);
+    FunctionNames names;
+    for (const Declaration& declaration : outlineOf(tokens)) {
+        if (declaration.kind == Kind::Function)
+            names.emplace(declaration.names[0]);
+    }
+    return names;
+}
+
+/// Where the functions of a source with a reference are needed.
+struct FunctionSides {
+    FunctionNames ofDevice;
+    FunctionNames ofHost;
+};
+
+/// NVRTC takes everything for device code; nvcc needs to be told. With `sides`, what neither needs is left out.
+std::string markedForDevice(const std::string& source, const std::optional<FunctionSides>& sides) {
     const std::vector<Token> tokens = lex(source);
     std::set<std::string_view> marks{"__global__", "__device__",  "__host__", "__constant__",
                                      "__shared__", "__managed__", "constexpr"};
@@ -75,7 +93,12 @@ std::string markedForDevice(const std::string& source) {
                 edits.replace(textOf(declaration.tokens), *replacement);
         } else if (!isMarked && ((declaration.kind == Kind::Function && declaration.tokens[1].text != "(") ||
                                  isTextureReference(declaration))) {
-            edits.insertBefore(startOf(declaration), "__device__ ");
+            const bool hasSides = sides && declaration.kind == Kind::Function;
+            const bool isForHost = hasSides && sides->ofHost.contains(declaration.names[0]);
+            if (!hasSides || sides->ofDevice.contains(declaration.names[0]))
+                edits.insertBefore(startOf(declaration), isForHost ? "__host__ __device__ " : "__device__ ");
+            else if (!isForHost)
+                edits.replace(textOf(declaration.tokens), "");
         }
     }
     return edits.result();
@@ -109,8 +132,11 @@ std::string sourceForNvcc(std::string_view source, const Setup& setup, const Dev
     }
     if (!request.functions.empty()) // It has been built by nvcc as it is.
         return tidied(text + '\n' + withFunctionBlanked(source, "main"));
-    text +=
-        '\n' + (hasHostCode(source) || !request.reference.empty() ? deviceCodeOf(source, named) : std::string(source));
+    std::optional<FunctionSides> sides;
+    if (!request.reference.empty())
+        sides = {functionNamesOf(deviceCodeOf(source, named)),
+                 functionNamesOf(hostCodeOf(source, bareFunctionName(request.reference)))};
+    text += '\n' + (hasHostCode(source) && !sides ? deviceCodeOf(source, named) : std::string(source));
 
     const std::vector<Token> tokens = lex(text);
     std::string before;
@@ -118,7 +144,7 @@ std::string sourceForNvcc(std::string_view source, const Setup& setup, const Dev
         before += withoutPragma(resource("resources/export/texture_reference.h"));
     for (const std::string_view header : legacyHeadersFor(text))
         before += formatted("{}\n", resource(formatted("resources/include/{}", header)));
-    return before + tidied(markedForDevice(text));
+    return before + tidied(markedForDevice(text, sides));
 }
 
 } // namespace kp

@@ -58,6 +58,46 @@ TEST(Export, FailsWhereTheResultIsNotExpected) {
     EXPECT_EQ(program.report.program.status, 1);
 }
 
+/// What the exported program prints last, and its status.
+std::string endOfExported(const std::string& source, const std::string& setup) {
+    const ScratchFolder folder;
+    folder.write("a.cu", playground(source, setup));
+    const KpadResult exported = runKpad(folder, "export a.cu");
+    const PlaygroundRun program(playground(exported.output, "program = true\n"));
+    const std::string& output = program.report.output;
+    return exported.diagnostics + program.findingsText() + output.substr(output.rfind('\n', output.size() - 2) + 1) +
+           std::to_string(program.report.program.status.value_or(-1));
+}
+
+TEST(Export, ComparesWithAReferenceFunction) {
+    // The kernel errs in out[3], by a rounding error in out[4], and in a cell that the reference leaves out.
+    const std::string source = R"(#include <vector>
+float twice(float x) { return 2 * x; }
+float error(int i) { return i == 3 || i == 7 ? 1 : i == 4 ? 1e-6f : 0; }
+__global__ void k(const float* in, float* out, int* scratch) {
+    out[threadIdx.x] = twice(in[threadIdx.x]) + error(threadIdx.x);
+    scratch[threadIdx.x] = 1;
+}
+void plain(const float* in, float* out, int* scratch) {
+    const std::vector<float> all(in, in + 7);
+    for (float x : all) *out++ = twice(x);
+})";
+    EXPECT_EQ(endOfExported(source, R"(buffers.in = { type = 'float', shape = 8, init = 'i' }
+buffers.out = { type = 'float', shape = 8 }
+buffers.scratch = { type = 'int', shape = 8, init = 0 }
+launch = [{ kernel = 'k', grid = 1, block = 8, args = ['in', 'out', 'scratch'] }]
+reference = { function = 'plain', args = ['in', 'out', 'scratch'] })"),
+              "1 mismatches\n1");
+}
+
+TEST(Export, ComparesWithAReferenceKernelWhereTheSetupSaysSo) {
+    EXPECT_EQ(endOfExported("__global__ void k(int* a, int odd) { a[threadIdx.x] += threadIdx.x == 1 ? odd : 1; }",
+                            R"(buffers.a = { type = 'int', shape = 4, init = 'i', expect_where = 'i != 1' }
+launch = [{ kernel = 'k', grid = 1, block = 4, args = ['a', 5] }]
+reference = { kernel = 'k', grid = 1, block = 4, args = ['a', 1] })"),
+              "0 mismatches\n0");
+}
+
 TEST(Export, RefusesAPlaygroundWithErrors) {
     const ScratchFolder folder;
     folder.write("a.cu",
