@@ -36,6 +36,20 @@ void refuseStarterThatPasses(const Task& task, const std::string& starter, Engin
                      "starter without it");
 }
 
+/// Wrong results are let through, since the teacher's source may be no more than a skeleton beside the reference.
+void refuseGoalThatSolutionMisses(const Task& task, Engine& engine, const std::stop_token& stop) {
+    Submission solution(task, task.file, engine);
+    std::vector<GradedRun> runs = task.plannedRuns();
+    for (std::size_t size = 0; size < runs.size(); ++size) {
+        GradedRun& run = runs[size];
+        if (!run.goals.empty())
+            solution.run(size, run, stop);
+        if (run.verdict == Grade::MissedGoal)
+            throw InputError(formatted("your own solution misses a goal{}: {}; improve it, or loosen the goal",
+                                       run.values.empty() ? "" : " with " + run.setting(), run.message));
+    }
+}
+
 } // namespace
 
 std::string makeHandout(LoadedPlayground exercise, Engine& engine, const std::stop_token& stop) {
@@ -55,6 +69,9 @@ std::string makeHandout(LoadedPlayground exercise, Engine& engine, const std::st
     const Task task = preparedTask(exercise, deviceOfExercise(own), {.stop = stop, .recordsFormulas = true}, engine);
     const std::string starter = sourceOfHandout(exercise);
     refuseStarterThatPasses(task, starter, engine, stop);
+    // Otherwise the source is the starter code, which may be slow on purpose.
+    if (!own.exercise->starter.empty() && own.exercise->starter != exercise.text.source)
+        refuseGoalThatSolutionMisses(task, engine, stop);
 
     Setup handout = own;
     dropExpectations(handout);

@@ -153,6 +153,11 @@ TEST_F(Exercises, NoSolutionIsHandedOut) {
     expectRefusal("handout private.cu", "the starter code passes every case");
 }
 
+TEST_F(Exercises, NoGoalIsHandedOutThatTheTeacherMisses) {
+    edit("n / 4", "n / 8");
+    expectRefusal("handout private.cu", "your own solution misses a goal with n = 256: global sectors: 64");
+}
+
 TEST_F(Exercises, TheirMistakesAreTheTeachers) {
     folder.write("a.cu", rightReverse);
     const std::array<const char*, 3> mistakes[] = {{"global_sectors", "sectors", "there is no goal called sectors"},
