@@ -135,6 +135,8 @@ std::string hintFor(const Finding& finding, std::span<const Token> tokens, bool 
     if (says("unrecognized token"))
         return "this character is no C++; curly quotes, no-break spaces and terminal colour codes often come along "
                "with copied text";
+    if (says("is used before its value is set"))
+        return "give it a value where it is declared, such as 0; otherwise the result can be any number, or NaN";
     if (!says("is undefined"))
         return hintAtMisuse(finding, tokens);
     std::vector<std::string> known{"threadIdx",     "blockIdx",   "blockDim",   "gridDim",  "warpSize",

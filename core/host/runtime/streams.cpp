@@ -149,10 +149,13 @@ void Streams::addStreamCalls(Calls& calls) {
         if (flags > nonBlockingFlag)
             m_context.fail(InvalidValue, "its flags are neither cudaStreamDefault nor cudaStreamNonBlocking");
         const Handle handle = m_context.newHandle();
+        std::string name = nameOfAllocation(m_context, variable, "stream");
+        if (const int number = ++m_namesakes[name]; number > 1)
+            name += formatted(" #{}", number);
         m_streams[handle] = {
             flags, priority,
             std::make_shared<StreamFacts>(flags ? StreamFacts::Kind::NonBlocking : StreamFacts::Kind::Blocking,
-                                          nameOfAllocation(m_context, variable, "stream"), handle)};
+                                          std::move(name), handle)};
         return handle;
     });
     calls.add("destroyStream", [this](Handle handle) {

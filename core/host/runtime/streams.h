@@ -72,6 +72,7 @@ private:
     Clock m_allWork;
     std::map<std::uint64_t, Handle> m_ofThreads; ///< What cudaStreamPerThread stands for.
     std::map<Handle, Stream> m_streams;
+    std::map<std::string, int> m_namesakes; ///< How many streams have had a name, as those that a loop creates do.
     std::map<Handle, Event> m_events;
     std::map<Handle, Handle> m_captured; ///< The graph of each stream on which a capture has begun.
 };

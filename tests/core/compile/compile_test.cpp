@@ -128,6 +128,12 @@ __global__ void k(uint64_t* o) { o[0] = cooperative_groups::this_thread_block().
               "");
 }
 
+TEST(Diagnostics, ExplainAnUnsetFloatThatTheCompilerFoldsAway) {
+    const Program program = compile({.source = "__global__ void k(float* a) { float sum; sum += *a; *a = sum; }\n"});
+    ASSERT_EQ(program.findings.size(), 1);
+    EXPECT_THAT(program.findings[0].hint, HasSubstr("give it a value"));
+}
+
 TEST(Diagnostics, PointAtTheCharacterAndSuggestAName) {
     const Program program =
         compile({.source = "__global__ void k(int* a) {\n\ta[0] = threadId.x;\n  /* é×é */ a[1] = TILE;\n}\n"});
