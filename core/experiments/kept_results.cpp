@@ -8,13 +8,16 @@
 
 namespace kp {
 
+bool isInput(const BufferSpec& buffer) {
+    return buffer.data || !buffer.file.empty() || (!buffer.init.empty() && buffer.init.expression != "0");
+}
+
 std::string problemOf(const Setup& setup, const Report& report) {
     std::string problem;
     for (const BufferResult& result : report.buffers) {
         const BufferLayout& layout = result.layout;
         const BufferSpec* buffer = findNamed(setup.buffers, layout.name);
-        if (buffer &&
-            (buffer->data || !buffer->file.empty() || (!buffer->init.empty() && buffer->init.expression != "0")))
+        if (buffer && isInput(*buffer))
             problem += formatted("{} {} {};", layout.layers(), layout.rows(), layout.columns());
     }
     return problem;

@@ -5,6 +5,9 @@
 
 namespace kp {
 
+/// Whether it starts with something other than zeros.
+bool isInput(const BufferSpec& buffer);
+
 /// Two runs solve the same problem if their inputs have the same shapes. Partial results may still differ in shape.
 std::string problemOf(const Setup& setup, const Report& report);
 

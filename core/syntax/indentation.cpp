@@ -5,6 +5,7 @@
 #include "syntax/text_edits.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kp {
 
@@ -184,6 +185,31 @@ std::string indentationFor(std::string_view above, std::string_view line) {
         above.remove_prefix(end + 1);
     const std::vector<Token> typed = lex(line);
     return Indenter(above).before(typed.empty() ? "" : typed.front().text);
+}
+
+std::vector<TextEdit> reindentationOf(std::string_view text) {
+    const std::vector<std::string_view> lines = splitLines(text);
+    std::set<const char*> tokenStarts;
+    for (const Token& token : withoutDirectives(lex(text)))
+        tokenStarts.insert(token.text.data());
+    // A comment directly above code goes with it.
+    std::vector<bool> isCode(lines.size() + 1);
+    for (std::size_t number = lines.size(); number-- > 0;) {
+        const std::string_view words = trimmed(lines[number]);
+        isCode[number] =
+            words.starts_with("//") ? isCode[number + 1] : !words.empty() && tokenStarts.contains(words.data());
+    }
+    std::vector<TextEdit> edits;
+    std::string above;
+    for (std::size_t number = 0; number < lines.size(); ++number) {
+        const std::string_view line = lines[number];
+        const std::string_view old = line.substr(0, line.find_first_not_of(" \t"));
+        const std::string indent = isCode[number] ? indentationFor(above, line) : std::string(old);
+        if (indent != old)
+            edits.push_back({offsetIn(text, line), old.size(), indent});
+        above.append(indent).append(line.substr(old.size())) += '\n';
+    }
+    return edits;
 }
 
 } // namespace kp

@@ -40,11 +40,13 @@ protected:
     void expectTable(int rows, int columns, double tolerance, const std::function<double(int, int)>& reference) {
         click("showTable");
         const QAbstractItemModel& model = *find<QTableView>("table").model();
-        ASSERT_EQ(model.rowCount(), rows);
-        ASSERT_EQ(model.columnCount(), columns);
+        ASSERT_EQ(model.rowCount() * model.columnCount(), rows * columns);
         for (int row = 0; row < rows; ++row) {
             for (int column = 0; column < columns; ++column) {
-                const QVariant fetched = model.index(row, column).data(BufferModel::exactRole);
+                // A narrow table folds a 1-D buffer at another width.
+                const int flat = row * columns + column;
+                const QVariant fetched =
+                    model.index(flat / model.columnCount(), flat % model.columnCount()).data(BufferModel::exactRole);
                 const QString text = fetched.isValid() ? fetched.toString() : cell(row, column);
                 ASSERT_NEAR(text.toDouble(), reference(row, column), tolerance) << row << ", " << column;
             }

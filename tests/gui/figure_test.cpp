@@ -1,7 +1,10 @@
+#include "figure/figure.h"
 #include "picture_test.h"
+#include "results/messages_pane.h"
 
 #include <QClipboard>
 #include <QPainter>
+#include <QScopeGuard>
 #include <QSpinBox>
 #include <QSvgRenderer>
 
@@ -135,6 +138,44 @@ TEST_F(Figures, AViewIsCopiedAndTheBarePictureStaysAvailable) {
     choose("Save the buffer, or its bare picture…", "saveView");
     waitForText("pointedCell", "Saved bare.png");
     EXPECT_EQ(QImage(folder.filePath("bare.png")).size(), QSize(32, 16));
+}
+
+TEST_F(Figures, TheProfileAndTheRooflineAreSaved) {
+    loadSample("5.2 Bank conflicts");
+    press("Ctrl+P");
+    waitForEnd();
+    const QByteArray profile = saveFigure("profile.svg", 1000, "saveProfile");
+    EXPECT_TRUE(profile.contains(">Banks 0 to 31<") && profile.contains("Reads tile, line"));
+    const auto unpin = qScopeGuard([] { QDir(PinnedVersions::folder()).removeRecursively(); });
+    choose("Pin this version");
+    waitUntil([this] { return widget("saveRoofline").isEnabled(); }, "the roofline");
+    const QByteArray roofline = saveFigure("roofline.svg", 1000, "saveRoofline");
+    for (const char* text : {"Roofline of the H100, estimated", ">L2 cache<", "Bank conflicts"})
+        EXPECT_TRUE(roofline.contains(text)) << text;
+}
+
+TEST(Drawing, KeepsALineOfManyPointsWithinTheClip) {
+    Drawing drawing{QSize(100, 100)};
+    {
+        DrawingRecorder recorder(drawing, QImage(1, 1, QImage::Format_RGB32));
+        QPainter painter(&recorder);
+        painter.fillRect(0, 0, 100, 100, Qt::white);
+        painter.setClipRect(0, 0, 100, 50);
+        painter.setPen(QPen(Qt::black, 4));
+        painter.drawPolyline(QPolygonF({{10, 10}, {50, 10}, {50, 90}}));
+    }
+    const QImage image = imageOfFigure(drawing, 100);
+    EXPECT_EQ(image.pixelColor(50, 30), Qt::black);
+    EXPECT_EQ(image.pixelColor(50, 70), Qt::white);
+}
+
+TEST_F(Figures, TheStreamsAreSaved) {
+    load("__global__ void work() {}\nint main() {\n    work<<<1, 1>>>();\n    cudaDeviceSynchronize();\n}\n"
+         "//| format = 1\n//| program = true\n");
+    run();
+    window->findChild<MessagesPane*>()->showPage(widget("streams").parentWidget());
+    const QByteArray svg = saveFigure("streams.svg", 1000, "saveStreams");
+    EXPECT_TRUE(svg.contains(">default stream<") && svg.contains(">work<"));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "results/grid_map_view.h"
 #include "window_test.h"
 
+#include <QDockWidget>
 #include <QInputDialog>
 
 namespace kp::gui {
@@ -118,6 +119,56 @@ TEST_F(Findings, AwkwardSizesCanBeStopped) {
     waitForEnd();
     EXPECT_TRUE(textOf("status").startsWith("Stopped"));
     EXPECT_FALSE(widget("adoptSize").isVisible());
+}
+
+TEST_F(Findings, AWarningOfTheCompilerKeepsTheVerdictFromBeingClean) {
+    loadKernel("    int unused;\n    if (i < n) out[i] = i;");
+    run();
+    ASSERT_EQ(problems().size(), 1);
+    EXPECT_TRUE(textOf("runVerdict").startsWith("1 warning."));
+}
+
+TEST_F(Findings, TheWatchdogIsForetoldWhileALongLaunchRuns) {
+    tab->devices.choose("sim:gt755m");
+    load("__global__ void k(unsigned* a) {\n    unsigned x = threadIdx.x + blockIdx.x;\n"
+         "    for (int turn = 0; turn < 2000; ++turn) x = x * x + turn;\n    if (x == 7) atomicAdd(a, 1);\n}\n"
+         "//| format = 1\n//| timeout = 0\n//| buffers.a = { type = 'unsigned', shape = 1, init = 0 }\n"
+         "//| launch = [{ kernel = 'k', grid = 100000000, block = 256, args = ['a'] }]\n");
+    press("F5");
+    waitUntil([this] { return problems().join(' ').contains("watchdog"); }, "the warning");
+    EXPECT_EQ(tab->runner.state(), Runner::State::Running);
+    press("Shift+F5");
+    waitForEnd();
+    EXPECT_LE(problems().size(), 1);
+}
+
+TEST_F(Findings, SayWhichOfSeveralLaunchesIsRefused) {
+    load("__global__ void k() {}\n//| format = 1\n//| launch = [{ kernel = 'k', grid = 1, block = 32 },\n"
+         "//|           { kernel = 'k', grid = 1, block = 2048 }]\n");
+    EXPECT_TRUE(problems().at(0).startsWith("Launch 2: 2,048 threads"));
+}
+
+TEST_F(Findings, TheMapGivesWayToTheWordsInALowPane) {
+    loadKernel("    out[0] = i + threadIdx.y;", R"(shape = "n")", "grid = [2, 2], block = [16, 16]");
+    run();
+    const auto& list = find<QListWidget>("problems");
+    const int fullHeight = widget("gridMap").height();
+    ASSERT_TRUE(widget("gridMap").isVisible());
+    auto& dock = find<QDockWidget>("MessagesDock");
+    window->page().resizeDocks({&dock}, {dock.height() - list.height() + list.sizeHintForRow(0) - 10}, Qt::Vertical);
+    waitUntil([&] { return widget("gridMap").height() < fullHeight; }, "a lower map");
+    EXPECT_GE(list.height(), list.sizeHintForRow(0));
+}
+
+TEST_F(Findings, ATableOfWideNumbersHidesNoCellsAtItsRight) {
+    loadKernel("    if (i < n) out[i] = 1000000000 + i;");
+    run();
+    EXPECT_EQ(cell(9, 7), "1000000097");
+    const auto& table = find<QTableView>("table");
+    waitUntil([&] { return table.model()->columnCount() == 5; }, "five columns");
+    press("Ctrl+3");
+    press("F4");
+    waitUntil([&] { return table.model()->columnCount() == 10; }, "ten columns");
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "window_test.h"
 
 #include <QApplication>
+#include <QMenu>
 
 namespace kp::gui {
 namespace {
@@ -71,6 +72,27 @@ TEST_F(Keyboard, SlidersAndFixesAreWhereTheyAreSeen) {
     press("Ctrl+1");
     press("Ctrl+.");
     EXPECT_TRUE(problems().isEmpty());
+}
+
+TEST_F(Keyboard, NoTwoEntriesOfAMenuShareALetter) {
+    run();
+    for (QMenu* menu : window->page().findChildren<QMenu*>()) {
+        Q_EMIT menu->aboutToShow();
+        QMap<QKeySequence, QString> taken;
+        for (const QAction* action : menu->actions()) {
+            const QKeySequence letter = QKeySequence::mnemonic(action->text());
+            if (action->isVisible() && !letter.isEmpty()) {
+                EXPECT_EQ(std::exchange(taken[letter], action->text()), "") << qUtf8Printable(action->text());
+            }
+        }
+    }
+}
+
+TEST_F(Keyboard, TheLaunchPanelOfAProgramIsEnteredAtItsArguments) {
+    document().load("int main() {}\n//| format = 1\n//| program = true\n");
+    waitUntil([this] { return window->page().findChild<QWidget*>("arguments"); }, "the panel");
+    press("Ctrl+2");
+    EXPECT_EQ(focused(), "arguments");
 }
 
 } // namespace

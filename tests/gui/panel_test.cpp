@@ -54,6 +54,7 @@ TEST_F(Panel, ChecksAgainstTheCompiledKernelAndTheChosenDevice) {
 
     pick("devicePicker", "755M");
     EXPECT_EQ(severityOf("launch.0.shared"), "error");
+    click("deviceDetails");
     EXPECT_TRUE(contains(textOf("deviceLimits"), "2 GiB"));
     waitForCompile();
     EXPECT_TRUE(contains(textOf("deviceNote"), QString::fromStdString(tab->liveCheck.program().note)));

@@ -1,4 +1,6 @@
+#include "appearance/theme.h"
 #include "files_test.h"
+#include "results/messages_pane.h"
 
 #include <QSettings>
 #include <QTabBar>
@@ -175,6 +177,37 @@ TEST_F(Tabs, ShareTheCompilerAndKeepTheirOwnResults) {
     load(fillingWith(4));
     run();
     EXPECT_EQ(cell(0, 0), "4");
+}
+
+using LookOfTabs = WindowTest;
+
+TEST_F(LookOfTabs, OneWithoutAFileOrATitleIsCalledAfterItsKernel) {
+    press("Ctrl+T");
+    EXPECT_EQ(find<QTabBar>("playgrounds").tabText(1), "Untitled");
+    load("__global__ void scale(float* a) { a[threadIdx.x] *= 2; }\n");
+    waitUntil([this] { return find<QTabBar>("playgrounds").tabText(1).startsWith("scale"); }, "the name");
+}
+
+TEST_F(LookOfTabs, CurvesAreNotOfferedBesideAPlaygroundWithoutALoop) {
+    const auto offersCurves = [this] { return window->page().findChild<MessagesPane*>()->tabs()->isTabVisible(2); };
+    tab->runner.pacer().setSpeed(INFINITY);
+    run();
+    press("Ctrl+T");
+    loadSample("Vector add");
+    run();
+    EXPECT_FALSE(offersCurves());
+    loadSample("Laplace solver (Jacobi)");
+    EXPECT_TRUE(offersCurves());
+}
+
+TEST_F(LookOfTabs, AHiddenOneHasTheNewThemeWhenItComesBack) {
+    waitForCompile();
+    press("Ctrl+T");
+    choose("Dark");
+    press("Alt+PgUp");
+    EXPECT_EQ(widget("deviceLimits").palette().color(QPalette::WindowText), colours().dim);
+    const QImage editor = source().grab().toImage();
+    EXPECT_EQ(editor.pixelColor(editor.width() - 30, editor.height() / 2), colours().base);
 }
 
 } // namespace

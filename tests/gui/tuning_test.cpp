@@ -136,5 +136,17 @@ TEST_F(Tuning, CodeAndSourceAreLinkedBothWays) {
     EXPECT_TRUE(linkedLines(source()).isEmpty());
 }
 
+TEST_F(Tuning, TheBlockOfATypedKernelCanBeSwept) {
+    load("__global__ void add(float* a, int n) {\n    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+         "    if (i < n) a[i] += 1;\n}\n");
+    waitUntil([this] { return !playground().launches.empty(); }, "the launch");
+    choose("Sweep over values…");
+    click("nameBlock");
+    EXPECT_FALSE(widget("nameBlock").isVisible());
+    find<QPushButton>("startSweep").click();
+    waitForSweep();
+    EXPECT_TRUE(contains(textOf("sweepVerdict"), "6 passed."));
+}
+
 } // namespace
 } // namespace kp::gui

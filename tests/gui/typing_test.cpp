@@ -166,11 +166,13 @@ TEST_F(Typing, FormatsAsOneStepAndInTheFoldersStyle) {
     waitUntil([this] { return source().text(2) == "   int i = 1;\n"; }, "the folder's style");
 }
 
-TEST_F(Typing, SaysSoWhereClangFormatIsMissing) {
+TEST_F(Typing, IndentsAndSaysSoWhereClangFormatIsMissing) {
+    load("__global__ void k(int* a) {\nif (a)\n*a=1;\n}\n");
     const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
     qputenv("PATH", folder.path().toUtf8());
     press("Ctrl+Shift+I");
-    EXPECT_TRUE(contains(textOf("editorNotice"), "clang-format, which is not installed"));
+    waitForText("source", "__global__ void k(int* a) {\n    if (a)\n        *a=1;\n}\n");
+    EXPECT_TRUE(contains(textOf("editorNotice"), "install the package clang-format"));
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "appearance/widgets.h"
+#include "engine/pin_record.h"
 #include "versions/roofline_view.h"
 #include "window_test.h"
 
@@ -44,6 +45,9 @@ protected:
     }
     void compare() {
         choose("Compare versions");
+        waitForComparison();
+    }
+    void waitForComparison() {
         waitUntil([this] { return window->findChild<QAction*>("compareVersions")->iconText() == "Compare"; },
                   "the comparison");
     }
@@ -130,6 +134,47 @@ TEST_F(VersionsInWindow, ASecondKernelWithTheSameParametersGetsARow) {
     ASSERT_EQ(table().rowCount(), 2);
     EXPECT_EQ(at(0, Name), "turn");
     EXPECT_EQ(at(1, Name), "direct");
+    EXPECT_EQ(at(1, Results), "agree");
+}
+
+TEST_F(VersionsInWindow, APinKeepsItsFiguresOverARestart) {
+    run();
+    choose("Pin this version");
+    compare();
+    const QString time = at(0, Time);
+    restart();
+    EXPECT_EQ(at(0, Time), time);
+    EXPECT_EQ(at(0, LimitedBy), "shared memory");
+    EXPECT_EQ(at(0, Results), "baseline");
+    load(qt(conflicting).replace("[32][32]", "[32][33]").toStdString());
+    run();
+    EXPECT_GT(at(1, SpeedUp).chopped(1).toDouble(), 1.2);
+    EXPECT_EQ(gutter(6), "wavefronts ÷ 32");
+}
+
+TEST(PinRecord, KeepsItsTextWhereItsFiguresAreMissingOrDamaged) {
+    for (const QByteArray rows :
+         {"", R"(, "rows": [{"figures": {"device": "sim:none", "ms": 1, "limited_by": "memory"}}])",
+          R"(, "rows": [{"figures": {"device": "sim:t4", "ms": 0, "limited_by": "memory"}}])"}) {
+        const Snapshot pin = pinOfRecord(R"({"version": 1, "source": "text")" + rows + '}').value();
+        EXPECT_EQ(pin.source, "text");
+        ASSERT_EQ(pin.rows.size(), 1);
+        EXPECT_FALSE(pin.rows[0].figures);
+    }
+}
+
+TEST_F(VersionsInWindow, APinOfAnotherSizeHasNoSpeedUpUntilItGetsThisSize) {
+    load(qt(conflicting).replace("2097152", "1024").toStdString());
+    run();
+    choose("Pin this version");
+    EXPECT_TRUE(contains(textOf("versionsCaption"), "compare at a larger one"));
+    load(qt(conflicting).replace("[32][32]", "[32][33]").toStdString());
+    run();
+    EXPECT_EQ(at(1, SpeedUp), "other size");
+    EXPECT_EQ(gutter(6), "");
+    trigger("resizeVersions");
+    waitForComparison();
+    EXPECT_GT(at(1, SpeedUp).chopped(1).toDouble(), 1.2);
     EXPECT_EQ(at(1, Results), "agree");
 }
 

@@ -226,9 +226,13 @@ void WindowTest::clickProblem(int row) {
 
 QString WindowTest::cell(int row, int column) {
     click("showTable");
-    const QAbstractItemModel& model = *find<QTableView>("table").model();
-    waitUntil([&] { return model.index(row, column).data(BufferModel::isCurrentRole).toBool(); }, "a cell");
-    return model.index(row, column).data(BufferModel::exactRole).toString();
+    const auto& model = dynamic_cast<const BufferModel&>(*find<QTableView>("table").model());
+    const auto index = [&] {
+        const bool isNarrow = model.slice().isFolded() && model.columnCount() == 5;
+        return isNarrow ? model.index(2 * row + column / 5, column % 5) : model.index(row, column);
+    };
+    waitUntil([&] { return index().data(BufferModel::isCurrentRole).toBool(); }, "a cell");
+    return index().data(BufferModel::exactRole).toString();
 }
 
 } // namespace kp::gui

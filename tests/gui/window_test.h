@@ -68,7 +68,7 @@ protected:
     QString panelText() const;
     QStringList problems() const;
     void clickProblem(int row);
-    /// Shows the table, and waits for the cell.
+    /// Shows the table, and waits for the cell. A 1-D buffer counts as rows of ten, also where the table is narrower.
     QString cell(int row, int column);
 
     Document& document() const { return tab->document; }

@@ -9,7 +9,7 @@
 #include <QPainter>
 #include <QPalette>
 #include <QPixmapCache>
-#include <QScopedValueRollback>
+#include <QStyle>
 #include <QStyleHints>
 #include <QSvgRenderer>
 #include <QWidget>
@@ -153,15 +153,35 @@ private:
     QColor Colours::* m_colour;
 };
 
-/// Under a style sheet, Qt restyles a widget and all its children each time that it gets another parent. That would be
-/// half the time of building a pane, and is of no use before the first showing, which styles them anyway.
-class EarlyRestylingFilter final : public QObject {
+/// Puts off the restyling of a widget until it is shown. Qt restyles only those that are marked as polished.
+///
+/// Under a style sheet, Qt also tells a widget and all its children of a new style each time that it gets another
+/// parent. That would be half the time of building a pane, and is of no use before the first showing.
+class LateRestyling final : public QObject {
 public:
-    bool isThemeChanging = false;
+    bool isSheetOff = false; ///< For a moment, between two themes.
+
+    static void putOffHidden() {
+        for (QWidget* widget : QApplication::allWidgets()) {
+            if (!widget->isVisible())
+                widget->setAttribute(Qt::WA_WState_Polished, false);
+        }
+    }
 
     bool eventFilter(QObject* watched, QEvent* event) override {
-        return event->type() == QEvent::StyleChange && !isThemeChanging && watched->isWidgetType() &&
-               !static_cast<QWidget*>(watched)->testAttribute(Qt::WA_WState_Polished);
+        if ((event->type() != QEvent::StyleChange && event->type() != QEvent::Show) || !watched->isWidgetType())
+            return false;
+        auto* widget = static_cast<QWidget*>(watched);
+        const bool isPutOff = !widget->testAttribute(Qt::WA_WState_Polished);
+        if (event->type() == QEvent::StyleChange)
+            return isPutOff || isSheetOff;
+        if (isPutOff) {
+            widget->style()->polish(widget);
+            widget->setAttribute(Qt::WA_WState_Polished);
+            QEvent change(QEvent::StyleChange);
+            QCoreApplication::sendEvent(widget, &change);
+        }
+        return false;
     }
 };
 
@@ -170,14 +190,16 @@ public:
 void applyTheme(Theme theme) {
     const bool followsDarkSystem = systemIsDark() && theme == Theme::System;
     const Colours& chosen = theme == Theme::Dark || followsDarkSystem ? dark : light;
-    static EarlyRestylingFilter filter;
+    static LateRestyling filter;
     if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle(new FlatStyle);
         qApp->installEventFilter(&filter);
     }
-    const QScopedValueRollback changing(filter.isThemeChanging, true);
     // If one sheet directly replaces another, Qt restyles each widget once for each of its ancestors.
+    filter.isSheetOff = true;
     qApp->setStyleSheet({});
+    filter.isSheetOff = false;
+    LateRestyling::putOffHidden();
     QApplication::setPalette(paletteOf(chosen));
     qApp->setStyleSheet(styleSheetOf(chosen));
 }

@@ -16,6 +16,7 @@ struct Colours {
 };
 
 /// Restyles the whole application. Widgets that keep colours of their own hear of it as a QEvent::StyleChange.
+/// Those that are hidden hear of it when they are next shown.
 void applyTheme(Theme theme);
 
 /// Of the theme in use.

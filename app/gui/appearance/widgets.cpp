@@ -2,12 +2,35 @@
 
 #include "appearance/theme.h"
 
+#include <QEvent>
 #include <QLabel>
 #include <QMessageBox>
+#include <QPainter>
 #include <QStyle>
 #include <QToolButton>
 
 namespace kp::gui {
+namespace {
+
+class ElidingLabel final : public QLabel {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setPen(palette().color(foregroundRole()));
+        painter.drawText(contentsRect(), static_cast<int>(alignment()), shownText());
+    }
+
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::ToolTip)
+            setPlainToolTip(this, shownText() == text() ? QString() : text());
+        return QLabel::event(event);
+    }
+
+private:
+    QString shownText() const { return fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()); }
+};
+
+} // namespace
 
 QLabel* plainLabel(const QString& text, const char* role) {
     auto* label = new QLabel;
@@ -22,6 +45,14 @@ QLabel* wrappingLabel(const QString& text, const char* role) {
     label->setWordWrap(true);
     label->setMinimumWidth(1);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QLabel* elidingLabel(const char* role) {
+    auto* label = new ElidingLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("role", role);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
 }
 

@@ -17,6 +17,8 @@ inline QString qt(std::string_view text) { return QString::fromUtf8(text.data(),
 QLabel* plainLabel(const QString& text = {}, const char* role = "");
 /// A plain label that wraps, and so never widens its pane.
 QLabel* wrappingLabel(const QString& text = {}, const char* role = "");
+/// One line that ends in an ellipsis where it has too little room. Its tool tip then has the whole text.
+QLabel* elidingLabel(const char* role);
 void setPlainToolTip(QWidget* widget, const QString& text);
 /// For the text of a button or menu entry, where '&' marks a mnemonic.
 QString withoutMnemonics(QString text);

@@ -48,7 +48,11 @@ std::string Document::folder() const { return m_path.isEmpty() ? "" : QFileInfo(
 QString Document::displayName() const {
     if (!m_path.isEmpty())
         return QFileInfo(m_path).fileName();
-    return setup().title.empty() ? "Untitled" : QString::fromStdString(setup().title);
+    if (!setup().title.empty())
+        return QString::fromStdString(setup().title);
+    const std::vector<const LaunchSpec*> calls = allCalls(setup());
+    const bool hasCallee = !calls.empty() && !calls.front()->callee().empty();
+    return hasCallee ? QString::fromStdString(calls.front()->callee()) : "Untitled";
 }
 
 bool Document::hasOwnSetup() const {

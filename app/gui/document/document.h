@@ -62,6 +62,7 @@ public:
     /// Empty until the playground has a file.
     const QString& path() const { return m_path; }
     std::string folder() const;
+    /// That of its file, or its title, or else that of its first kernel.
     QString displayName() const;
     /// Since it was loaded or saved.
     bool isEdited() const;

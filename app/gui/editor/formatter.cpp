@@ -1,10 +1,14 @@
 #include "editor/formatter.h"
 
 #include "editor/code_editor.h"
+#include "syntax/indentation.h"
 
+#include <QCoreApplication>
 #include <QDir>
+#include <QPointer>
 #include <QProcess>
 #include <QStandardPaths>
+#include <QThreadPool>
 #include <QXmlStreamReader>
 #include <ranges>
 
@@ -14,12 +18,6 @@ namespace {
 /// That of the samples. The order of includes can matter, so it stays.
 constexpr const char* usualStyle = "{BasedOnStyle: LLVM, IndentWidth: 4, ColumnLimit: 100, PointerAlignment: Left, "
                                    "SortIncludes: false, AllowShortIfStatementsOnASingleLine: WithoutElse}";
-
-struct Replacement {
-    std::size_t offset = 0;
-    std::size_t length = 0;
-    std::string text;
-};
 
 /// Debian also installs it under its version alone.
 QString findClangFormat() {
@@ -38,8 +36,8 @@ bool hasStyleFile(const QString& folder) {
     return false;
 }
 
-std::vector<Replacement> replacementsIn(const QByteArray& xml) {
-    std::vector<Replacement> replacements;
+std::vector<TextEdit> replacementsIn(const QByteArray& xml) {
+    std::vector<TextEdit> replacements;
     for (QXmlStreamReader reader(xml); !reader.atEnd();) {
         if (reader.readNext() != QXmlStreamReader::StartElement || reader.name() != u"replacement")
             continue;
@@ -50,12 +48,33 @@ std::vector<Replacement> replacementsIn(const QByteArray& xml) {
     return replacements;
 }
 
+/// Piece by piece, so that the caret and the breakpoints stay with their code.
+void applyToEditor(CodeEditor& editor, const std::string& asked, const std::vector<TextEdit>& edits) {
+    if (editor.bytes() != asked) // What was typed meanwhile counts for more.
+        return;
+    editor.editAtOnce([&] {
+        for (const TextEdit& each : std::views::reverse(edits))
+            editor.replaceBytes(each.at, each.at + each.length, each.text);
+    });
+}
+
+void indentInBackground(CodeEditor& editor) {
+    QThreadPool::globalInstance()->start([target = QPointer(&editor), asked = std::string(editor.bytes())] {
+        const auto finish = [target, asked, edits = reindentationOf(asked)] {
+            if (target)
+                applyToEditor(*target, asked, edits);
+        };
+        QMetaObject::invokeMethod(qApp, finish, Qt::QueuedConnection);
+    });
+}
+
 } // namespace
 
 void Formatter::format(CodeEditor& editor, const QString& folder) {
     const QString program = findClangFormat();
     if (program.isEmpty()) {
-        Q_EMIT failed("Formatting needs clang-format, which is not installed.");
+        indentInBackground(editor);
+        Q_EMIT failed("The lines were only indented. To lay them out too, install the package clang-format.");
         return;
     }
     auto* process = new QProcess(this);
@@ -70,13 +89,8 @@ void Formatter::format(CodeEditor& editor, const QString& folder) {
         process->deleteLater();
         if (status != 0 || process->exitStatus() != QProcess::NormalExit) {
             Q_EMIT failed("clang-format failed: " + QString(process->readAllStandardError()).section('\n', 0, 0));
-        } else if (editor.bytes() == asked) { // What was typed meanwhile counts for more.
-            // Piece by piece, so that the caret and the breakpoints stay with their code.
-            const std::vector<Replacement> replacements = replacementsIn(process->readAllStandardOutput());
-            editor.editAtOnce([&] {
-                for (const Replacement& each : std::views::reverse(replacements))
-                    editor.replaceBytes(each.offset, each.offset + each.length, each.text);
-            });
+        } else {
+            applyToEditor(editor, asked, replacementsIn(process->readAllStandardOutput()));
         }
     });
     process->start(program, {"--output-replacements-xml", "--assume-filename=" + QDir(folder).filePath("source.cu"),

@@ -6,7 +6,8 @@ namespace kp::gui {
 
 class CodeEditor;
 
-/// Has clang-format lay out an editor's text, in the background and as one step of the history.
+/// Has clang-format lay out an editor's text, in the background and as one step of the history. Without
+/// clang-format, the lines are only indented.
 class Formatter : public QObject {
     Q_OBJECT
 

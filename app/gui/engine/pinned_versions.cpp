@@ -1,16 +1,13 @@
 #include "engine/pinned_versions.h"
 
-#include "appearance/widgets.h"
 #include "document/recovery.h"
+#include "engine/pin_record.h"
 #include "formats/playground_file.h"
 #include "platform/format.h"
 #include "syntax/source_edits.h"
 
 #include <QDateTime>
 #include <QDir>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QSaveFile>
 #include <QUuid>
 #include <algorithm>
@@ -19,19 +16,12 @@ namespace kp::gui {
 
 namespace {
 
-constexpr int pinFormat = 1;
-
 QString fileOfPin(const QString& id) { return PinnedVersions::folder() + '/' + id + ".json"; }
 
 void storePin(const Snapshot& pin) {
-    QJsonArray files;
-    for (const SourceFile& file : pin.otherFiles)
-        files << QJsonObject{{"name", qt(file.name)}, {"text", qt(file.text)}};
-    const QJsonObject record{{"version", pinFormat},       {"name", qt(pin.name)},     {"source", qt(pin.source)},
-                             {"setup", qt(pin.setupText)}, {"folder", qt(pin.folder)}, {"files", files}};
     QDir().mkpath(PinnedVersions::folder());
     QSaveFile file(fileOfPin(pin.id));
-    if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(record).toJson()) < 0 || !file.commit())
+    if (!file.open(QIODevice::WriteOnly) || file.write(recordOfPin(pin)) < 0 || !file.commit())
         throw InputError(formatted("The version could not be kept in {}: {}", PinnedVersions::folder().toStdString(),
                                    file.errorString().toStdString()));
 }
@@ -58,17 +48,10 @@ std::string Snapshot::text() const {
 PinnedVersions::PinnedVersions() {
     for (const QFileInfo& entry : QDir(folder()).entryInfoList({"*.json"}, QDir::Files, QDir::Name)) {
         QFile file(entry.filePath());
-        const QJsonObject record =
-            QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object();
-        // One of a later release is left alone.
-        if (record["version"] != pinFormat)
-            continue;
-        const auto text = [&](const char* key) { return record[key].toString().toStdString(); };
-        Snapshot& pin = m_pins.emplace_back(
-            Snapshot{entry.completeBaseName(), text("name"), text("source"), text("setup"), text("folder")});
-        for (const QJsonValue other : record["files"].toArray())
-            pin.otherFiles.push_back({other["name"].toString().toStdString(), other["text"].toString().toStdString()});
-        pin.rows = {{.name = pin.name, .source = pin.source}};
+        if (std::optional<Snapshot> pin = pinOfRecord(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray())) {
+            pin->id = entry.completeBaseName();
+            m_pins.push_back(std::move(*pin));
+        }
     }
 }
 
@@ -82,15 +65,26 @@ void PinnedVersions::add(Snapshot snapshot) {
     Q_EMIT changed();
 }
 
-void PinnedVersions::rename(const QString& id, const std::string& name) {
+void PinnedVersions::change(const QString& id, const std::function<void(Snapshot&)>& edit) {
     const auto pin = std::ranges::find(m_pins, id, &Snapshot::id);
     if (pin == m_pins.end())
         return;
-    Snapshot renamed = *pin;
-    renamed.name = name;
-    storePin(renamed);
-    *pin = std::move(renamed);
+    Snapshot edited = *pin;
+    edit(edited);
+    storePin(edited);
+    *pin = std::move(edited);
     Q_EMIT changed();
+}
+
+void PinnedVersions::rename(const QString& id, const std::string& name) {
+    change(id, [&](Snapshot& pin) { pin.name = name; });
+}
+
+void PinnedVersions::setSetup(const QString& id, const std::string& text) {
+    change(id, [&](Snapshot& pin) {
+        pin.setupText = text;
+        pin.rows = {{.source = pin.source}};
+    });
 }
 
 void PinnedVersions::remove(const QString& id) {
@@ -101,11 +95,20 @@ void PinnedVersions::remove(const QString& id) {
     Q_EMIT changed();
 }
 
-void PinnedVersions::setRows(const QString& id, std::vector<Version> rows) {
-    if (const auto pin = std::ranges::find(m_pins, id, &Snapshot::id); pin != m_pins.end()) {
-        pin->rows = std::move(rows);
-        Q_EMIT changed();
+void PinnedVersions::setRows(const Snapshot& compared) {
+    const auto pin = std::ranges::find(m_pins, compared.id, &Snapshot::id);
+    if (pin == m_pins.end() || !pin->hasTextOf(compared))
+        return;
+    const QByteArray before = recordOfPin(*pin);
+    pin->rows = compared.rows;
+    try {
+        // Another window may have removed it.
+        if (recordOfPin(*pin) != before && QFile::exists(fileOfPin(pin->id)))
+            storePin(*pin);
+    } catch (
+        const InputError&) { // NOLINT(bugprone-empty-catch): the file keeps its text, and figures can be made again.
     }
+    Q_EMIT changed();
 }
 
 } // namespace kp::gui

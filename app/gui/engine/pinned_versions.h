@@ -3,6 +3,7 @@
 #include "experiments/versions/version.h"
 
 #include <QObject>
+#include <functional>
 
 namespace kp::gui {
 
@@ -26,7 +27,7 @@ struct Snapshot {
 };
 
 /// The versions that the user has pinned, in any playground. Each is kept in a file until it is removed, since it may
-/// be the only copy of its source. Its figures last as long as the window.
+/// be the only copy of its source.
 class PinnedVersions : public QObject {
     Q_OBJECT
 
@@ -40,14 +41,19 @@ public:
     // These throw InputError, and nothing has changed then.
     void add(Snapshot snapshot);
     void rename(const QString& id, const std::string& name);
+    /// It loses its figures.
+    void setSetup(const QString& id, const std::string& text);
     void remove(const QString& id);
 
-    void setRows(const QString& id, std::vector<Version> rows);
+    /// Does nothing where the pin has been changed or removed since it was `compared`.
+    void setRows(const Snapshot& compared);
 
 Q_SIGNALS:
     void changed();
 
 private:
+    void change(const QString& id, const std::function<void(Snapshot&)>& edit);
+
     std::vector<Snapshot> m_pins;
 };
 

@@ -31,6 +31,7 @@ std::vector<Problem> problemsOf(const Tab& tab) {
     for (const Finding& finding : parsed.findings)
         problems.push_back({finding, Problem::Place::SetupText});
 
+    const bool hasSeveralLaunches = kernelLaunches(parsed.setup).size() > 1;
     std::set<std::tuple<std::string, std::string, std::string, int>> known;
     const auto add = [&](const Finding& finding, bool isOutdated) {
         Problem problem{finding, finding.line > 0 ? Problem::Place::Source : Problem::Place::Nowhere, isOutdated};
@@ -40,6 +41,8 @@ std::vector<Problem> problemsOf(const Tab& tab) {
             problem.finding.line = parsed.lineOf(finding.field);
             problem.finding.column = 0;
             problem.finding.file.clear();
+            if (finding.kind == FindingKind::LaunchConfig && finding.field.starts_with("launch") && hasSeveralLaunches)
+                problem.launchNumber = finding.launch.value_or(-1) + 1;
         }
         shortenKernelName(problem.finding);
         noteGuesses(parsed.setup, problem.finding);

@@ -15,6 +15,7 @@ struct Problem {
     Finding finding; ///< Its `line` counts in the source, in its `file` or, for the other places, in the set-up's text.
     Place place = Place::Nowhere;
     bool isOutdated = false; ///< From a run of the document as it was before an edit.
+    int launchNumber = 0;    ///< From 1, for a field of one of several launches.
 };
 
 /// Those of the set-up's text, the compiler, the check and the last run, each once, errors first.

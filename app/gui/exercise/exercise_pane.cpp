@@ -1,5 +1,6 @@
 #include "exercise/exercise_pane.h"
 
+#include "appearance/message_list.h"
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "exercise/exercise_work.h"
@@ -8,6 +9,7 @@
 #include "platform/format.h"
 #include "syntax/text.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QBoxLayout>
 #include <QImage>
 #include <QLabel>
@@ -89,7 +91,7 @@ QIcon iconOfCase(const GradedRun& run) {
 
 ExercisePane::ExercisePane(ExerciseWork& work)
     : m_work(work), m_statement(new QTextBrowser), m_check(new QPushButton), m_hint(linkButton({})),
-      m_next(linkButton("Next exercise")), m_status(wrappingLabel()), m_cases(new QListWidget),
+      m_next(linkButton("Next exercise")), m_status(wrappingLabel()), m_cases(makeMessageList()),
       m_step(linkButton("Step through this case")) {
     m_statement->setObjectName("statement");
     m_statement->setAccessibleName("Statement");
@@ -104,12 +106,6 @@ ExercisePane::ExercisePane(ExerciseWork& work)
     m_status->setObjectName("exerciseStatus");
     m_cases->setObjectName("cases");
     m_cases->setAccessibleName("Cases");
-    m_cases->setWordWrap(true);
-    m_cases->setTextElideMode(Qt::ElideNone);
-    m_cases->setResizeMode(QListView::Adjust);
-    m_cases->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_cases->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_cases->setFrameShape(QFrame::NoFrame);
     m_step->setObjectName("stepThroughCase");
 
     auto* bar = new QHBoxLayout;
@@ -133,6 +129,8 @@ ExercisePane::ExercisePane(ExerciseWork& work)
         m_work.showNextHint();
         m_statement->moveCursor(QTextCursor::End);
     });
+    connect(m_statement->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+            &ExercisePane::fitStatement, Qt::QueuedConnection);
     connect(m_next, &QToolButton::clicked, this, &ExercisePane::nextWanted);
     for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
         connect(m_cases, signal, this,
@@ -220,6 +218,13 @@ void ExercisePane::listCases() {
         item.setToolTip(runs[number].globalSectors ? describeCosts(runs[number], false) : "");
     }
     m_cases->setVisible(!runs.empty() || m_work.isChecking());
+    fitStatement();
+}
+
+/// The cases get the room that a short statement leaves.
+void ExercisePane::fitStatement() {
+    const int needed = m_statement->document()->size().toSize().height() + 2;
+    m_statement->setMaximumHeight(m_cases->isHidden() ? QWIDGETSIZE_MAX : needed);
 }
 
 void ExercisePane::offerStepper() {

@@ -29,6 +29,7 @@ private:
     void showStatement();
     void showStatus();
     void listCases();
+    void fitStatement();
     void offerStepper();
 
     ExerciseWork& m_work;

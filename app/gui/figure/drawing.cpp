@@ -62,7 +62,7 @@ public:
         const QRectF area = clip();
         if (!area.intersects(placed.boundingRect().adjusted(-1, -1, 1, 1)))
             return;
-        if (state->pen() == Qt::NoPen && !area.contains(placed.boundingRect())) {
+        if (state->brush() != Qt::NoBrush && !area.contains(placed.boundingRect())) {
             QPainterPath window;
             window.addRect(area);
             placed = placed.intersected(window);
@@ -89,7 +89,14 @@ public:
             path.closeSubpath();
             return drawPath(path);
         }
-        add([placed = state->transform().map(path), pen = scalablePen()](QPainter& painter) {
+        const QPainterPath placed = state->transform().map(path);
+        if (!clip().adjusted(-1, -1, 1, 1).contains(placed.boundingRect().adjusted(-0.1, -0.1, 0.1, 0.1))) {
+            std::vector<QLineF> pieces;
+            for (int k = 1; k < count; ++k)
+                pieces.emplace_back(points[k - 1], points[k]);
+            return drawLines(pieces.data(), static_cast<int>(pieces.size()));
+        }
+        add([placed, pen = scalablePen()](QPainter& painter) {
             painter.setRenderHint(QPainter::Antialiasing);
             painter.strokePath(placed, pen);
         });

@@ -17,6 +17,8 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <QThreadPool>
+#include <QToolButton>
+#include <QToolTip>
 
 namespace kp::gui {
 namespace {
@@ -170,6 +172,17 @@ void FigureCommands::encode(Drawing figure, const QString& title, int width, con
         };
         QMetaObject::invokeMethod(qApp, finish, Qt::QueuedConnection);
     });
+}
+
+QToolButton* figureButton(Tab& tab, QWidget& pane, std::function<FigureSource()> source) {
+    QToolButton* button = iconButton("save", "Save or copy this as a figure");
+    auto* commands = new FigureCommands(tab, pane, std::move(source));
+    button->setMenu(new QMenu(button));
+    commands->addTo(*button->menu());
+    QObject::connect(commands, &FigureCommands::told, button, [button](const QString& text) {
+        QToolTip::showText(button->mapToGlobal(QPoint()), "<p>" + text.toHtmlEscaped() + "</p>");
+    });
+    return button;
 }
 
 } // namespace kp::gui

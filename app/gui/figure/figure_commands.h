@@ -5,6 +5,7 @@
 #include <QObject>
 
 class QMenu;
+class QToolButton;
 
 namespace kp::gui {
 
@@ -42,5 +43,8 @@ private:
     Sharpen m_sharpen;
     int m_width = 1600; ///< The last that was chosen.
 };
+
+/// A disk button for a pane with one view, whose menu has the commands. A tool tip at it says how they went.
+QToolButton* figureButton(Tab& tab, QWidget& pane, std::function<FigureSource()> source);
 
 } // namespace kp::gui

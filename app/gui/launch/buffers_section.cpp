@@ -8,6 +8,7 @@
 #include "model/wording.h"
 
 #include <QGridLayout>
+#include <QLabel>
 #include <QToolButton>
 
 namespace kp::gui {
@@ -71,6 +72,8 @@ private:
     }
 
     void build(QVBoxLayout& rows) override {
+        if (setup().buffers.empty())
+            rows.addWidget(wrappingLabel("The arrays that kernels read and write.", "dim"));
         for (std::size_t place = 0; place < shownBuffers().size(); ++place)
             addBuffer(addGrid(rows, true), place);
         if (shownBuffers().size() == setup().buffers.size())

@@ -15,8 +15,8 @@ namespace kp::gui {
 namespace {
 
 std::string mainLimits(const DeviceInfo& device) {
-    return counted(device.maxThreadsPerBlock, "thread") + " and " + formatBytes(device.sharedBytesPerBlock) +
-           " shared a block · " + formatBytes(device.memoryBytes);
+    return "Up to " + counted(device.maxThreadsPerBlock, "thread") + " and " + formatBytes(device.sharedBytesPerBlock) +
+           " of shared memory a block.";
 }
 
 std::string allLimits(const DeviceInfo& device) {

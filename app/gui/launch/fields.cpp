@@ -72,9 +72,12 @@ void ExpressionEdit::showText(const QString& text) {
     setText(isReadOnly() ? "Too long to edit here: see the Set-up tab" : text);
     if (!hasFocus())
         setCursorPosition(0);
+    placeValue();
 }
 
 bool ExpressionEdit::event(QEvent* event) {
+    if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut)
+        placeValue();
     if (event->type() != QEvent::ShortcutOverride)
         return QLineEdit::event(event);
     const auto* key = static_cast<QKeyEvent*>(event);
@@ -95,9 +98,14 @@ void ExpressionEdit::resizeEvent(QResizeEvent* event) {
 }
 
 void ExpressionEdit::placeValue() {
-    const QString shown =
-        value().isEmpty() ? "" : fontMetrics().elidedText("= " + value(), Qt::ElideRight, width() / 2);
-    const int room = shown.isEmpty() ? 0 : fontMetrics().horizontalAdvance(shown) + 7;
+    QString shown = value().isEmpty() ? "" : fontMetrics().elidedText("= " + value(), Qt::ElideRight, width() / 2);
+    // A text that is cut off at the value would read as a shorter one.
+    constexpr int frameAndGap = 16;
+    const bool isCut =
+        !shown.isEmpty() && !hasFocus() && fontMetrics().horizontalAdvance(text() + shown) + frameAndGap > width();
+    if (isCut)
+        shown.prepend("… ");
+    const int room = shown.isEmpty() ? 0 : fontMetrics().horizontalAdvance(shown) + (isCut ? 2 : 7);
     m_value->setText(shown);
     m_value->setGeometry(width() - room - (actions().isEmpty() ? 5 : arrowWidth + 5), 0, room, height());
     setTextMargins(0, 0, room, 0);

@@ -77,7 +77,7 @@ std::vector<ValuePart> partsOf(const ValueSpec& value, const Type* type) {
 } // namespace
 
 Section::Section(Tab& tab, const QString& title, std::vector<std::string> keys)
-    : m_tab(tab), m_keys(std::move(keys)), m_heading(new QToolButton), m_summary(plainLabel({}, "dim")),
+    : m_tab(tab), m_keys(std::move(keys)), m_heading(new QToolButton), m_summary(elidingLabel("dim")),
       m_add(linkButton("Add")), m_body(new QWidget) {
     setObjectName(title);
     m_heading->setText(title);
@@ -85,7 +85,6 @@ Section::Section(Tab& tab, const QString& title, std::vector<std::string> keys)
     m_heading->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_heading->setIconSize({12, 12});
     m_heading->setCheckable(true);
-    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_add->setObjectName("add" + title);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

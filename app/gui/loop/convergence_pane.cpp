@@ -15,7 +15,6 @@
 #include <QMenu>
 #include <QStandardItemModel>
 #include <QToolButton>
-#include <QToolTip>
 
 namespace kp::gui {
 
@@ -23,7 +22,7 @@ ConvergencePane::ConvergencePane(Tab& tab)
     : m_tab(tab), m_reason(wrappingLabel({}, "notice")), m_prompt(new PromptBar),
       m_plot(new ConvergencePlot(tab.runner)), m_abscissa(new QComboBox), m_isLog(new QCheckBox("Log")),
       m_name(linkButton("Name")), m_clear(linkButton("Clear earlier runs")),
-      m_save(iconButton("save", "Save or copy the plot, or save its numbers")) {
+      m_save(figureButton(tab, *this, [this] { return figureSource(); })) {
     m_reason->setObjectName("whyNotConverged");
     m_reason->setMargin(5);
     m_prompt->findChild<QWidget*>("prompt")->setObjectName("curveName");
@@ -36,13 +35,7 @@ ConvergencePane::ConvergencePane(Tab& tab)
     column->addWidget(m_plot, 1);
     column->addWidget(makeFooter());
 
-    auto* figure = new FigureCommands(tab, *this, [this] { return figureSource(); });
-    m_save->setMenu(new QMenu(m_save));
-    figure->addTo(*m_save->menu());
     m_save->menu()->addAction("Save the &numbers…", this, &ConvergencePane::askWhereToSave);
-    connect(figure, &FigureCommands::told, this, [this](const QString& text) {
-        QToolTip::showText(m_save->mapToGlobal(QPoint()), "<p>" + text.toHtmlEscaped() + "</p>");
-    });
     connect(m_clear, &QToolButton::clicked, &tab.runner, &Runner::clearEarlierRuns);
     connect(&tab.runner, &Runner::stateChanged, this, &ConvergencePane::showState);
     connect(&tab.runner, &Runner::outcomeChanged, this, &ConvergencePane::showState);

@@ -38,7 +38,7 @@ QAction* makeAction(QObject* owner, const QString& icon, const QString& text, co
 LoopBar::LoopBar(Tab& tab)
     : m_tab(tab), m_play(makeAction(this, "run", "&Pause or go on", "F6")),
       m_step(makeAction(this, "step", "Step one &iteration", "F7")),
-      m_reset(makeAction(this, "reset", "Rese&t the loop", "Ctrl+Shift+F5")),
+      m_reset(makeAction(this, "reset", "Reset the &loop", "Ctrl+Shift+F5")),
       m_goOn(new QAction("Go on from these &buffers", this)),
       m_save(makeAction(this, "film", "Save the run as a GIF…", {})), m_timeline(new QSlider(Qt::Horizontal)),
       m_position(plainLabel()) {

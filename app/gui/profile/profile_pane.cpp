@@ -4,6 +4,7 @@
 #include "editor/code_editor.h"
 #include "editor/source_views.h"
 #include "engine/tab.h"
+#include "figure/figure_commands.h"
 #include "model/wording.h"
 #include "perf/profile_words.h"
 #include "profile/profile_gutter.h"
@@ -15,6 +16,7 @@
 #include <QEvent>
 #include <QLabel>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace kp::gui {
 namespace {
@@ -32,7 +34,9 @@ std::pair<std::int64_t, std::int64_t> weightOf(const LineProfile& line) {
 ProfilePane::ProfilePane(Tab& tab, SourceViews& sources, MessagesPane& messages)
     : m_tab(tab), m_sources(sources), m_messages(messages), m_action(new QAction("Pro&file", this)),
       m_counters(wrappingLabel({}, "dim")), m_accesses(new QTabBar), m_cost(wrappingLabel()),
-      m_hint(wrappingLabel({}, "dim")), m_picture(new RequestPicture) {
+      m_hint(wrappingLabel({}, "dim")), m_picture(new RequestPicture),
+      m_save(figureButton(tab, *this, [this] { return figureSource(); })) {
+    m_save->setObjectName("saveProfile");
     m_action->setShortcut(QKeySequence("Ctrl+P"));
     m_action->setToolTip("Run, and count what each line costs (Ctrl+P)");
     m_counters->setObjectName("profileCounters");
@@ -46,8 +50,13 @@ ProfilePane::ProfilePane(Tab& tab, SourceViews& sources, MessagesPane& messages)
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins(8, 6, 8, 4);
     column->setSpacing(3);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_counters, m_accesses, m_cost, m_hint})
-        column->addWidget(part);
+    auto* accessRow = new QHBoxLayout;
+    accessRow->addWidget(m_accesses, 1);
+    accessRow->addWidget(m_save);
+    column->addWidget(m_counters);
+    column->addLayout(accessRow);
+    column->addWidget(m_cost);
+    column->addWidget(m_hint);
     column->addSpacing(4);
     column->addWidget(m_picture, 1);
     column->addStretch();
@@ -75,6 +84,7 @@ ProfilePane::ProfilePane(Tab& tab, SourceViews& sources, MessagesPane& messages)
 }
 
 void ProfilePane::attachTo(CodeEditor& editor) {
+    editor.installEventFilter(this);
     connect(&editor, &CodeEditor::SCN_ZOOM, this, &ProfilePane::refresh);
     connect(&editor, &CodeEditor::marginClicked, this, [this, &editor](int margin, int row) {
         if (margin != CodeEditor::ProfileMargin || lines().empty())
@@ -155,17 +165,29 @@ void ProfilePane::showExample() {
     m_hint->setText("→ " + qt(hint));
     m_hint->setVisible(!hint.empty());
     m_picture->setVisible(example);
+    m_save->setVisible(example);
     if (example) {
         m_picture->display(*example);
         setPlainToolTip(m_cost, qt(describeWarp(*example)));
     }
 }
 
-void ProfilePane::changeEvent(QEvent* event) {
-    QScrollArea::changeEvent(event);
-    // Later, since the editor resets its styles when it hears of this.
-    if (event->type() == QEvent::StyleChange)
+FigureSource ProfilePane::figureSource() const {
+    const int place = m_accesses->currentIndex();
+    if (place < 0)
+        return {};
+    return {.view = m_picture,
+            .area = m_picture->drawnArea(),
+            .title = qt(titleOf(m_shown.examples[place]) + ", " + m_sources.describe(m_shown.line)),
+            .caption = m_cost->text().toHtmlEscaped(),
+            .fileName = "profile"};
+}
+
+bool ProfilePane::eventFilter(QObject* watched, QEvent* event) {
+    // Later, since an editor resets its styles when it hears of this.
+    if (event->type() == QEvent::StyleChange && qobject_cast<CodeEditor*>(watched))
         QMetaObject::invokeMethod(this, &ProfilePane::refresh, Qt::QueuedConnection);
+    return QScrollArea::eventFilter(watched, event);
 }
 
 } // namespace kp::gui

@@ -7,6 +7,7 @@
 class QAction;
 class QLabel;
 class QTabBar;
+class QToolButton;
 
 namespace kp::gui {
 
@@ -14,6 +15,7 @@ class CodeEditor;
 class MessagesPane;
 class RequestPicture;
 class SourceViews;
+struct FigureSource;
 struct Tab;
 
 /// The profile of the last run: a gutter in the editor, and a page of the messages about the line with the cursor.
@@ -27,7 +29,7 @@ public:
     void showChanges(std::vector<LineChange> changes);
 
 protected:
-    void changeEvent(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     /// None once the document has been edited, since the lines may have moved.
@@ -38,6 +40,7 @@ private:
     void showLine(int number);
     void showExample();
     void bringUp();
+    FigureSource figureSource() const;
 
     Tab& m_tab;
     SourceViews& m_sources;
@@ -48,6 +51,7 @@ private:
     QLabel* m_cost;
     QLabel* m_hint;
     RequestPicture* m_picture;
+    QToolButton* m_save;
     LineProfile m_shown;
     std::vector<LineChange> m_changes;
 };

@@ -39,6 +39,18 @@ QRectF RequestPicture::cellAt(int column, double top, double height) const {
 
 QRectF RequestPicture::laneRect(int lane) const { return cellAt(lane, fontMetrics().height() + 1, laneHeight); }
 
+double RequestPicture::topOfTargets() const {
+    const double linksTop = laneRect(0).bottom();
+    const double room = height() - linksTop - fontMetrics().height();
+    return linksTop + std::min(longestLinks, m_request.isShared ? room / 3 : room - tallestCell - 4);
+}
+
+QRect RequestPicture::drawnArea() const {
+    const int rows = m_request.isShared ? std::ranges::max(wavefrontsOfLanes(m_accesses)) + 1 : 1;
+    const double bottom = topOfTargets() + rows * tallestCell + 3 + fontMetrics().height();
+    return rect() & QRect(0, 0, width(), static_cast<int>(bottom) + 1);
+}
+
 void RequestPicture::drawCaption(QPainter& painter, double top, const QString& name, const QString& legend) const {
     const QRectF line(0, top, width(), fontMetrics().height());
     const int room = width() - fontMetrics().horizontalAdvance(name + "   ");
@@ -58,8 +70,7 @@ void RequestPicture::paintEvent(QPaintEvent*) {
                 m_hovered < 0 ? QString("warp %1 of block %2").arg(m_request.warp).arg(qt(formatPlace(m_request.block)))
                               : describeLane(m_hovered));
     const double linksTop = laneRect(0).bottom();
-    const double room = height() - linksTop - fontMetrics().height();
-    const double top = linksTop + std::min(longestLinks, m_request.isShared ? room / 3 : room - tallestCell - 4);
+    const double top = topOfTargets();
     const Targets targets = m_request.isShared ? drawBanks(painter, top) : drawSectors(painter, top);
     for (int lane = 0; lane < warpSize; ++lane) {
         const bool isHovered = lane == m_hovered;

@@ -12,6 +12,7 @@ public:
     RequestPicture();
 
     void display(const WarpRequest& request);
+    QRect drawnArea() const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -24,6 +25,8 @@ private:
     /// One of 32 cells across the picture.
     QRectF cellAt(int column, double top, double height) const;
     QRectF laneRect(int lane) const;
+    /// Where the sectors or the banks begin.
+    double topOfTargets() const;
     /// Both draw from `top` down, and give the place of each active lane's bytes.
     Targets drawSectors(QPainter& painter, double top) const;
     Targets drawBanks(QPainter& painter, double top) const;

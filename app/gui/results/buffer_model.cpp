@@ -29,7 +29,7 @@ BufferModel::BufferModel(ViewState& state, QObject* parent)
 
 bool BufferModel::followState() {
     BufferSlice slice = m_state.hasBuffer() ? BufferSlice::forTable(m_state.layout, m_state.axis, m_state.layer,
-                                                                    m_state.options.foldWidth)
+                                                                    m_state.options.foldWidth, m_isNarrow)
                                             : BufferSlice();
     const bool isReshaped = !slice.hasGridOf(m_slice);
     if (isReshaped || slice.layout.name != m_slice.layout.name) {

@@ -4,6 +4,7 @@
 
 #include <QAbstractTableModel>
 #include <map>
+#include <utility>
 
 namespace kp::gui {
 
@@ -28,6 +29,8 @@ public:
 
     /// Returns whether the table has another shape now.
     bool followState();
+    /// See BufferSlice::forTable(). Returns as followState() does.
+    bool setNarrow(bool isNarrow) { return std::exchange(m_isNarrow, isNarrow) != isNarrow && followState(); }
     const BufferSlice& slice() const { return m_slice; }
 
     /// Puts a cell in the middle of the window, as far as the slice allows. Indices then mean other cells.
@@ -58,6 +61,7 @@ private:
     ViewState& m_state;
     Fetcher m_fetcher;
     BufferSlice m_slice;
+    bool m_isNarrow = false;
     Cell m_corner{0, 0};
     std::map<TilePlace, Tile> m_tiles;
     std::vector<TilePlace> m_wanted; ///< The latest last.

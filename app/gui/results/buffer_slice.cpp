@@ -17,11 +17,14 @@ BufferSlice slice(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::
 
 } // namespace
 
-BufferSlice BufferSlice::forTable(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth) {
+BufferSlice BufferSlice::forTable(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth,
+                                  bool isNarrow) {
     constexpr std::int64_t mostRows = 100'000;
     std::int64_t width = 10;
     while (layout.elements() / width > mostRows)
         width *= 10;
+    if (isNarrow && width == 10)
+        width = 5;
     return slice(std::move(layout), axis, layer, foldWidth > 0 ? foldWidth : width);
 }
 

@@ -23,8 +23,10 @@ struct BufferSlice {
     std::int64_t layer = 0;
     Region region;
 
-    /// Without a `foldWidth`, folds by a power of ten, so that an index can be read off the headers.
-    static BufferSlice forTable(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth);
+    /// Without a `foldWidth`, folds by a power of ten, so that an index can be read off the headers. A table
+    /// that `isNarrow` has no room for ten columns, and gets five.
+    static BufferSlice forTable(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth,
+                                bool isNarrow);
     /// Without one, folds by a power of two, so that warps and blocks line up.
     static BufferSlice forPicture(BufferLayout layout, SliceAxis axis, std::int64_t layer, std::int64_t foldWidth);
 

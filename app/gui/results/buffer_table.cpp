@@ -178,6 +178,31 @@ void BufferTable::fitColumns() {
         if (showedCursor)
             scrollTo(currentIndex());
     }
+    if (longest > 0)
+        fitFold();
+}
+
+void BufferTable::fitFold() {
+    const QModelIndex corner = indexAt({0, 0});
+    if (!corner.isValid() || !slice().isFolded())
+        return;
+    const std::int64_t firstShown = slice().flatIndex(m_model->cellOf(corner).row, 0);
+    const bool showedCursor = viewport()->rect().intersects(visualRect(currentIndex()));
+    // The scroll bar always counts, since it may come and go with the fold.
+    const int room = width() - verticalHeader()->width() - verticalScrollBar()->sizeHint().width();
+    const std::int64_t columns = std::min<std::int64_t>(slice().layout.elements(), 10);
+    if (!m_model->setNarrow(room < columns * horizontalHeader()->defaultSectionSize()))
+        return;
+    updateGeometries();
+    followSelection();
+    scrollTo(m_model->indexOf(slice().cellOf(firstShown)), PositionAtTop);
+    if (showedCursor)
+        scrollToCursor();
+}
+
+void BufferTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    QMetaObject::invokeMethod(this, &BufferTable::fitColumns, Qt::QueuedConnection);
 }
 
 int BufferTable::widthOf(qsizetype characters) const {

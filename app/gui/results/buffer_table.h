@@ -24,6 +24,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -35,6 +36,8 @@ private:
     void slideWindow();
     /// Looks at the cells in view, which also has the model fetch those that are out of date.
     void fitColumns();
+    /// Folds a 1-D buffer so that no cells lie beyond the right edge.
+    void fitFold();
     int widthOf(qsizetype characters) const;
 
     ViewState& m_state;

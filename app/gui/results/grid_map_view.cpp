@@ -8,7 +8,9 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
+#include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace kp::gui {
 namespace {
@@ -16,7 +18,6 @@ namespace {
 constexpr int mapMargin = 8;
 constexpr int gap = 4;
 constexpr int stripHeight = 14;
-constexpr int pictureHeight = 3 * GridMap::side;
 
 /// The threads from the first to the last of the cells that have a bit in `marked`: "992–1,023".
 std::string spanOf(std::uint32_t marked, std::int64_t cells, std::int64_t threads) {
@@ -58,13 +59,28 @@ void GridMapView::showFinding(const Finding* finding) {
     m_map = finding ? finding->affected : GridMap{};
     m_severity = finding ? finding->severity : Severity::Error;
     m_caption->setText(captionOf(m_map));
+    fit();
+}
+
+void GridMapView::setRoom(int height) {
+    if (std::exchange(m_room, height) != height)
+        fit();
+}
+
+void GridMapView::fit() {
     // The map is painted in the caption's lower margin.
     layout()->setContentsMargins(mapMargin, gap, mapMargin, gap + plotHeight() + fontMetrics().height() + gap);
-    setVisible(!m_caption->text().isEmpty());
+    setVisible(!m_caption->text().isEmpty() && plotHeight() + heightOfWords() <= m_room);
     update();
 }
 
-int GridMapView::plotHeight() const { return isStrip() ? stripHeight : pictureHeight; }
+int GridMapView::heightOfWords() const { return 2 * fontMetrics().height() + 3 * gap; }
+
+int GridMapView::plotHeight() const {
+    constexpr int mostPixelsOfRow = 3;
+    return isStrip() ? stripHeight
+                     : GridMap::side * std::clamp((m_room - heightOfWords()) / GridMap::side, 1, mostPixelsOfRow);
+}
 
 QRect GridMapView::plotRect() const {
     const int left =
@@ -88,7 +104,8 @@ void GridMapView::paintEvent(QPaintEvent* /*event*/) {
     for (int row = 0; row < std::ssize(m_map.rows); ++row) {
         for (int column = 0; column < m_map.columns(); ++column) {
             const bool isAffected = (m_map.rows[row] >> column & 1U) != 0;
-            painter.fillRect(cellRect(row, column).adjusted(0, 0, -1, -1), isAffected ? ink : theme.border);
+            const QRect cell = cellRect(row, column);
+            painter.fillRect(cell.adjusted(0, 0, -1, cell.height() > 1 ? -1 : 0), isAffected ? ink : theme.border);
         }
     }
     paintAxes(painter);

@@ -1,9 +1,11 @@
 #include "results/messages_pane.h"
 
+#include "appearance/message_list.h"
 #include "appearance/theme.h"
 #include "appearance/widgets.h"
 #include "engine/run_verdict.h"
 #include "engine/tab.h"
+#include "engine/watchdog_forecast.h"
 #include "loop/convergence_pane.h"
 #include "model/apply_fix.h"
 #include "results/grid_map_view.h"
@@ -32,14 +34,17 @@ QString describeProblem(const Problem& problem) {
         text += placeOf(finding);
     else if (problem.place == Problem::Place::SetupText)
         text += QString("Set-up line %1: ").arg(finding.line);
+    else if (problem.launchNumber > 0)
+        text += QString("Launch %1: ").arg(problem.launchNumber);
     text += qt(finding.message);
     return finding.hint.empty() ? text : text + "\n→ " + qt(finding.hint);
 }
 
+bool plotsSomething(const LoopSpec& loop) { return !loop.watch.empty() || !loop.measure.empty(); }
+
 std::optional<int> tabFor(const EndedRun& outcome) {
     const Report& report = outcome.report;
-    const LoopSpec& loop = outcome.setup.loop;
-    const bool isPlotted = report.loop.mostIterations > 1 && !(loop.watch.empty() && loop.measure.empty());
+    const bool isPlotted = report.loop.mostIterations > 1 && plotsSomething(outcome.setup.loop);
     // The plot says for itself why a loop did not converge.
     if (std::ranges::any_of(report.findings, [&](const Finding& finding) {
             return !isPlotted || finding.kind != FindingKind::NotConverged;
@@ -51,11 +56,18 @@ std::optional<int> tabFor(const EndedRun& outcome) {
 }
 
 /// Only a run of the playground as it is now can say that all is well.
-QString textForNoProblems(const Tab& tab) {
-    if (tab.runner.stepperStop())
-        return "A launch's problems appear when it is over.";
+QListWidgetItem* itemForNoProblems(const Tab& tab) {
     const std::optional<RunVerdict> verdict = tab.runner.isOutdated() ? std::nullopt : verdictOfLastRun(tab);
-    return verdict ? qt(verdict->headline) + '.' : "No problems so far. Most show only in a run.";
+    auto* item = new QListWidgetItem("No problems so far. Most show only in a run.");
+    item->setFlags(Qt::NoItemFlags);
+    if (tab.runner.stepperStop()) {
+        item->setText("A launch's problems appear when it is over.");
+    } else if (verdict) {
+        item->setText(qt(verdict->headline) + '.');
+        if (verdict->kind == RunVerdict::Kind::Clean)
+            item->setIcon(themedIcon("good", &Colours::good));
+    }
+    return item;
 }
 
 QIcon iconOf(const Problem& problem) {
@@ -68,17 +80,10 @@ QIcon iconOf(const Problem& problem) {
 } // namespace
 
 MessagesPane::MessagesPane(Tab& tab)
-    : m_tab(tab), m_tabs(new QTabBar(this)), m_list(new QListWidget), m_gridMap(new GridMapView),
-      m_output(new QPlainTextEdit), m_fix(new QAction(this)) {
+    : m_tab(tab), m_tabs(new QTabBar(this)), m_list(makeMessageList()), m_gridMap(new GridMapView),
+      m_output(new QPlainTextEdit), m_fix(new QAction(this)), m_forecast(new WatchdogForecast(tab, this)) {
     m_list->setObjectName("problems");
     m_list->setAccessibleName("Problems");
-    m_list->setFrameShape(QFrame::NoFrame);
-    m_list->setIconSize({16, 16});
-    m_list->setWordWrap(true);
-    m_list->setTextElideMode(Qt::ElideNone);
-    m_list->setResizeMode(QListView::Adjust);
-    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_list->addAction("Copy", this, [this] {
         if (const QListWidgetItem* item = m_list->currentItem())
@@ -126,6 +131,8 @@ MessagesPane::MessagesPane(Tab& tab)
         showAffectedThreads();
     });
     connect(&tab.liveCheck, &LiveCheck::checked, this, &MessagesPane::listProblems);
+    connect(m_forecast, &WatchdogForecast::changed, this, &MessagesPane::listProblems);
+    connect(&tab.liveCheck, &LiveCheck::checked, this, &MessagesPane::offerConvergence);
     connect(&tab.runner, &Runner::outcomeChanged, this, &MessagesPane::showOutcome);
 }
 
@@ -202,6 +209,8 @@ void MessagesPane::activate(int row) {
 
 void MessagesPane::listProblems() {
     std::vector<Problem> problems = problemsOf(m_tab);
+    for (const Finding& warning : m_forecast->warnings())
+        problems.push_back({warning});
     const bool isSame =
         !m_problems.empty() && std::ranges::equal(problems, m_problems, {}, describeProblem, describeProblem);
     m_problems = std::move(problems);
@@ -212,10 +221,8 @@ void MessagesPane::listProblems() {
     m_list->clear();
     for (const Problem& problem : m_problems)
         m_list->addItem(new QListWidgetItem(iconOf(problem), describeProblem(problem)));
-    if (m_problems.empty()) {
-        m_list->addItem(textForNoProblems(m_tab));
-        m_list->item(0)->setFlags(Qt::NoItemFlags);
-    }
+    if (m_problems.empty())
+        m_list->addItem(itemForNoProblems(m_tab));
     m_tabs->setTabText(ProblemsTab, m_problems.empty() ? "Problems" : QString("Problems (%1)").arg(m_problems.size()));
     showAffectedThreads();
 }
@@ -226,6 +233,30 @@ void MessagesPane::showAffectedThreads() {
     m_fix->setText(fixable ? withoutMnemonics(qt("Fix: " + fixable->fix->label)) : "Fix the problem");
     m_fix->setEnabled(fixable != nullptr);
     Q_EMIT selectionChanged();
+    fitGridMap();
+}
+
+/// The words of the selected problem matter more than its map.
+void MessagesPane::fitGridMap() {
+    int room = height() - m_list->sizeHintForRow(std::max(0, m_list->currentRow()));
+    for (const QToolButton* button : widget(ProblemsTab)->findChildren<QToolButton*>())
+        room -= button->isEnabled() ? button->sizeHint().height() : 0;
+    m_gridMap->setRoom(room);
+}
+
+void MessagesPane::resizeEvent(QResizeEvent* event) {
+    QStackedWidget::resizeEvent(event);
+    fitGridMap();
+}
+
+void MessagesPane::offerConvergence() {
+    // Curves are handed on from playground to playground, but mean nothing beside one that plots none.
+    const bool hasCurves = plotsSomething(m_tab.document.setup().loop) && !m_tab.runner.plottedRuns().empty();
+    const bool isOffered = m_tabs->currentIndex() == ConvergenceTab || hasCurves;
+    if (isOffered == m_tabs->isTabVisible(ConvergenceTab))
+        return;
+    m_tabs->setTabVisible(ConvergenceTab, isOffered);
+    m_tabs->setTabText(ConvergenceTab, "Convergence"); // Only this makes the bar ask for more room.
 }
 
 void MessagesPane::showOutcome() {
@@ -238,8 +269,7 @@ void MessagesPane::showOutcome() {
     if (text != m_output->toPlainText())
         m_output->setPlainText(text);
     m_tabs->setTabText(OutputTab, printed.empty() ? "Output" : "Output •");
-    m_tabs->setTabVisible(ConvergenceTab,
-                          m_tabs->currentIndex() == ConvergenceTab || !m_tab.runner.plottedRuns().empty());
+    offerConvergence();
 
     // A tab is brought up once in a run, so that the user can choose another while a loop goes on.
     if (const std::optional<int> wanted = outcome ? tabFor(*outcome) : std::nullopt;

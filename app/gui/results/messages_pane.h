@@ -11,6 +11,7 @@ class QTabBar;
 namespace kp::gui {
 
 class GridMapView;
+class WatchdogForecast;
 
 /// The Problems list with a map of the selected one's threads, what the kernels printed, and how a loop converges.
 class MessagesPane : public QStackedWidget {
@@ -44,10 +45,15 @@ Q_SIGNALS:
     void activated(const kp::gui::Problem& problem);
     void selectionChanged();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     const Finding* findingToFix() const;
     void listProblems();
     void showAffectedThreads();
+    void fitGridMap();
+    void offerConvergence();
     void showOutcome();
     void activate(int row);
 
@@ -57,6 +63,7 @@ private:
     GridMapView* m_gridMap;
     QPlainTextEdit* m_output;
     QAction* m_fix;
+    WatchdogForecast* m_forecast;
     std::vector<Problem> m_problems;
     std::optional<int> m_raisedTab;
 };

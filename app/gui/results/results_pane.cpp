@@ -43,7 +43,7 @@ std::string companionOf(const BufferLayout& first, const std::vector<BufferResul
 ResultsPane::ResultsPane(Tab& tab)
     : m_tab(tab), m_pages(new QStackedWidget), m_message(wrappingLabel({}, "dim")), m_sides(new QSplitter),
       m_kinds(new QStackedWidget), m_kindTabs(new QTabBar), m_files(new FilesPane(tab.document)),
-      m_notes(wrappingLabel({}, "dim")), m_verdict(wrappingLabel({}, "dim")), m_footer(plainLabel({}, "dim")),
+      m_notes(wrappingLabel({}, "dim")), m_verdict(wrappingLabel({}, "dim")), m_footer(elidingLabel("dim")),
       m_pointedCell(plainLabel()), m_sideBySide(iconButton("side_by_side", "Show two buffers side by side")) {
     setObjectName("results");
     m_message->setObjectName("resultsMessage");
@@ -65,12 +65,12 @@ ResultsPane::ResultsPane(Tab& tab)
     m_verdict->setObjectName("runVerdict");
     m_verdict->setContentsMargins(8, 3, 8, 0);
     m_footer->setObjectName("timing");
-    m_footer->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_pointedCell->setObjectName("pointedCell");
     m_pointedCell->setMinimumWidth(1); // A long value must not widen the pane.
 
     auto* footer = new QHBoxLayout;
     footer->setContentsMargins(8, 3, 8, 3);
+    footer->setSpacing(12);
     footer->addWidget(m_footer, 1);
     footer->addWidget(m_pointedCell);
     auto* layout = new QVBoxLayout(this);

@@ -3,6 +3,7 @@
 #include "appearance/widgets.h"
 #include "editor/source_views.h"
 #include "engine/tab.h"
+#include "figure/figure_commands.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "results/messages_pane.h"
@@ -10,6 +11,7 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QToolButton>
 
 namespace kp::gui {
 
@@ -51,7 +53,13 @@ StreamsPane::StreamsPane(Tab& tab, SourceViews& sources, MessagesPane& messages)
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(m_view, 1);
-    column->addWidget(m_words);
+    QToolButton* save = figureButton(tab, *this, [this] { return figureSource(); });
+    save->setObjectName("saveStreams");
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(0, 0, 4, 0);
+    footer->addWidget(m_words, 1);
+    footer->addWidget(save);
+    column->addLayout(footer);
     messages.addPage("Streams", this);
 
     connect(&tab.runner, &Runner::outcomeChanged, this, &StreamsPane::takeOutcome);
@@ -62,6 +70,17 @@ StreamsPane::StreamsPane(Tab& tab, SourceViews& sources, MessagesPane& messages)
             line != 0 && !m_tab.runner.isOutdated())
             sources.goTo(line);
     });
+}
+
+FigureSource StreamsPane::figureSource() const {
+    const EndedRun* run = m_tab.runner.outcome();
+    if (!run || run->report.program.streams.steps.empty())
+        return {};
+    return {.view = m_view->viewport(),
+            .area = m_view->drawnArea(),
+            .title = qt(run->title) + ": the order of the streams",
+            .caption = m_words->text().toHtmlEscaped(),
+            .fileName = "streams"};
 }
 
 void StreamsPane::takeOutcome() {

@@ -9,6 +9,7 @@ namespace kp::gui {
 class MessagesPane;
 class SourceViews;
 class StreamsView;
+struct FigureSource;
 struct Tab;
 
 /// The Streams tab, which a whole program's run has: its timeline, and words on the selected step.
@@ -17,6 +18,7 @@ public:
     StreamsPane(Tab& tab, SourceViews& sources, MessagesPane& messages);
 
 private:
+    FigureSource figureSource() const;
     void takeOutcome();
     void describeSelection();
 

@@ -15,7 +15,8 @@ namespace {
 using Step = StreamTimeline::Step;
 
 constexpr std::int64_t widestGap = 6;
-constexpr double lettersOfColumn = 2.6;
+constexpr double fewestLettersOfColumn = 2.6;
+constexpr double mostLettersOfColumn = 5;
 constexpr double margin = 8;
 
 QColor colourOf(Step::Kind kind) {
@@ -69,14 +70,18 @@ double StreamsView::namesWidth() const {
 }
 
 double StreamsView::xOf(std::int64_t time) const {
-    return m_left + margin + m_columns.at(time) * lettersOfColumn * fontMetrics().averageCharWidth() -
-           horizontalScrollBar()->value();
+    return m_left + margin + m_columns.at(time) * m_columnWidth - horizontalScrollBar()->value();
 }
 
 QRectF StreamsView::boxOf(int step) const {
     const Step& shown = m_timeline.steps[step];
     const double top = shown.row * rowHeight() - verticalScrollBar()->value();
     return QRectF(QPointF(xOf(shown.start), top), QPointF(xOf(shown.end), top + rowHeight())).adjusted(1, 5, -1, -5);
+}
+
+QRect StreamsView::drawnArea() const {
+    const double rows = static_cast<double>(m_timeline.rows.size()) * rowHeight();
+    return viewport()->rect() & QRect(0, 0, viewport()->width(), static_cast<int>(rows) + 1);
 }
 
 int StreamsView::stepAt(const QPointF& point) const {
@@ -94,6 +99,10 @@ bool StreamsView::races(int step) const {
 
 void StreamsView::fitScrollBars() {
     m_left = namesWidth();
+    // A short timeline uses the room for its labels.
+    const double letter = fontMetrics().averageCharWidth();
+    const double fitting = (viewport()->width() - m_left - 2 * margin - 1) / std::max(m_columns.rbegin()->second, 1);
+    m_columnWidth = std::clamp(fitting, fewestLettersOfColumn * letter, mostLettersOfColumn * letter);
     const auto fit = [](QScrollBar& bar, double needed, int shown) {
         bar.setRange(0, std::max(0, static_cast<int>(needed) - shown));
         bar.setPageStep(shown);

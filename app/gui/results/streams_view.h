@@ -20,6 +20,8 @@ public:
     int selected() const { return m_selected; }
     /// In the viewport.
     QRectF boxOf(int step) const;
+    /// The part of the viewport that has rows.
+    QRect drawnArea() const;
 
 Q_SIGNALS:
     void selectionChanged();
@@ -50,6 +52,7 @@ private:
     StreamTimeline m_timeline;
     std::map<std::int64_t, int> m_columns{{0, 0}}; ///< By time. Long gaps, where steps were left out, are made short.
     double m_left = 0;                             ///< Where the names of the rows end.
+    double m_columnWidth = 0;
     int m_selected = -1;
 };
 

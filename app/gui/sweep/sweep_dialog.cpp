@@ -3,6 +3,7 @@
 #include "appearance/widgets.h"
 #include "engine/tab.h"
 #include "experiments/timing.h"
+#include "infer/draft/block_values.h"
 #include "model/wording.h"
 #include "platform/format.h"
 #include "sweep/sweep_table.h"
@@ -15,6 +16,8 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QToolButton>
+#include <algorithm>
 
 namespace kp::gui {
 namespace {
@@ -33,7 +36,10 @@ QPushButton* addButton(QBoxLayout& row, const char* name, const QString& text) {
 } // namespace
 
 SweepDialog::SweepDialog(Tab& tab, QWidget* parent)
-    : QDialog(parent), m_tab(tab), m_form(new QScrollArea), m_table(new SweepTable), m_verdict(wrappingLabel()) {
+    : QDialog(parent), m_tab(tab), m_form(new QScrollArea), m_table(new SweepTable), m_verdict(wrappingLabel()),
+      m_nameBlock(linkButton("Try block sizes")) {
+    m_nameBlock->setObjectName("nameBlock");
+    m_nameBlock->setToolTip("Turn the numbers of the block into values, and let the grid follow them");
     setObjectName("sweepDialog");
     setWindowTitle("Sweep over values");
     m_form->setWidgetResizable(true);
@@ -50,12 +56,14 @@ SweepDialog::SweepDialog(Tab& tab, QWidget* parent)
     column->addWidget(wrappingLabel("Give one or more values a list, such as 8, 16, 32. Every combination is run with "
                                     "the checks, and the results are compared."));
     column->addWidget(m_form);
+    column->addWidget(m_nameBlock, 0, Qt::AlignLeft);
     column->addWidget(m_table, 1);
     column->addWidget(m_verdict);
     column->addLayout(buttons);
     resize(QSize(170 * fontMetrics().averageCharWidth(), 30 * fontMetrics().height()).boundedTo(parent->size()));
 
     connect(m_start, &QPushButton::clicked, this, &SweepDialog::startOrStop);
+    connect(m_nameBlock, &QToolButton::clicked, this, &SweepDialog::offerBlockSizes);
     connect(m_applyBest, &QPushButton::clicked, this, [this] { apply(m_sweep.best()); });
     connect(m_applySelected, &QPushButton::clicked, this, [this] { apply(selected()); });
     connect(m_table, &QTableWidget::itemSelectionChanged, this, &SweepDialog::showState);
@@ -104,6 +112,19 @@ void SweepDialog::listValues() {
     }
     for (std::size_t place = 0; place < values.size(); ++place)
         m_lists[place].second->setPlaceholderText("stays " + qt(values[place].value));
+    Setup tried = m_tab.document.setup();
+    m_nameBlock->setVisible(!nameBlockSizes(tried).empty());
+}
+
+void SweepDialog::offerBlockSizes() {
+    std::vector<std::string> names;
+    m_tab.document.editSetup("values for the block", [&](Setup& setup) { names = nameBlockSizes(setup); });
+    for (const auto& [name, list] : m_lists) {
+        if (std::ranges::count(names, name) == 0)
+            continue;
+        list->setText(names.size() == 1 ? "32, 64, 128, 256, 512, 1024" : names.size() == 2 ? "8, 16, 32" : "4, 8");
+        list->setFocus();
+    }
 }
 
 void SweepDialog::startOrStop() {

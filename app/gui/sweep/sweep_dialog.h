@@ -9,6 +9,7 @@ class QLabel;
 class QLineEdit;
 class QPushButton;
 class QScrollArea;
+class QToolButton;
 
 namespace kp::gui {
 
@@ -25,6 +26,7 @@ protected:
 
 private:
     void listValues();
+    void offerBlockSizes();
     void forget();
     void startOrStop();
     void start();
@@ -39,6 +41,7 @@ private:
     std::vector<std::pair<std::string, QLineEdit*>> m_lists; ///< By the name of a value.
     SweepTable* m_table;
     QLabel* m_verdict;
+    QToolButton* m_nameBlock;
     QPushButton* m_start;
     QPushButton* m_applySelected;
     QPushButton* m_applyBest;

@@ -50,7 +50,8 @@ void RooflineView::paintEvent(QPaintEvent* /*event*/) {
     if (m_roofline.points.empty())
         return;
     const double peak = m_roofline.peakOperationsPerSecond;
-    std::vector<double> intensities{peak / m_roofline.memoryBytesPerSecond, peak / m_roofline.l2BytesPerSecond};
+    // The range leaves a piece of each slope for its name.
+    std::vector<double> intensities{peak / m_roofline.memoryBytesPerSecond, peak / m_roofline.l2BytesPerSecond / 3};
     std::vector<double> rates{peak / giga, peak / giga / 10};
     for (const Roofline::Point& point : m_roofline.points) {
         intensities.push_back(point.operationsPerByte);
@@ -83,7 +84,8 @@ void RooflineView::paintEvent(QPaintEvent* /*event*/) {
     const int step = static_cast<int>(std::ceil((up.highest - up.lowest) * line / area.height()));
     for (int power = up.highest; power >= up.lowest; power -= std::max(step, 1)) {
         const double y = placeOf(1, giga * std::pow(10, power)).y();
-        drawTick({area.left(), y, area.right(), y}, {0, y - line / 2, area.left() - 4, line},
+        drawTick({area.left(), y, area.right(), y},
+                 {0, std::min(y - line / 2, area.bottom() - 0.8 * line), area.left() - 4, line},
                  Qt::AlignRight | Qt::AlignVCenter, power);
     }
     painter.drawText(QRectF(area.left(), 0, area.width(), line), Qt::AlignLeft,
@@ -92,19 +94,21 @@ void RooflineView::paintEvent(QPaintEvent* /*event*/) {
                      m_roofline.countsFloats ? "FLOP per byte of memory" : "instructions per byte of memory");
 
     painter.setClipRect(area);
-    const auto drawRoof = [&](double bytesPerSecond, const QPen& pen, const QString& name, Qt::Alignment side) {
+    const auto drawRoof = [&](double bytesPerSecond, const QPen& pen, const QString& name, double gap) {
         const double first = std::pow(10, across.lowest);
         const QPointF start = placeOf(first, first * bytesPerSecond);
         const QPointF ridge = placeOf(peak / bytesPerSecond, peak);
         painter.setPen(pen);
         painter.drawPolyline(QPolygonF({start, ridge, QPointF(area.right(), ridge.y())}));
-        const bool isLeft = side == Qt::AlignRight;
-        painter.drawText(
-            QRectF(ridge.x() - (isLeft ? 6.5 * line : 0), ridge.y() + (isLeft ? -line / 2 : 2), 6 * line, line),
-            static_cast<int>(side), name);
+        // The name lies on the slope, where few points can be, and ends a `gap` before the ridge.
+        painter.save();
+        painter.translate(ridge);
+        painter.rotate(-QLineF(start, ridge).angle());
+        painter.drawText(QRectF(-6 * line - gap, -line, 6 * line, line), Qt::AlignRight, name);
+        painter.restore();
     };
-    drawRoof(m_roofline.l2BytesPerSecond, QPen(colours().dim, 1, Qt::DashLine), "L2 cache", Qt::AlignRight);
-    drawRoof(m_roofline.memoryBytesPerSecond, QPen(colours().text, 1.5), "memory", Qt::AlignLeft);
+    drawRoof(m_roofline.l2BytesPerSecond, QPen(colours().dim, 1, Qt::DashLine), "L2 cache", 2);
+    drawRoof(m_roofline.memoryBytesPerSecond, QPen(colours().text, 1.5), "memory", 3 * line);
 
     painter.setClipping(false);
     std::vector<Roofline::Point> points = m_roofline.points;

@@ -2,7 +2,10 @@
 
 #include "appearance/widgets.h"
 #include "engine/tab.h"
+#include "experiments/versions/version_sizes.h"
 #include "formats/playground_file.h"
+#include "formats/setup_comments.h"
+#include "plan/plan_check.h"
 #include "platform/format.h"
 #include "worker/worker_engine.h"
 
@@ -98,7 +101,11 @@ void VersionList::takeOutcome() {
     const EndedRun* run = m_tab.runner.outcome();
     if (!run || run->report.paused || run->report.stopped || run->awkward || !run->report.estimate || m_isComparing)
         return;
-    Version row{.source = run->source, .figures = figuresOf(*run->report.estimate)};
+    // The report of a mere estimate has no buffers.
+    const SetupCheck check = checkSetup(run->setup, &m_tab.liveCheck.program(), run->device);
+    Version row{.source = run->source,
+                .figures = figuresOf(*run->report.estimate),
+                .size = sizeOfProblem(run->setup, check.buffers)};
     const std::vector<Finding>& findings = run->report.findings;
     if (const auto error = std::ranges::find(findings, Severity::Error, &Finding::severity); error != findings.end()) {
         row.result = Version::Result::Fails;
@@ -136,6 +143,19 @@ void VersionList::pin() {
     m_pins.add(std::move(snapshot));
     if (lacksFigures)
         compare();
+}
+
+void VersionList::resizePins() {
+    if (!m_tab.document.setupParses())
+        throw InputError("Mend the set-up's errors under Problems first.");
+    for (const Snapshot& pin : std::vector(m_pins.all())) {
+        const ParsedSetup parsed = parseSetup(pin.setupText);
+        Setup resized = parsed.setup;
+        takeSizes(resized, m_tab.document.setup());
+        if (resized != parsed.setup)
+            m_pins.setSetup(pin.id, rewriteSetup(pin.setupText, parsed, resized));
+    }
+    compare();
 }
 
 void VersionList::compare() {
@@ -187,7 +207,7 @@ void VersionList::take(const std::vector<Snapshot>& compared, const std::vector<
         if (snapshot.id.isEmpty())
             m_present = std::move(snapshot);
         else
-            m_pins.setRows(snapshot.id, std::move(snapshot.rows));
+            m_pins.setRows(snapshot);
     }
     Q_EMIT changed();
 }

@@ -34,6 +34,8 @@ public:
     void pin();
     /// As edits that can be undone and are not saved yet. Throws InputError.
     void restore(const Snapshot& pin);
+    /// Gives the pins the document's sizes, and compares. Throws InputError.
+    void resizePins();
     /// Runs the pins and the document in a worker of its own.
     void compare();
     void stop() { m_thread.request_stop(); }

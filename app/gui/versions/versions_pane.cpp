@@ -4,6 +4,8 @@
 #include "appearance/widgets.h"
 #include "engine/tab.h"
 #include "experiments/versions/version_table.h"
+#include "figure/figure_commands.h"
+#include "perf/estimate_words.h"
 #include "profile/profile_pane.h"
 #include "versions/diff_dialog.h"
 #include "versions/roofline_view.h"
@@ -18,12 +20,19 @@
 #include <QSplitter>
 #include <QTableWidget>
 #include <QToolButton>
+#include <algorithm>
 
 namespace kp::gui {
 
 namespace {
 
 constexpr int resultColumn = versionHeadings.size() - 1;
+
+bool holdsText(int column) { return column == 0 || column == 3 || column == resultColumn; }
+
+Qt::Alignment alignmentOfColumn(int column) {
+    return (holdsText(column) ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter;
+}
 
 QTableWidget* makeVersionTable() {
     auto* table = new QTableWidget(0, versionHeadings.size());
@@ -40,7 +49,9 @@ QTableWidget* makeVersionTable() {
     table->setShowGrid(false);
     table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 6);
     table->horizontalHeader()->setHighlightSections(false);
-    table->horizontalHeader()->setStretchLastSection(true);
+    table->setFrameShape(QFrame::NoFrame);
+    for (int column = 0; column < table->columnCount(); ++column)
+        table->horizontalHeaderItem(column)->setTextAlignment(alignmentOfColumn(column));
     table->horizontalHeader()->setMaximumSectionSize(40 * table->fontMetrics().averageCharWidth());
     // Whether a version is right matters before any of its counts, and these may not fit.
     table->horizontalHeader()->moveSection(resultColumn, 4);
@@ -52,9 +63,8 @@ void fillRow(QTableWidget& table, int row, const Version& version, const Version
     const bool isWrong = version.result == Version::Result::Differs || version.result == Version::Result::Fails;
     for (int column = 0; column < std::ssize(cells); ++column) {
         auto* item = new QTableWidgetItem(qt(cells[column]));
-        const bool isText = column == 0 || column == 3 || column == resultColumn;
-        item->setTextAlignment((isText ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
-        if (isText)
+        item->setTextAlignment(alignmentOfColumn(column));
+        if (holdsText(column))
             item->setToolTip("<p>" + item->text().toHtmlEscaped() + "</p>");
         if (column == resultColumn && (isWrong || version.result == Version::Result::Agrees))
             item->setIcon(isWrong ? themedIcon("error", &Colours::error) : themedIcon("good", &Colours::good));
@@ -71,28 +81,34 @@ VersionsPane::VersionsPane(Tab& tab, ProfilePane& profile, std::function<void()>
     makeActions();
     auto* buttons = new QHBoxLayout(m_controls);
     buttons->setContentsMargins(12, 0, 0, 0);
-    for (QAction* action : QList{m_pin, m_compare} + m_ofPin + m_ofTable) {
+    for (QAction* action : QList{m_pin, m_compare, m_resize} + m_ofPin + m_ofTable) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         button->setAutoRaise(true);
         buttons->addWidget(button);
     }
     buttons->addStretch();
+    m_save = figureButton(tab, *this, [this] { return figureSource(); });
+    m_save->setObjectName("saveRoofline");
+    setPlainToolTip(m_save, "Save or copy the roofline as a figure");
+    buttons->addWidget(m_save);
     buttons->setSpacing(8);
     m_table->addActions(m_ofPin + m_ofTable);
 
     auto* left = new QWidget;
     auto* column = new QVBoxLayout(left);
-    column->setContentsMargins(4, 2, 0, 2);
+    column->setContentsMargins({});
+    m_caption->setContentsMargins(8, 2, 8, 3);
     column->setSpacing(2);
     column->addWidget(m_table, 1);
     column->addWidget(m_caption);
     // The page must not keep its pane from being made narrow.
     left->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* splitter = new QSplitter;
+    splitter->setHandleWidth(1);
     splitter->addWidget(left);
     splitter->addWidget(m_roofline);
-    splitter->setSizes({760, 240});
+    splitter->setSizes({720, 280});
     splitter->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* whole = new QHBoxLayout(this);
     whole->setContentsMargins({});
@@ -118,7 +134,7 @@ QAction* VersionsPane::makeAction(const char* name, const QString& text, const s
 }
 
 void VersionsPane::makeActions() {
-    m_pin = makeAction("pinVersion", "P&in this version", [this] {
+    m_pin = makeAction("pinVersion", "Pi&n this version", [this] {
         m_list.pin();
         m_bringUp();
     });
@@ -132,6 +148,8 @@ void VersionsPane::makeActions() {
     });
     m_compare->setToolTip(
         "Run the pinned versions, this one and its kernels that have the same parameters, and compare their results");
+    m_resize = makeAction("resizeVersions", "Use this size", [this] { m_list.resizePins(); });
+    m_resize->setToolTip("Give the pinned versions the sizes that this playground has now, and compare them again");
 
     m_ofPin = {
         makeAction("diffVersion", "Changes…",
@@ -175,6 +193,8 @@ void VersionsPane::refresh() {
     const bool isComparing = m_list.isComparing();
     m_compare->setText(isComparing ? "Stop comparing &versions" : "Compare &versions");
     m_compare->setIconText(isComparing ? "Stop" : "Compare");
+    const auto hasOtherSizeThanLast = [this](const Version& row) { return hasOtherSize(row, m_rows.back()); };
+    m_resize->setEnabled(!isComparing && std::ranges::any_of(m_rows, hasOtherSizeThanLast));
     for (QAction* action : m_ofTable)
         action->setEnabled(!m_rows.empty());
     m_caption->setText(!m_list.failure().isEmpty() ? m_list.failure()
@@ -189,6 +209,22 @@ void VersionsPane::showSelection() {
     for (QAction* action : m_ofPin)
         action->setEnabled(selectedPin() != nullptr);
     m_roofline->display(rooflineOf(m_rows), m_table->selectedItems().isEmpty() ? -1 : m_table->currentRow());
+    m_save->setEnabled(!m_roofline->roofline().points.empty());
+}
+
+FigureSource VersionsPane::figureSource() const {
+    const std::vector<Roofline::Point>& points = m_roofline->roofline().points;
+    if (points.empty() || m_roofline->width() == 0)
+        return {};
+    QStringList legend;
+    for (const Roofline::Point& point : points)
+        legend += QString("<b>%1</b>&nbsp;").arg(point.version + 1) + qt(m_rows[point.version].name).toHtmlEscaped();
+    const VersionFigures& figures = m_rows[points.back().version].figures.value();
+    return {.view = m_roofline,
+            .area = m_roofline->rect(),
+            .title = qt("Roofline of the " + nameOfCard(figures.device) + (figures.isMeasured ? "" : ", estimated")),
+            .caption = legend.join(" · "),
+            .fileName = "roofline"};
 }
 
 void VersionsPane::showChanges() {

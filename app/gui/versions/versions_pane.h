@@ -8,11 +8,13 @@ class QAction;
 class QLabel;
 class QMenu;
 class QTableWidget;
+class QToolButton;
 
 namespace kp::gui {
 
 class ProfilePane;
 class RooflineView;
+struct FigureSource;
 
 /// The table of versions and their roofline.
 class VersionsPane : public QWidget {
@@ -33,6 +35,7 @@ private:
     /// Null unless the selected row is of a pinned version.
     const Snapshot* selectedPin() const;
     void rename();
+    FigureSource figureSource() const;
 
     Tab& m_tab;
     ProfilePane& m_profile;
@@ -45,6 +48,8 @@ private:
     QLabel* m_caption;
     QAction* m_pin = nullptr;
     QAction* m_compare = nullptr;
+    QAction* m_resize = nullptr;
+    QToolButton* m_save = nullptr;
     QList<QAction*> m_ofPin; ///< They need a selected pin.
     QList<QAction*> m_ofTable;
 };

@@ -223,7 +223,9 @@ void FileCommands::remember() {
 
 QString FileCommands::startFolder() const {
     const QStringList recent = recentFiles();
-    return recent.isEmpty() ? QDir::homePath() : QFileInfo(recent.front()).path();
+    // Some desktops start programs in the root folder.
+    const QString started = QDir::current().isRoot() ? QDir::homePath() : QDir::currentPath();
+    return recent.isEmpty() ? started : QFileInfo(recent.front()).path();
 }
 
 } // namespace kp::gui

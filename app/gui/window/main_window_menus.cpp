@@ -159,7 +159,8 @@ void MainWindow::fillGoToMenu(QMenu& menu) {
     });
     menu.addAction("&Launch", QKeySequence("Ctrl+2"), this, [this] {
         bringUp(*m_panelDock);
-        if (!m_panel->reveal("launch") || !m_panel->isAncestorOf(focusWidget()))
+        if (!m_panel->reveal(m_tab.document.setup().program ? "arguments" : "launch") ||
+            !m_panel->isAncestorOf(focusWidget()))
             enter(*m_panel);
     });
     menu.addAction("&Results", QKeySequence("Ctrl+3"), this, [this] {

@@ -121,7 +121,7 @@ void RunControls::addOptions(QMenu& menu, QToolBar& toolBar) {
     connect(checksBox, &QCheckBox::toggled, checks, &QAction::setChecked);
     connect(checks, &QAction::toggled, &m_tab.runner, &Runner::setChecks);
     checks->setChecked(true);
-    QAction* onEdit = menu.addAction("Run on every &edit");
+    QAction* onEdit = menu.addAction("Run on every e&dit");
     onEdit->setCheckable(true);
     connect(onEdit, &QAction::toggled, &m_tab.autoRun, &AutoRun::setOnEveryEdit);
 

@@ -87,7 +87,7 @@ void onceCompiled(void (*command)(Tab&, QMainWindow*), Tab& tab, QMainWindow* wi
 void addShareCommands(QMenu& menu, Tab& tab, QMainWindow* window) {
     menu.addSeparator();
     menu.addAction("&Copy for a forum", window, [&tab, window] { onceCompiled(copyForForum, tab, window); });
-    menu.addAction("&Export as program…", window, [&tab, window] { onceCompiled(exportAsProgram, tab, window); });
+    menu.addAction("E&xport as program…", window, [&tab, window] { onceCompiled(exportAsProgram, tab, window); });
 }
 
 } // namespace kp::gui

@@ -4,6 +4,8 @@
 #include "perf/estimate/card.h"
 #include "perf/request_cost.h"
 
+#include <cmath>
+
 namespace kp {
 
 Roofline rooflineOf(std::span<const Version> versions) {
@@ -31,8 +33,11 @@ Roofline rooflineOf(std::span<const Version> versions) {
             continue;
         const double operations =
             roofline.countsFloats ? figures->work.floatOperations : figures->work.threadInstructions;
-        roofline.points.push_back(
-            {number, operations / figures->work.memoryBytes, 1e3 * operations / figures->milliseconds});
+        const Roofline::Point point{number, operations / figures->work.memoryBytes,
+                                    1e3 * operations / figures->milliseconds};
+        // Logarithmic axes have no place for others.
+        if (std::isnormal(point.operationsPerByte) && std::isnormal(point.operationsPerSecond))
+            roofline.points.push_back(point);
     }
     return roofline;
 }

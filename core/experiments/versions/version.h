@@ -38,6 +38,7 @@ struct Version {
     std::size_t playground = 0; ///< Which of those that were compared it came from.
 
     std::optional<VersionFigures> figures;
+    std::int64_t size = 0; ///< The sizeOfProblem() that the figures are for.
     Result result = Result::NotCompared;
     std::string remark; ///< The reason for the result.
 };

@@ -4,6 +4,7 @@
 #include "experiments/kept_results.h"
 #include "experiments/timing.h"
 #include "experiments/versions/rival_kernels.h"
+#include "experiments/versions/version_sizes.h"
 #include "platform/format.h"
 
 #include <algorithm>
@@ -35,6 +36,7 @@ public:
                            .timeoutSeconds = m_timeoutSeconds.value_or(secondsToCompareIn)};
         const Plan plan = makePlan(request.setup, &request.program, m_device);
         version.figures.reset();
+        version.size = sizeOfProblem(request.setup, plan.check.buffers);
         if (fails(version, request.program.findings) || fails(version, plan.check.findings))
             return;
         judge(version, m_engine.run(request, {.stop = m_stop}), plan);

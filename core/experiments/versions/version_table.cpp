@@ -73,11 +73,15 @@ std::optional<LineChange> changeOf(const LineProfile& before, LineProfile now, d
 
 } // namespace
 
+bool hasOtherSize(const Version& version, const Version& baseline) {
+    return version.figures && baseline.figures && version.size != baseline.size;
+}
+
 std::optional<double> speedUpOf(const Version& version, const Version& baseline) {
     const std::optional<VersionFigures>& own = version.figures;
     const std::optional<VersionFigures>& base = baseline.figures;
     if (!own || !base || own->isLowerBound || base->isLowerBound || own->isMeasured != base->isMeasured ||
-        own->device != base->device)
+        own->device != base->device || hasOtherSize(version, baseline))
         return std::nullopt;
     return base->milliseconds / own->milliseconds;
 }
@@ -90,7 +94,9 @@ VersionCells cellsOf(const Version& version, const Version& baseline) {
     return {version.name,
             figures.isMeasured ? formatDuration(figures.milliseconds)
                                : formatEstimated(figures.milliseconds, figures.isLowerBound),
-            speedUp ? timesAs(*speedUp) + "×" : "",
+            speedUp                           ? timesAs(*speedUp) + "×"
+            : hasOtherSize(version, baseline) ? "other size"
+                                              : "",
             std::string(phraseOf(figures.limit)),
             formatted("{:.0f}%", 100 * figures.occupancy),
             roundedCount(figures.work.sectors),
@@ -104,10 +110,17 @@ std::string captionOf(std::span<const Version> versions) {
                                    [](const Version& version) { return version.figures.has_value(); });
     if (last == versions.rend())
         return {};
+    const auto isMostlyLaunch = [](const Version& version) {
+        return !version.figures || version.figures->limit == Limit::Launch;
+    };
+    const std::string advice = std::ranges::all_of(versions, isMostlyLaunch)
+                                   ? "At this size the launch takes most of the time, so compare at a larger one. "
+                                   : "";
     if (last->figures->isMeasured)
-        return "The times are measured on the GPU. The limits and counts are estimated from a sample of blocks.";
+        return advice +
+               "The times are measured on the GPU. The limits and counts are estimated from a sample of blocks.";
     const Estimate ofCard{.device = last->figures->device};
-    return formatted("The times are for the {}. {}", nameOfCard(ofCard.device), notesOf(ofCard).front());
+    return formatted("{}The times are for the {}. {}", advice, nameOfCard(ofCard.device), notesOf(ofCard).front());
 }
 
 std::string versionsAsMarkdown(std::span<const Version> versions) {
@@ -145,7 +158,7 @@ std::string versionsAsCsv(std::span<const Version> versions) {
 
 std::vector<LineChange> changesSince(const Version& earlier, const Version& now) {
     std::vector<LineChange> changes;
-    if (!earlier.figures || !now.figures)
+    if (!earlier.figures || !now.figures || hasOtherSize(now, earlier))
         return changes;
     const std::vector<DiffLine> diff = diffLines(earlier.source, now.source);
     const auto kept =

@@ -12,7 +12,10 @@ constexpr std::array versionHeadings{"Version", "Time",       "Speed-up",     "L
                                      "Sectors", "Wavefronts", "Instructions", "Results"};
 using VersionCells = std::array<std::string, versionHeadings.size()>;
 
-/// Nothing unless both times are whole, and are of the same card and of the same kind.
+/// Whether both have figures, but for problems of different sizes.
+bool hasOtherSize(const Version& version, const Version& baseline);
+
+/// Nothing unless both times are whole, and are of the same card, of the same kind and for the same size.
 std::optional<double> speedUpOf(const Version& version, const Version& baseline);
 
 VersionCells cellsOf(const Version& version, const Version& baseline);

@@ -1,4 +1,5 @@
 #include "experiments/versions/roofline.h"
+#include "experiments/versions/version_sizes.h"
 #include "experiments/versions/version_table.h"
 #include "support/kpad_process.h"
 #include "support/playground_run.h"
@@ -84,6 +85,17 @@ TEST_P(Versions, OneThatDoesNotCompileLeavesTheOthersTheirRows) {
     EXPECT_THAT(compare("'=a|b.cu' --as markdown").output, HasSubstr("\n| =a\\|b.cu | "));
 }
 
+TEST_P(Versions, OneOfAnotherSizeHasNoSpeedUp) {
+    const std::string source = "__global__ void plain(const float* in, float* out, int n) {}";
+    write("large.cu", source, launchOf("plain"));
+    std::string smaller = folder.read("large.cu");
+    folder.write("small.cu", smaller.replace(smaller.find("1048576"), 7, "1024"));
+    const json table = json::parse(compare("large.cu small.cu --json").output);
+    EXPECT_EQ(table["versions"][0]["speed_up"], 1);
+    EXPECT_FALSE(table["versions"][1].contains("speed_up"));
+    EXPECT_THAT(compare("large.cu small.cu").output, HasSubstr("other size"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Devices, Versions, testing::Values("sim", "gpu"), [](const auto& each) { return each.param; });
 
 Version estimatedVersion(const std::string& source) {
@@ -107,6 +119,17 @@ TEST(VersionChanges, FollowALineThatHasMovedAndBeenEdited) {
     EXPECT_NEAR(roofline.points[1].operationsPerByte, 1.0 / 8, 0.01);
     EXPECT_LT(roofline.points[0].operationsPerSecond,
               roofline.points[0].operationsPerByte * roofline.memoryBytesPerSecond);
+}
+
+TEST(VersionSizes, AreTheValuesThatShapeTheInputs) {
+    const auto setupWith = [](const char* side, const char* threads) {
+        return kp::Setup{.values = {{"side", side}, {"n", "side * side"}, {"threads", threads}},
+                         .buffers = {{.name = "in", .shape = {"n"}, .init = {.expression = "i"}},
+                                     {.name = "partial", .shape = {"n / threads"}}}};
+    };
+    kp::Setup pinned = setupWith("100", "64");
+    takeSizes(pinned, setupWith("4096", "256"));
+    EXPECT_TRUE(pinned == setupWith("4096", "64"));
 }
 
 } // namespace

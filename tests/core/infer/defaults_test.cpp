@@ -1,4 +1,5 @@
 #include "device/profiles.h"
+#include "infer/draft/block_values.h"
 #include "infer/draft/fit_grid.h"
 #include "infer/draft/setup_names.h"
 #include "infer/follow_edits.h"
@@ -180,6 +181,23 @@ TEST(Names, RenamingTellsBuffersValuesAndFunctionsApart) {
     EXPECT_EQ(argumentsOf(setup), (Exprs{"total + 1", "count"}));
     EXPECT_EQ(setup.loop.watch, "total");
     EXPECT_EQ(unusedName(setup, "total"), "total2");
+}
+
+TEST(BlockValues, TakeTheGridAndTheSharedBytesWithThem) {
+    kp::Setup setup{.values = {{"threads", "7"}},
+                    .launches = {{.kernel = "a", .grid = {"(n + 255) / 256"}, .block = {"256"}, .shared = "256 * 4"},
+                                 {.kernel = "b", .grid = {"n / 256"}, .block = {"256"}}}};
+    EXPECT_EQ(nameBlockSizes(setup), std::vector<std::string>{"threads2"});
+    EXPECT_EQ(setup.values.back().value, "256");
+    EXPECT_EQ(setup.launches[0].grid[0], "(n + threads2 - 1) / threads2");
+    EXPECT_EQ(setup.launches[0].shared, "threads2 * 4");
+    EXPECT_EQ(setup.launches[1].grid[0], "n / threads2");
+    EXPECT_TRUE(nameBlockSizes(setup).empty());
+
+    kp::Setup unlike{.launches = {{.kernel = "a", .block = {"16", "16"}}, {.kernel = "b", .block = {"32"}}}};
+    EXPECT_TRUE(nameBlockSizes(unlike).empty());
+    unlike.launches.pop_back();
+    EXPECT_EQ(nameBlockSizes(unlike), (std::vector<std::string>{"block_x", "block_y"}));
 }
 
 } // namespace

@@ -76,6 +76,14 @@ std::string definitionFor(std::string text, std::string_view header = "") {
     return found ? std::string(texts.at(found->text).substr(found->offset, 6)) : "none";
 }
 
+TEST(Indentation, IsGivenBackToCodeButNotToStringsCommentsOrDirectives) {
+    constexpr std::string_view flat = "void f() {\n// why\nif (a)\nb = R\"(\n x)\";\n\n#define M \\\n 1\n"
+                                      "/* one\n two */\nc();\n  }";
+    EXPECT_EQ(edited(flat, reindentationOf(flat)),
+              "void f() {\n    // why\n    if (a)\n        b = R\"(\n x)\";\n\n#define M \\\n 1\n"
+              "/* one\n two */\n    c();\n}");
+}
+
 TEST(Definitions, AreFoundInScope) {
     EXPECT_EQ(definitionFor("int a = 1; void f(int a, int b) { { int a = 2; } g(b * a); $a; }"), "a, int");
     EXPECT_EQ(definitionFor("void f(int n) { int x = g(1, 2), *y = 0; g(x, y); $y; }"), "y = 0;");
