@@ -70,6 +70,12 @@ std::vector<Incident> IncidentLog::races() const {
 
 std::vector<Incident> IncidentLog::take() {
     std::ranges::sort(m_incidents, {}, orderOf);
+    // Threads without a guard spill into the next row, and race there. The overrun is what names the mistake.
+    const std::vector<Incident> raced = races();
+    std::ranges::stable_partition(m_incidents, [&](const Incident& incident) {
+        return incident.cause == Cause::OutsideArray &&
+               std::ranges::any_of(raced, [&](const Incident& race) { return concernSameArray(incident, race); });
+    });
     std::vector<Incident> kept;
     std::ranges::copy_if(m_incidents, std::back_inserter(kept), [this](const Incident& incident) {
         return std::ranges::none_of(m_incidents, [&](const Incident& other) { return followsFrom(incident, other); });

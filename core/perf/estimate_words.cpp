@@ -46,7 +46,7 @@ const WordsOfLimit& wordsOfLimit(Limit limit) {
         {"tensor-cores", "the tensor cores", "the tensor cores are busy",
          "only fewer products can make it much faster"},
         {"latency", "latency", "the warps wait for results, and too few others can run meanwhile,",
-         "give each thread several loads that do not depend on each other, or raise the occupancy"},
+         "give each thread several loads that do not depend on each other"},
         {"too-few-blocks", "too few blocks", "the warps wait for results while most of the card is idle",
          "launch more blocks"},
         {"block-starts", "starting blocks", "the card starts blocks as fast as it can",
@@ -65,6 +65,8 @@ std::string adviceFor(const KernelEstimate& kernel) {
             kernel.waste);
     if (kernel.waste >= notableExcess && kernel.limit == Limit::SharedMemory)
         return formatted("bank conflicts make it take {:.2g} times as many passes as it needs", kernel.waste);
+    if (kernel.limit == Limit::Latency && kernel.occupancy < 1)
+        return formatted("{}, or raise the occupancy", wordsOfLimit(kernel.limit).advice);
     if (kernel.limit == Limit::FewBlocks)
         return formatted("it has only {}, so share the work among more", counted(kernel.blocks, "block"));
     return std::string(wordsOfLimit(kernel.limit).advice);

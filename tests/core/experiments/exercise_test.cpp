@@ -1,5 +1,6 @@
 #include "formats/playground_file.h"
 #include "platform/files.h"
+#include "platform/resources.h"
 #include "support/kpad_process.h"
 #include "syntax/text.h"
 
@@ -151,6 +152,15 @@ TEST_F(Exercises, AnswersCopiedFromTheHandoutFailTheGrading) {
 TEST_F(Exercises, NoSolutionIsHandedOut) {
     edit("//| starter", "//| # starter");
     expectRefusal("handout private.cu", "the starter code passes every case");
+}
+
+TEST_F(Exercises, AMissingGuardIsNamedBeforeTheRaceThatItCauses) {
+    folder.write("a.cu", resource("samples/course/01_guards.cu"));
+    const nlohmann::json findings = nlohmann::json::parse(
+        runKpad(folder, "run a.cu --json --device sim --set width=100 --set height=70").output)["findings"];
+    ASSERT_EQ(findings.size(), 2);
+    EXPECT_EQ(findings[0]["kind"], "out-of-bounds");
+    EXPECT_EQ(findings[1]["kind"], "race");
 }
 
 TEST_F(Exercises, NoGoalIsHandedOutThatTheTeacherMisses) {

@@ -259,5 +259,18 @@ int main() {
     EXPECT_THAT(run.report.notes, Contains(HasSubstr("the time that the H200 would take")));
 }
 
+TEST(EstimateWords, AskForMoreOccupancyOnlyWhereThereIsRoomForIt) {
+    const auto reasonAt = [](double occupancy) {
+        const LaunchEstimate launch{
+            .times = 1, .milliseconds = 1, .longest = {.limit = Limit::Latency, .occupancy = occupancy}};
+        Report report;
+        report.launches.emplace_back().kernel = "k";
+        report.estimate = Estimate{.device = "sim:h100", .launches = {launch}};
+        return describeEstimatedLaunches(report, {}).at(0).reason;
+    };
+    EXPECT_NE(reasonAt(0.5).find("occupancy"), std::string::npos);
+    EXPECT_EQ(reasonAt(1).find("occupancy"), std::string::npos);
+}
+
 } // namespace
 } // namespace kp
