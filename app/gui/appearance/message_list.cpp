@@ -59,8 +59,10 @@ private:
             }
             text.endLayout();
             if (painter) {
-                painter->setPen(isDetail || !index.flags().testFlag(Qt::ItemIsEnabled) ? colours().dim
-                                                                                       : colours().text);
+                // Dim text is hard to read on the selection's colour.
+                const bool isDim = (isDetail && !m_list.selectionModel()->isSelected(index)) ||
+                                   !index.flags().testFlag(Qt::ItemIsEnabled);
+                painter->setPen(isDim ? colours().dim : colours().text);
                 text.draw(painter, row.topLeft() + QPoint(left, padding.y()));
             }
         }
