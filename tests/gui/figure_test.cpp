@@ -67,7 +67,8 @@ TEST_F(Figures, AHeatMapIsSavedWithItsOptionsAtTheChosenSize) {
     EXPECT_EQ(pixelsOf(png, colourAt(ColourMap::Viridis, 1)), 0);
 
     const QByteArray svg = saveFigure("u.svg");
-    for (const char* text : {">Ramp &lt;1&gt;: u, iteration 30<", ">x<", ">y<", ">16<", ">31<", "max 31"})
+    for (const char* text :
+         {">Ramp &lt;1&gt;: u, iteration 30<", ">x<", ">y<", ">16<", ">31<", "max 31", ", sans-serif\""})
         EXPECT_TRUE(svg.contains(text)) << text;
     EXPECT_GT(pixelsOf(rendered(svg), colourAt(ColourMap::Inferno, 1)), 300);
     const QByteArray pdf = saveFigure("u.pdf");

@@ -105,8 +105,8 @@ void PinnedVersions::setRows(const Snapshot& compared) {
         // Another window may have removed it.
         if (recordOfPin(*pin) != before && QFile::exists(fileOfPin(pin->id)))
             storePin(*pin);
-    } catch (
-        const InputError&) { // NOLINT(bugprone-empty-catch): the file keeps its text, and figures can be made again.
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch)
+        // The file still has its text, and a comparison makes the figures again.
     }
     Q_EMIT changed();
 }

@@ -9,6 +9,7 @@
 #include <QFileInfo>
 #include <QPainter>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 #include <QTextDocument>
 #include <QWidget>
@@ -55,8 +56,9 @@ void play(const Drawing& figure, QPaintDevice& device, QSizeF size) {
 }
 
 void writeSvg(const Drawing& figure, const QString& title, QIODevice& out) {
+    QBuffer text;
     QSvgGenerator svg;
-    svg.setOutputDevice(&out);
+    svg.setOutputDevice(&text);
     svg.setResolution(figureDotsPerInch);
     svg.setSize(figure.size);
     svg.setViewBox(QRect({}, figure.size));
@@ -64,6 +66,9 @@ void writeSvg(const Drawing& figure, const QString& title, QIODevice& out) {
     svg.setTitle(QString(title).replace('&', '+').remove('<').remove('>'));
     svg.setDescription("Made with Kernelpad");
     play(figure, svg, figure.size);
+    // A viewer that lacks the font would otherwise fall back on one with serifs.
+    const QRegularExpression family(R"re((font-family="[^"<>]*)")re");
+    out.write(QString::fromUtf8(text.data()).replace(family, R"(\1, sans-serif")").toUtf8());
 }
 
 void writePdf(const Drawing& figure, const QString& title, QIODevice& out) {
