@@ -24,9 +24,16 @@ struct CallPointer {
 
 /// In which ways a kernel's accesses are sure to repeat. See checks/access_patterns.h.
 struct AccessPatterns {
-    /// Set if no access depends on the contents of memory: the arguments on which they do depend, beside the launch's
-    /// shape.
+    /// Bytes of a __device__ or __constant__ variable that the code loads from a fixed address.
+    struct Setting {
+        const Array* variable = nullptr;
+        std::span<const std::byte> bytes;
+    };
+
+    /// Set if no access depends on the contents of memory, other than `decidingSettings`: the arguments on which they
+    /// do depend, beside the launch's shape.
     std::optional<std::uint64_t> decidingArguments;
+    std::vector<Setting> decidingSettings; ///< Such as a size, or the handle of a texture reference.
     /// Its barriers, and as far as the code shows its accesses to shared memory, are Traits::isAlikeInBlocks.
     bool isSharedAlikeInBlocks = false;
 

@@ -1,8 +1,10 @@
 #include "sim/checks/access_patterns.h"
 
+#include "sim/access.h"
 #include "sim/instructions/control.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace kp::sim {
 
@@ -11,13 +13,16 @@ namespace {
 /// What a value can depend on, beside its thread's place in the block and the launch's shape.
 struct Sources {
     std::uint64_t arguments = 0; ///< As AccessPatterns::decidingArguments.
+    std::uint64_t settings = 0;  ///< A bit for each place in Dependences::settings().
     bool blockIndex = false;
     bool data = false; ///< Memory, other lanes or the clock.
 
-    bool isAlikeInBlocks() const { return !blockIndex && !data; }
+    /// The launch itself may change a setting.
+    bool isAlikeInBlocks() const { return !blockIndex && !data && settings == 0; }
     bool operator==(const Sources&) const = default;
     Sources operator|(const Sources& other) const {
-        return {arguments | other.arguments, blockIndex || other.blockIndex, data || other.data};
+        return {arguments | other.arguments, settings | other.settings, blockIndex || other.blockIndex,
+                data || other.data};
     }
     /// Returns whether that is news.
     bool add(const Sources& more) {
@@ -40,8 +45,8 @@ std::span<const ir::Register> decidingOperands(const ir::Instruction& instructio
 /// Follows the Sources of each register, and of whether a thread runs each block. It errs towards more of them.
 class Dependences {
 public:
-    explicit Dependences(const ir::Unit& unit)
-        : m_unit(unit), m_blocks(unit.functions[0].blocks), m_ofRegister(unit.registers.size()),
+    Dependences(const Memory& memory, const ir::Unit& unit)
+        : m_memory(memory), m_unit(unit), m_blocks(unit.functions[0].blocks), m_ofRegister(unit.registers.size()),
           m_ofBlock(m_blocks.size()), m_ofExit(m_blocks.size()), m_mayBeShared(unit.registers.size()) {
         for (ir::Register reg = 0; reg < std::ssize(m_mayBeShared); ++reg) {
             const std::uint64_t region = unit.constantIn(reg).value_or(0) >> regionShift;
@@ -68,7 +73,33 @@ public:
         return std::ranges::any_of(registers, [this](ir::Register reg) -> bool { return m_mayBeShared[reg]; });
     }
 
+    const std::vector<AccessPatterns::Setting>& settings() const { return m_settings; }
+
 private:
+    /// Nothing unless it is a plain load from a fixed place in a variable, and there is room for one more such place.
+    std::optional<std::size_t> settingLoadedBy(const ir::Instruction& load) {
+        if (load.kind != ir::Instruction::Kind::Load || load.handler || (load.traits.mode.variant & isIndexed))
+            return std::nullopt;
+        const Address address = m_unit.constantIn(load.operands[0]).value_or(0);
+        const Array* variable = m_memory.regionOf(address).array;
+        if (!variable || (variable->facts.space != ArrayFacts::Space::Global &&
+                          variable->facts.space != ArrayFacts::Space::Constant))
+            return std::nullopt;
+        const auto offset = static_cast<std::int64_t>(address + load.immediate - variable->base());
+        if (offset < 0 || offset > variable->facts.bytes - load.traits.accessBytes())
+            return std::nullopt;
+        const std::span<const std::byte> bytes(variable->host + offset, load.traits.accessBytes());
+        const auto known = std::ranges::find_if(m_settings, [&](const AccessPatterns::Setting& setting) {
+            return setting.bytes.data() == bytes.data() && setting.bytes.size() == bytes.size();
+        });
+        const std::size_t place = known - m_settings.begin();
+        if (place == std::numeric_limits<decltype(Sources::settings)>::digits)
+            return std::nullopt;
+        if (place == m_settings.size())
+            m_settings.push_back({variable, bytes});
+        return place;
+    }
+
     Sources ofAll(std::span<const ir::Register> registers) const {
         Sources all;
         for (const ir::Register reg : registers)
@@ -76,7 +107,7 @@ private:
         return all;
     }
 
-    Sources ofResults(const ir::Instruction& instruction) const {
+    Sources ofResults(const ir::Instruction& instruction) {
         if (instruction.operation)
             return ofAll(instruction.operands);
         if (instruction.handler == readArgument)
@@ -85,6 +116,8 @@ private:
                                                                    instruction.traits.componentBytes - 1)};
         if (instruction.handler == m_unit.blockIndex)
             return {.blockIndex = true};
+        if (const std::optional<std::size_t> setting = settingLoadedBy(instruction))
+            return {.settings = std::uint64_t{1} << *setting};
         return {.data = true};
     }
 
@@ -126,18 +159,20 @@ private:
         return {first, join};
     }
 
+    const Memory& m_memory;
     const ir::Unit& m_unit;
     const std::vector<ir::Block>& m_blocks;
     std::vector<Sources> m_ofRegister;
     std::vector<Sources> m_ofBlock;
     std::vector<Sources> m_ofExit;
     std::vector<bool> m_mayBeShared;
+    std::vector<AccessPatterns::Setting> m_settings;
     bool m_hasLearnt = true;
 };
 
 } // namespace
 
-AccessPatterns findAccessPatterns(ir::Unit& unit) {
+AccessPatterns findAccessPatterns(const Memory& memory, ir::Unit& unit) {
     using Kind = ir::Instruction::Kind;
     // The time that this takes can grow with the square of their number.
     constexpr std::size_t mostBlocks = 2000;
@@ -145,7 +180,7 @@ AccessPatterns findAccessPatterns(ir::Unit& unit) {
     if (blocks.size() > mostBlocks)
         return {};
 
-    const Dependences dependences(unit);
+    const Dependences dependences(memory, unit);
     Sources ofAll;
     bool isSharedAlike = !unit.sharedArrays.empty();
     for (std::size_t block = 0; block < blocks.size(); ++block) {
@@ -164,8 +199,13 @@ AccessPatterns findAccessPatterns(ir::Unit& unit) {
                 isSharedAlike &= sources.isAlikeInBlocks();
         }
     }
-    return {.decidingArguments = ofAll.data ? std::nullopt : std::optional(ofAll.arguments),
-            .isSharedAlikeInBlocks = isSharedAlike};
+    AccessPatterns patterns{.decidingArguments = ofAll.data ? std::nullopt : std::optional(ofAll.arguments),
+                            .isSharedAlikeInBlocks = isSharedAlike};
+    for (std::size_t place = 0; place < dependences.settings().size(); ++place) {
+        if (ofAll.settings >> place & 1)
+            patterns.decidingSettings.push_back(dependences.settings()[place]);
+    }
+    return patterns;
 }
 
 } // namespace kp::sim

@@ -9,6 +9,6 @@ namespace kp::sim {
 ///
 /// Whether accesses race follows from which thread makes them, at which address, and between which barriers. The values
 /// that they move play no part. So where all that is sure to be as before, so is the verdict.
-AccessPatterns findAccessPatterns(ir::Unit& unit);
+AccessPatterns findAccessPatterns(const Memory& memory, ir::Unit& unit);
 
 } // namespace kp::sim

@@ -6,18 +6,27 @@
 
 namespace kp::sim {
 
-CleanLaunches::Key CleanLaunches::keyOf(const Launch& launch, std::uint64_t decidingArguments) {
-    std::string arguments;
+CleanLaunches::Key CleanLaunches::keyOf(const Grid& grid) {
+    const Launch& launch = grid.launch;
+    const AccessPatterns& patterns = grid.code.patterns;
+    std::string deciding;
     for (std::int64_t byte = 0; byte < std::ssize(launch.arguments); ++byte) {
-        if (decidingArguments & AccessPatterns::bitOfArgumentByte(byte))
-            arguments += static_cast<char>(launch.arguments[byte]);
+        if (*patterns.decidingArguments & AccessPatterns::bitOfArgumentByte(byte))
+            deciding += static_cast<char>(launch.arguments[byte]);
     }
-    return {launch.grid, launch.block, launch.sharedBytes, std::move(arguments)};
+    for (const AccessPatterns::Setting& setting : patterns.decidingSettings)
+        deciding.append(reinterpret_cast<const char*>(setting.bytes.data()), setting.bytes.size());
+    return {launch.grid, launch.block, launch.sharedBytes, std::move(deciding)};
 }
 
 void CleanLaunches::remember(const Grid& grid) {
-    const std::optional<std::uint64_t>& deciding = grid.code.patterns.decidingArguments;
-    if (!deciding || grid.launch.isCooperative)
+    const AccessPatterns& patterns = grid.code.patterns;
+    // A setting that the launch writes is data like any other.
+    const auto isWritten = [&](const AccessPatterns::Setting& setting) {
+        return grid.footprint.writes(*setting.variable);
+    };
+    if (!patterns.decidingArguments || grid.launch.isCooperative ||
+        std::ranges::any_of(patterns.decidingSettings, isWritten))
         return;
     // A loop whose arguments change every time would fill the table without end.
     constexpr std::size_t mostLaunches = 4096;
@@ -26,15 +35,14 @@ void CleanLaunches::remember(const Grid& grid) {
     std::vector<Use> uses;
     for (const Footprint::Entry& entry : grid.footprint.entries())
         uses.push_back({entry.array, grid.footprint.reads(*entry.array), grid.footprint.writes(*entry.array)});
-    Known& known = m_known[keyOf(grid.launch, *deciding)];
+    Known& known = m_known[keyOf(grid)];
     known = {std::move(uses), known.times + 1};
 }
 
 bool CleanLaunches::vouchFor(Grid& grid) const {
-    const std::optional<std::uint64_t>& deciding = grid.code.patterns.decidingArguments;
-    if (!deciding || grid.launch.isCooperative || grid.touchMap)
+    if (!grid.code.patterns.decidingArguments || grid.launch.isCooperative || grid.touchMap)
         return false;
-    const auto known = m_known.find(keyOf(grid.launch, *deciding));
+    const auto known = m_known.find(keyOf(grid));
     // In an array that is all set, a read finds nothing unset and a write has nothing to set.
     const auto isAllSet = [](const Use& use) {
         return !use.array->isFreed && (!use.array->shadow || use.array->shadow->isAllSet());

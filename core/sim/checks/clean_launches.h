@@ -7,8 +7,8 @@
 namespace kp::sim {
 
 /// The launches of one kernel in which the Screen has suspected nothing, if the kernel's accesses do not depend on the
-/// contents of memory. Another launch with the same shape and deciding arguments makes the very same accesses, so it
-/// has no race either. That is the case in most iterations of a solver.
+/// contents of memory. Another launch with the same shape, deciding arguments and settings makes the very same
+/// accesses, so it has no race either. That is the case in most iterations of a solver.
 class CleanLaunches {
 public:
     /// After a pass that has run to its end.
@@ -28,7 +28,7 @@ private:
         int times = 0;
     };
 
-    static Key keyOf(const Launch& launch, std::uint64_t decidingArguments);
+    static Key keyOf(const Grid& grid);
 
     std::map<Key, Known> m_known;
 };

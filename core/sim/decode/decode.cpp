@@ -199,6 +199,10 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
     }
     if (options.passes)
         dropDeadInstructions(unit);
+    if (options.passes && !options.followsUnset && unit.functions.size() == 1 && unit.kernelFrameBytes > 0) {
+        keepTemporariesInRegisters(image, unit);
+        dropDeadInstructions(unit);
+    }
     bool polls = false;
     for (ir::Function& function : unit.functions) {
         if (options.passes) {
@@ -210,7 +214,7 @@ Code decode(Image& image, const ptx::Function& kernel, const DecodeOptions& opti
     }
 
     const bool hasPatterns = options.checks && !options.followsUnset && !polls && unit.functions.size() == 1;
-    const AccessPatterns patterns = hasPatterns ? findAccessPatterns(unit) : AccessPatterns{};
+    const AccessPatterns patterns = hasPatterns ? findAccessPatterns(image.memory(), unit) : AccessPatterns{};
     Emitter emitter(image, unit, options);
     Code code = emitter.emit();
     code.patterns = patterns;

@@ -19,6 +19,10 @@ void dropNeedlessChecks(const ir::Unit& unit, ir::Function& function);
 /// Drops instructions whose results nothing needs, in the prologue too.
 void dropDeadInstructions(ir::Unit& unit);
 
+/// Replaces the loads and stores of a local array by moves, where each load takes what its own basic block has stored
+/// and nothing else has the array's address. The unit has one function, whose values are simplified.
+void keepTemporariesInRegisters(Image& image, ir::Unit& unit);
+
 /// Lets a branch make its own comparison.
 void fuseBranches(Image& image, const ir::Unit& unit, ir::Function& function);
 

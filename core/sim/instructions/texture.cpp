@@ -5,6 +5,7 @@
 #include "platform/format.h"
 #include "sim/block.h"
 #include "sim/instructions/arithmetic.h"
+#include "sim/instructions/plain_texels.h"
 #include "sim/instructions/sampler.h"
 
 #include <utility>
@@ -76,19 +77,13 @@ public:
                 m_warp.observer->fetch(m_warp, {.op = m_op,
                                                 .array = m_texture->array,
                                                 .lanes = std::exchange(m_lanes[corner], 0),
-                                                .texelBytes = alignedBytesOf(*m_texture),
+                                                .texelBytes = alignedTexelBytes(*m_texture),
                                                 .origin = m_origin,
                                                 .offsets = m_offsets[corner].data()});
         }
     }
 
 private:
-    /// The checks take only accesses that are aligned to their size, as all but texels of three channels are.
-    static std::uint8_t alignedBytesOf(const Texture& texture) {
-        const U64 texel = sizeOf(texture.settings.scalar) * texture.settings.channels;
-        return 1 << std::countr_zero(texel | texture.slice.elementBytes | texture.start);
-    }
-
     const Op* m_op;
     Warp& m_warp;
     const Texture* m_texture = nullptr;
@@ -113,6 +108,8 @@ std::string describeOverrun(const Texture& surface, const Dim3& place, const Dim
 } // namespace
 
 const Op* fetchTexel(const Op* op, Registers registers, Warp& warp) {
+    if (fetchPlainTexels(op, registers, warp))
+        return warp.proceed(op);
     using Kind = TexelRequest::Kind;
     const auto request = std::bit_cast<TexelRequest>(op->form);
     TexelReads reads(op, warp);
@@ -135,7 +132,7 @@ const Op* fetchTexel(const Op* op, Registers registers, Warp& warp) {
         }
         for (std::size_t channel = 0; channel < texel.size(); ++channel)
             lanesAt<U32>(registers, op->detail->results[channel].offset)[lane] = texel[channel];
-        if (warp.observer)
+        if (areFetchesHeard(warp))
             reads.add(*texture, lane, sampler.offsetsRead());
     }
     reads.announce();

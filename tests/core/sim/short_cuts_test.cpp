@@ -125,6 +125,29 @@ TEST_P(ShortCuts, KeepTheResults) {
 
 INSTANTIATE_TEST_SUITE_P(, ShortCuts, testing::Values(Compiling::Never, Compiling::AtOnce));
 
+TEST(CleanLaunches, DoNotVouchOnceAVariableThatDecidesAccessesHasChanged) {
+    const std::string start = "int* a; cudaMalloc(&a, 512); cudaMemset(a, 0, 512); "
+                              "for (int turn = 0; turn < 5; ++turn) add<<<2, 32>>>(a); ";
+    const std::string end = " add<<<2, 32>>>(a); cudaDeviceSynchronize();";
+    const ProgramOfCases program(
+        R"(__constant__ int stride = 32;
+__device__ int gap = 0;
+__device__ int turns = 0;
+__global__ void add(int* a) { a[blockIdx.x * (stride - gap) + threadIdx.x] += 1; }
+__global__ void narrow() { gap = 1; }
+__global__ void creep(int* a) {
+    if (threadIdx.x == 0) turns += 1;
+    __syncthreads();
+    a[turns < 6 ? threadIdx.x : 0] += threadIdx.x;
+})",
+        {start + end, start + "int less = 31; cudaMemcpyToSymbol(stride, &less, 4);" + end,
+         start + "narrow<<<1, 1>>>();" + end,
+         start + "for (int turn = 0; turn < 6; ++turn) creep<<<1, 64>>>(a);" + end});
+    EXPECT_EQ(program.run(0).findingsText(), "");
+    for (const int faulty : {1, 2, 3})
+        EXPECT_THAT(program.run(faulty).findingsText(), testing::HasSubstr("error race")) << faulty;
+}
+
 TEST(CleanLaunches, DoNotVouchForMemoryThatHasChangedSince) {
     const std::string start = "int *a, *b, *raw; cudaMalloc(&a, 256); cudaMalloc(&b, 256); cudaMalloc(&raw, 256); "
                               "cudaMemset(a, 1, 256); cudaMemset(b, 0, 256); "
