@@ -75,7 +75,7 @@ foreach(layer IN LISTS layers)
             list(APPEND options ${quickToBuild})
         endif()
         # Only what parses tells the fuzzers of its coverage, which would slow the simulator many times over.
-        if(KERNELPAD_FUZZ AND layer MATCHES "^(syntax|expression|formats|ptx|infer|paste|worker)$")
+        if(KERNELPAD_FUZZ AND layer MATCHES "^(syntax|expression|formats|ptx|compile|host|infer|paste|worker)$")
             list(APPEND options -fsanitize=fuzzer-no-link)
         endif()
         add_folder(kernelpad_core ${folder} ALONE ${alone_${folder}} OPTIONS ${options})

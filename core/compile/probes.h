@@ -2,6 +2,8 @@
 
 #include "compile/subscripts.h"
 
+#include <vector>
+
 namespace kp {
 
 /// Kernelpad's own names in the text of the probes start with this.

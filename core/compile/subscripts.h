@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // An index that runs from one row into the next, or from one local array into its neighbour, touches valid memory, and
 // in PTX it looks like code that flattens an array on purpose. So for the debug code such subscripts are marked in the

@@ -2,6 +2,7 @@
 
 #include "platform/format.h"
 #include "platform/streams.h"
+#include "platform/temporary_folder.h"
 
 #include <algorithm>
 #include <csignal>
@@ -80,6 +81,7 @@ ChildProcess::~ChildProcess() {
     kill();
     while (::waitpid(m_id, nullptr, 0) < 0 && errno == EINTR) {
     }
+    TemporaryFolder::removeThoseOf(m_id);
 }
 
 std::string ChildProcess::errors() const {

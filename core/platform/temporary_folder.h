@@ -6,8 +6,8 @@
 
 namespace kp {
 
-/// A new folder that only this user can enter. It is removed with the object, with all that it holds. Those of
-/// processes that were killed are removed when the next is made.
+/// A new folder that only this user can enter. It is removed with the object, with all that it holds. Those of a
+/// process that was killed are removed by its parent, or else when a later one is made.
 class TemporaryFolder {
 public:
     /// Throws FileError.
@@ -16,6 +16,9 @@ public:
     ~TemporaryFolder();
 
     const std::filesystem::path& path() const { return m_path; }
+
+    /// For a child that has just ended.
+    static void removeThoseOf(int processId);
 
 private:
     std::filesystem::path m_path;

@@ -87,7 +87,6 @@ public:
 
 private:
     static constexpr Word mostRegions = 4096;
-    static constexpr Word mostUses = 1 << 20;
     /// After so many, the rest of an array is taken to be numbers.
     static constexpr Word mostBytesWithoutPointer = 4096;
     /// Watching these takes some seconds.

@@ -54,6 +54,9 @@ struct Watched {
     Pending pending;
 };
 
+/// How many of them a callback can tell of.
+constexpr std::uint32_t mostUses = 1 << 20;
+
 /// What the host's memory holds until it is set; see watch.h. As a float, and twice as a double, it is NaN.
 constexpr std::uint32_t unsetWord = 0x7FF5'C3A9;
 
@@ -81,9 +84,9 @@ struct Letter {
     Message message;
     std::uint32_t frameCount;
     Word thread;
-    bool hasClocks;     ///< The call has filled in those of the mailbox, and takes the caller's back.
-    char function[64];  ///< As the program calls it: "cudaMemcpy2D".
-    char operation[32]; ///< What the worker is to do: "copy".
+    std::uint8_t hasClocks; ///< The call has filled in those of the mailbox, and takes the caller's back.
+    char function[64];      ///< As the program calls it: "cudaMemcpy2D".
+    char operation[32];     ///< What the worker is to do: "copy".
     Word words[mostWords];
     Word frames[mostFrames]; ///< Return addresses, innermost first.
 };

@@ -1,5 +1,5 @@
 # Every build compiles the fuzzers, so that they keep up with the core. Only clang can link them.
-foreach(name playground expression paste ptx dwarf npy csv message)
+foreach(name playground expression paste ptx dwarf npy csv image message mailbox source editor forecast log)
     if(KERNELPAD_FUZZ)
         add_executable(fuzz_${name} ${name}.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -11,11 +11,15 @@ endforeach()
 
 if(KERNELPAD_FUZZ)
     add_executable(fuzz_seeds seeds.cpp)
+    # It defines some functions of core/platform anew, and the first definition holds.
+    target_link_options(fuzz_mailbox PRIVATE -Wl,--allow-multiple-definition)
 else()
     add_library(fuzz_seeds OBJECT seeds.cpp)
 endif()
 
 foreach(target IN LISTS targets ITEMS fuzz_seeds)
     target_link_libraries(${target} PRIVATE kernelpad_core)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_include_directories(${target} SYSTEM PRIVATE ${STB_INCLUDE})
     target_compile_options(${target} PRIVATE -O0)
 endforeach()

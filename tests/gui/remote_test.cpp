@@ -3,6 +3,7 @@
 
 #include <QComboBox>
 #include <QDialog>
+#include <QSettings>
 
 namespace kp::gui {
 namespace {
@@ -45,6 +46,18 @@ TEST_F(RemoteWindow, WatchesTheSolverConvergeThere) {
     restart();
     click("deviceRemote");
     EXPECT_EQ(find<QComboBox>("remoteHost").currentText(), "lab");
+}
+
+using RemoteSettings = WindowTest;
+
+TEST_F(RemoteSettings, AreReadForGood) {
+    const QSettings kept(KERNELPAD_SOURCE_DIR "/tests/kept/settings-1-remote.conf", QSettings::IniFormat);
+    for (const QString& key : kept.allKeys())
+        QSettings().setValue(key, kept.value(key));
+    click("deviceRemote");
+    EXPECT_EQ(find<QComboBox>("remoteHost").currentText(), "ada@cluster");
+    EXPECT_EQ(textOf("remoteSrunOptions"), "--gres=gpu:1 --partition=a,b");
+    EXPECT_EQ(find<QComboBox>("remoteHost").itemText(1), "lab");
 }
 
 TEST_F(RemoteWindow, SurvivesALostConnectionAndLeavesNothingBehind) {

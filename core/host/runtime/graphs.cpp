@@ -1,5 +1,7 @@
 #include "host/runtime/graphs.h"
 
+#include "platform/format.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -8,6 +10,16 @@ namespace kp::host {
 namespace {
 
 constexpr std::size_t mostDependencies = 1 << 16;
+/// Each level takes some of the worker's stack.
+constexpr int mostNestedGraphs = 64;
+
+/// The work of a whole graph, which may become a node of another.
+struct GraphWork {
+    Work work;
+    int deepest = 0;
+
+    void operator()() const { work(); }
+};
 
 } // namespace
 
@@ -84,6 +96,7 @@ std::vector<Handle> Graphs::inOrder(Handle graph) {
     // Handles grow, so of the nodes that are ready, the one that was added first goes first.
     std::set<Handle> ready;
     for (const Handle handle : nodesOf(graph)) {
+        m_context.process.noteStep();
         const std::vector<Handle>& after = node(handle).after;
         awaited[handle] = after.size();
         for (const Handle earlier : after)
@@ -104,7 +117,15 @@ std::vector<Handle> Graphs::inOrder(Handle graph) {
     return order;
 }
 
-Handle Graphs::clone(Handle graph) {
+void Graphs::requireShallow(int depth) {
+    if (depth > mostNestedGraphs)
+        m_context.end(FindingKind::Unsupported,
+                      formatted("graphs lie more than {} deep in each other", mostNestedGraphs),
+                      "check that a loop does not put each graph into the next");
+}
+
+Handle Graphs::clone(Handle graph, int depth) {
+    requireShallow(depth);
     const std::vector<Handle> order = inOrder(graph);
     const Handle copy = create();
     std::map<Handle, Handle> copies;
@@ -114,7 +135,7 @@ Handle Graphs::clone(Handle graph) {
         for (Handle& earlier : added.after)
             earlier = copies[earlier];
         for (Handle& body : added.bodies)
-            body = clone(body);
+            body = clone(body, depth + 1);
     }
     graphAt(copy).defaults = graphAt(graph).defaults;
     return copy;
@@ -130,18 +151,20 @@ bool Graphs::update(Handle ready, Handle graph) {
         node(old[at]).call = node(fresh[at]).call;
         node(old[at]).work = node(fresh[at]).work;
         node(old[at]).condition = node(fresh[at]).condition;
-        node(old[at]).bodies = node(fresh[at]).bodies;
-        for (Handle& body : node(old[at]).bodies)
+        // The node gets only finished clones, since it may itself lie in one of the bodies.
+        std::vector<Handle> bodies = node(fresh[at]).bodies;
+        for (Handle& body : bodies)
             body = clone(body);
+        node(old[at]).bodies = std::move(bodies);
     }
     graphAt(ready).defaults = graphAt(graph).defaults;
     return true;
 }
 
-Work Graphs::workOfConditional(const Node& conditional) {
+Work Graphs::workOfConditional(const Node& conditional, int depth, int& deepest) {
     std::vector<Work> bodies;
     std::ranges::transform(conditional.bodies, std::back_inserter(bodies),
-                           [this](Handle body) { return launchOf(body); });
+                           [&](Handle body) { return workOfGraph(body, depth + 1, deepest); });
     const auto read = [this, condition = conditional.condition] {
         std::uint32_t value = 0;
         m_context.device.read(condition, std::as_writable_bytes(std::span(&value, 1)));
@@ -163,7 +186,14 @@ Work Graphs::workOfConditional(const Node& conditional) {
     };
 }
 
-Work Graphs::launchOf(Handle handle) {
+Work Graphs::launchOf(Handle graph) {
+    GraphWork whole;
+    whole.work = workOfGraph(graph, 0, whole.deepest);
+    return whole;
+}
+
+Work Graphs::workOfGraph(Handle handle, int depth, int& deepest) {
+    requireShallow(deepest = std::max(deepest, depth));
     // A copy, since a graph may be changed or destroyed while its launch waits in another.
     struct Planned {
         CallSite call;
@@ -175,21 +205,26 @@ Work Graphs::launchOf(Handle handle) {
     std::map<Handle, std::size_t> places;
     for (const Handle next : inOrder(handle)) {
         const Node& step = node(next);
+        if (const auto* child = step.work.target<GraphWork>())
+            requireShallow(deepest = std::max(deepest, depth + 1 + child->deepest));
         places[next] = steps.size();
         steps.push_back({step.call, step.type,
-                         !step.bodies.empty() ? workOfConditional(step)
+                         !step.bodies.empty() ? workOfConditional(step, depth, deepest)
                          : step.isEnabled     ? step.work
                                               : nullptr});
         for (const Handle earlier : step.after)
             steps.back().after.push_back(places[earlier]);
     }
-    return [this, steps = std::move(steps), defaults = graphAt(handle).defaults] {
+    // The steps are shared, so that a graph which has another many times over takes no more memory for that.
+    return [this, steps = std::make_shared<const std::vector<Planned>>(std::move(steps)),
+            defaults = graphAt(handle).defaults] {
         for (const auto& [condition, value] : defaults)
             m_context.device.write(condition, std::as_bytes(std::span(&value, 1)));
         m_order.enterGraph();
         const Clock start = m_order.position();
         std::vector<Clock> ends;
-        for (const Planned& step : steps) {
+        for (const Planned& step : *steps) {
+            m_context.process.noteStep();
             m_order.position() = start;
             for (const std::size_t earlier : step.after)
                 m_order.position().join(ends[earlier]);

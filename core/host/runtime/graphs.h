@@ -74,9 +74,13 @@ private:
     Node& node(Handle handle);
 
     std::vector<Handle> inOrder(Handle graph);
-    Handle clone(Handle graph);
+    // `depth` counts the graphs around this one, and `deepest` grows to the most that are around any of its own.
+    void requireShallow(int depth);
+    Handle clone(Handle graph, int depth = 0);
+    Work workOfGraph(Handle graph, int depth, int& deepest);
+    Work workOfConditional(const Node& conditional, int depth, int& deepest);
+
     bool update(Handle ready, Handle graph);
-    Work workOfConditional(const Node& conditional);
     void addEdgeCalls(Calls& calls);
     void addConditionalCalls(Calls& calls);
 

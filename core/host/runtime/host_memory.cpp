@@ -72,6 +72,9 @@ std::optional<Address> HostMemory::firstForbidden(Address address, std::size_t b
 
 HostArray HostMemory::arrayAt(Address address) {
     const kpad::Letter answer = m_process.ask(Message::Locate, {address});
+    // What no array can be would overflow the sums of those who use it.
+    if (answer.words[1] >= endOfHostMemory || answer.words[2] >= endOfHostMemory)
+        return {};
     const std::string name = textOf(m_process.data(), 256);
     return {.storage = static_cast<kpad::Storage>(answer.words[0]),
             .start = answer.words[1],

@@ -7,6 +7,9 @@
 
 namespace kp::host {
 
+/// The addresses of a process lie below it.
+constexpr Address endOfHostMemory = Address{1} << 47;
+
 /// An array or a variable of the host's.
 struct HostArray {
     kpad::Storage storage = kpad::Storage::Unknown;

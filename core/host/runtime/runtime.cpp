@@ -10,12 +10,11 @@ namespace {
 
 /// The block that bytes of the host lie in, and their place there. Ordinary memory has none, and counts from 0.
 std::pair<const Block*, ByteRange> placeOnHost(Allocations& allocations, Address address, std::uint64_t bytes) {
-    constexpr std::uint64_t endOfMemory = std::uint64_t{1} << 47;
     const Block* block = allocations.find(address);
     if (block && address - block->onHost >= static_cast<std::uint64_t>(block->bytes))
         block = nullptr;
-    const std::uint64_t offset = std::min(block ? address - block->onHost : address, endOfMemory);
-    const std::uint64_t end = block ? block->bytes : endOfMemory;
+    const std::uint64_t offset = std::min(block ? address - block->onHost : address, endOfHostMemory);
+    const std::uint64_t end = block ? block->bytes : endOfHostMemory;
     return {block, {static_cast<std::int64_t>(offset), static_cast<std::int64_t>(std::min(bytes, end - offset))}};
 }
 
@@ -48,6 +47,7 @@ Runtime::Runtime(const Program& program, const DeviceInfo& info, Device& device,
                 raceFree, kpad::RaceFree{address - range.offset + found.offset, static_cast<kpad::Word>(found.bytes)});
     });
     calls.add("callbackUsed", [this](Address list, std::uint32_t count) {
+        count = std::min(count, kpad::mostUses);
         for (std::uint32_t done = 0; done < count;) {
             std::vector<kpad::Watched> uses(std::min<std::uint32_t>(count - done, 4096));
             context.host.read(list + done * sizeof(kpad::Watched), std::as_writable_bytes(std::span(uses)));

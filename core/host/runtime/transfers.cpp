@@ -79,8 +79,10 @@ public:
             m_order.blockHost();
         if (isDense(to) && isDense(from))
             return copyBytes(to, to.address, from, from.address, spanOf(to));
-        for (std::size_t row = 0; row < m_extent.rows * m_extent.layers; ++row)
+        for (std::size_t row = 0; row < m_extent.rows * m_extent.layers; ++row) {
+            m_context.process.noteStep();
             copyBytes(to, startOf(to, row), from, startOf(from, row), m_extent.width);
+        }
     }
 
     void fill(const kpad::Rows& destination, std::uint32_t value, std::size_t valueBytes) const {
@@ -99,6 +101,7 @@ public:
         if (!m_isAsync && !to.isOnDevice())
             m_order.blockHost();
         for (std::size_t row = 0; row < m_extent.rows * m_extent.layers; ++row) {
+            m_context.process.noteStep();
             if (to.isOnDevice() && (valueBytes == 1 || value == 0))
                 m_context.device.fill(startOf(to, row), static_cast<std::byte>(value), m_extent.width);
             else
@@ -130,6 +133,7 @@ private:
     void note(const Side& side, Touch touch) const {
         const bool isOnePiece = isDense(side);
         for (std::size_t row = 0; row < (isOnePiece ? 1 : m_extent.rows * m_extent.layers); ++row) {
+            m_context.process.noteStep();
             const ByteRange range{
                 static_cast<std::int64_t>(startOf(side, row) - (side.block ? side.block->start() : 0)),
                 static_cast<std::int64_t>(isOnePiece ? spanOf(side) : m_extent.width)};

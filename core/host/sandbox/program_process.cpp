@@ -3,6 +3,7 @@
 #include "platform/files.h"
 #include "platform/format.h"
 #include "platform/system.h"
+#include "syntax/text.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -29,6 +30,13 @@ constexpr const char* sanitizerOptions =
     "new_delete_type_mismatch=0:detect_odr_violation=0:detect_stack_use_after_return=0:allocator_may_return_null=1:"
     "max_malloc_fill_size=0:disable_coredump=0:malloc_context_size=8:verify_asan_link_order=0:"
     "halt_on_error=0:suppress_equal_pcs=0:print_summary=0:print_legend=0:stack_trace_format=%n";
+
+/// A callback can call anything. Any other request is made in the middle of some work of the worker's, which a call
+/// such as cudaFree would pull apart. To answer one, the stand-in needs only these.
+bool mayInterrupt(Message request, std::string_view operation) {
+    return request == Message::Invoke || isOneOf(operation, {"touch", "fault", "gap"}) ||
+           (request == Message::ReadText && operation == "usesWatched");
+}
 
 std::atomic_ref<std::uint32_t> atomically(std::uint32_t& word) { return std::atomic_ref(word); }
 
@@ -172,15 +180,30 @@ Letter ProgramProcess::serveUntil(std::string_view operation) {
 }
 
 Letter ProgramProcess::ask(Message request, std::initializer_list<kpad::Word> words) {
+    noteStep();
     m_mailbox.letter.message = request;
     std::ranges::copy(words, std::begin(m_mailbox.letter.words));
     post();
     while (true) {
-        const Letter letter = awaitLetter();
+        Letter letter = awaitLetter();
         if (letter.message != Message::Call)
             return letter;
+        if (!mayInterrupt(request, std::data(letter.operation)))
+            throw FindingError({.kind = FindingKind::InvalidPointer,
+                                .message = "the program makes a call in the middle of another",
+                                .hint = "a signal's handler may not call CUDA; else the program has written over "
+                                        "Kernelpad's part of its memory"});
+        // Clocks end pending work, which the outer call may be looking through.
+        if (request != Message::Invoke && request != Message::ReadText)
+            letter.hasClocks = 0;
         reply(letter);
     }
+}
+
+void ProgramProcess::noteStep() {
+    constexpr unsigned stepsBetweenLooks = 256;
+    if (++m_steps % stepsBetweenLooks == 0 && !m_hasEnded)
+        m_listener.onWait();
 }
 
 void ProgramProcess::finish() {

@@ -34,7 +34,7 @@ public:
     struct Listener {
         std::function<Reply(const kpad::Letter&)> onCall;
         std::function<void(std::string_view)> onOutput;
-        std::function<void()> onWait; ///< Every few milliseconds while the program's own code runs.
+        std::function<void()> onWait; ///< Every few milliseconds while the program's own code or a long call runs.
     };
 
     /// Throws FindingError where it cannot be confined or started.
@@ -48,6 +48,8 @@ public:
     void answer(const Reply& reply);
     /// Posts a request from inside a call, and returns its answer. Its data travels in data().
     kpad::Letter ask(kpad::Message request, std::initializer_list<kpad::Word> words);
+    /// For each small step of a call whose length the program decides. Now and then it calls Listener::onWait.
+    void noteStep();
     std::span<std::byte> data() const { return std::as_writable_bytes(std::span(m_mailbox.data)); }
     /// For what travels beside the letters.
     kpad::Mailbox& mailbox() const { return m_mailbox; }
@@ -82,6 +84,7 @@ private:
     std::int64_t m_mostMemoryBytes;
     std::uint32_t m_spins;
     int m_callDepth = 0;
+    unsigned m_steps = 0;
     bool m_hasEnded = false;
     std::atomic<std::int64_t> m_printedBytes = 0;
     std::atomic<Limit> m_passedLimit = Limit::None;

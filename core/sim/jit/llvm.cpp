@@ -49,6 +49,7 @@ struct Llvm::Api {
     void (*disposePassOptions)(Handle);
     Handle (*runPasses)(Handle, const char*, Handle, Handle);
     char* (*textOfError)(Handle);
+    void (*disposeText)(char*);
     void* (*addressOf)(Handle, const char*);
 };
 
@@ -98,12 +99,11 @@ Llvm::Llvm(const std::string& name) {
         library.bind(initialise, formatted("LLVMInitialize{}{}", architecture, part).c_str());
         initialise();
     }
-    void (*disposeText)(char*) = nullptr;
-    library.bind(disposeText, "LLVMDisposeMessage");
+    library.bind(api.disposeText, "LLVMDisposeMessage");
     const auto ask = [&](const char* function) {
         char* (*answer)() = nullptr;
         library.bind(answer, function);
-        return std::string(std::unique_ptr<char, void (*)(char*)>(answer(), disposeText).get());
+        return std::string(std::unique_ptr<char, void (*)(char*)>(answer(), api.disposeText).get());
     };
     m_processor = ask("LLVMGetHostCPUName");
     m_features = ask("LLVMGetHostCPUFeatures");
@@ -133,6 +133,7 @@ std::shared_ptr<void> Llvm::compile(const std::string& text) const {
         api.verify(module, returnsStatus, &complaint) != 0 ||
         api.createEngine(&engine, module, &options, sizeof options, &complaint) != 0)
         throw std::logic_error(formatted("LLVM refuses the simulator's code: {}", complaint));
+    api.disposeText(complaint); // Verifying gives an empty one.
     // The engine owns the module, and must go before the context.
     std::shared_ptr<void> owner(engine, [context, dispose = api.disposeEngine](Handle done) { dispose(done); });
 

@@ -213,7 +213,7 @@ TEST_F(Exercises, NoCellOfTheCsvIsAFormula) {
 }
 
 TEST_F(Exercises, KeptFilesGradeAsTheyDid) {
-    for (const char* kept : {"format-1-exercise.cu", "format-1-handout.cu"}) {
+    for (const char* kept : {"format-1-exercise.cu", "format-1-handout.cu", "format-1-timed.cu"}) {
         folder.write("kept.cu", readFile(std::string(KERNELPAD_SOURCE_DIR "/tests/kept/") + kept, maxPlaygroundBytes));
         EXPECT_EQ(grade(rightReverse, "kept.cu")["verdict"], "passed") << kept;
         EXPECT_EQ(grade(reverseWith("if (i < n) out[i] = in[i];"), "kept.cu")["verdict"], "failed") << kept;

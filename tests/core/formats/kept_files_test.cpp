@@ -1,8 +1,11 @@
+#include "experiments/exercises/course.h"
+#include "experiments/grading/goals.h"
 #include "formats/loaded_playground.h"
 #include "support/playground_run.h"
 
 #include <gmock/gmock.h>
 #include <regex>
+#include <sstream>
 
 namespace kp {
 namespace {
@@ -33,6 +36,29 @@ TEST(KeptFiles, Format1MeansTheSameForGood) {
     const PlaygroundRun homework(kept("format-1-homework.cu"), {},
                                  [](RunRequest& request) { request.folder = keptFolder; });
     EXPECT_EQ(homework.report.output, "two words 70\n");
+}
+
+TEST(KeptFiles, APaintedStartIsReadForGood) {
+    const PlaygroundRun run(kept("format-1-painted.cu"), {}, [](RunRequest& request) { request.folder = keptFolder; });
+    EXPECT_EQ(run.findingsText(), "");
+    EXPECT_THAT(run.numbers("u"), ElementsAre(1, 1, 1, 1, 10.5, 10.5));
+}
+
+// Students' copies are kept under the names of the files, and their progress under the ids.
+TEST(KeptFiles, TheCourseKeepsItsNamesAndIds) {
+    std::istringstream lines(kept("course-1.txt"));
+    int count = 0;
+    for (std::string name, id; lines >> name >> id; ++count) {
+        ASSERT_NE(courseExercise(id), nullptr) << id;
+        EXPECT_EQ(courseExercise(id)->name, name);
+    }
+    EXPECT_EQ(count, 26);
+}
+
+TEST(KeptFiles, UseEveryGoalThatThereIs) {
+    const std::string exercises = kept("format-1-exercise.cu") + kept("format-1-timed.cu");
+    for (const GoalKind& goal : goalKinds())
+        EXPECT_THAT(exercises, testing::HasSubstr(std::string(goal.key) + " = "));
 }
 
 TEST(KeptFiles, UseEveryKeyThatThereIs) {
