@@ -65,6 +65,11 @@ set(alone_formats/data image.cpp)
 set(alone_inspect canvas.cpp)
 set(alone_host/library matrix.cpp fourier.cpp)
 set(alone_worker encoding.cpp)
+if(KERNELPAD_SANITIZE MATCHES undefined)
+    # On a damaged picture, stb's sums wrap and it copies 0 bytes from null. Its accesses are still checked.
+    set_source_files_properties(formats/data/image.cpp PROPERTIES COMPILE_OPTIONS
+                                -fno-sanitize=signed-integer-overflow,shift,nonnull-attribute)
+endif()
 set_source_files_properties(inspect/canvas.cpp PROPERTIES COMPILE_DEFINITIONS KERNELPAD_FONT="${PLOT_FONT}")
 
 foreach(layer IN LISTS layers)

@@ -3,6 +3,10 @@
 #include "formats/data/netpbm.h"
 #include "fuzzer.h"
 
+// For a PNG's chunk, stb reserves what its length says before it finds the file cut off. It touches none of that.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): AddressSanitizer calls this.
+extern "C" const char* __asan_default_options() { return "max_allocation_size_mb=256:allocator_may_return_null=1"; }
+
 /// The first byte chooses the channels, and whether 16 bits are kept.
 void kp::fuzz(std::string_view bytes) {
     if (bytes.empty())

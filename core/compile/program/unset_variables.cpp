@@ -64,8 +64,11 @@ std::size_t extentsOf(Tokens declarator) {
 
 /// Skips the `Point` of `Point a` or `struct Point a`, and nothing of other statements. The header tells whether it is
 /// a plain struct. Those of the system and of CUDA's runtime are left out, since their functions fill them.
-Tokens::iterator skipNameOfStruct(Tokens::iterator start, std::span<const Declaration> outline) {
+Tokens::iterator skipNameOfStruct(Tokens rest, std::span<const Declaration> outline) {
+    const auto start = rest.begin();
     const auto type = start + (start->text == "struct" ? 1 : 0);
+    if (rest.end() - type < 3)
+        return start;
     if (type->kind != Token::Kind::Name || type[1].kind != Token::Kind::Name || !isOneOf(type[2].text, {";", ",", "["}))
         return start;
     const auto definesIt = [&](const Declaration& declaration) {
@@ -103,8 +106,8 @@ void checkFunction(Tokens body, std::span<const Declaration> outline, TextEdits&
         if (!isOneOf(start[-1].text, {";", "{", "}"}))
             continue;
         const bool isNumber = isPartOfType(*start);
-        const auto afterType =
-            isNumber ? std::find_if_not(start, inside.end(), isPartOfType) : skipNameOfStruct(start, outline);
+        const auto afterType = isNumber ? std::find_if_not(start, inside.end(), isPartOfType)
+                                        : skipNameOfStruct({start, inside.end()}, outline);
         if (afterType == start)
             continue;
         const auto end = std::ranges::find(start, inside.end(), ";", &Token::text);

@@ -1,6 +1,7 @@
 #include "formats/data/image.h"
 
 #include "formats/data/exif.h"
+#include "formats/data/jpeg_tables.h"
 #include "formats/data/netpbm.h"
 #include "model/finding.h"
 
@@ -16,8 +17,13 @@
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
 #define STBI_NO_STDIO
+// A damaged JPEG can use tables that it never gave, which must then be empty.
+#define STBI_MALLOC(bytes) std::calloc(1, bytes)
+#define STBI_REALLOC std::realloc
+#define STBI_FREE std::free
 #define STBI_WRITE_NO_STDIO
 #define STBI_MAX_DIMENSIONS kp::longestImageSide
+#include <cstdlib>
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 
@@ -29,10 +35,14 @@ const stbi_uc* startOf(std::string_view file) { return reinterpret_cast<const st
 int lengthOf(std::string_view file) { return static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX)); }
 bool has16Bits(std::string_view file) { return stbi_is_16_bit_from_memory(startOf(file), lengthOf(file)) != 0; }
 
-[[noreturn]] void refuse() {
-    const char* reason = stbi_failure_reason();
+[[noreturn]] void refuse(const char* reason = stbi_failure_reason()) {
     throw InputError(std::string("it cannot be read as a PNG, JPEG, BMP, PGM or PPM image: ") +
                      (reason ? reason : "it is damaged"));
+}
+
+void requireSafeForStb(std::string_view file) {
+    if (hasOverlongHuffmanTable(file))
+        refuse("a table of its codes is damaged");
 }
 
 std::string pngOfBytes(int width, int height, int pixelBytes, const void* pixels) {
@@ -92,6 +102,7 @@ NumberTable withChannels(NumberTable image, std::int64_t channels) {
 NumberTable readImage(std::string_view file, int channels, bool keeps16Bits) {
     if (isNetpbm(file))
         return withChannels(readNetpbm(file, keeps16Bits), channels);
+    requireSafeForStb(file);
     int width = 0;
     int height = 0;
     const auto load = [&](auto decoder) -> void* {
@@ -112,6 +123,7 @@ NumberTable readImage(std::string_view file, int channels, bool keeps16Bits) {
 NumberTable readImageHeader(std::string_view start) {
     if (isNetpbm(start))
         return readNetpbmHeader(start);
+    requireSafeForStb(start);
     int width = 0;
     int height = 0;
     int channels = 0;

@@ -129,6 +129,7 @@ Address Allocations::allocate(Address pointer, Kind kind, std::uint64_t width, s
     const auto columns = static_cast<std::int64_t>(width);
     const std::int64_t pitch = pitchOut ? roundUp(columns, pitchAlignment) : columns;
     const std::int64_t bytes = pitch * static_cast<std::int64_t>(rows);
+    requireRoom(static_cast<double>(bytes), bytes); // Narrow rows are mostly padding.
     const Address onHost = kind == Kind::Device ? 0 : m_twins.reserve(bytes);
     if (kind != Kind::Device && !onHost)
         m_context.failForLackOfMemory(formatted("it asks for {}, and a program may use {} of the host's memory",

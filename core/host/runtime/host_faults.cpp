@@ -113,10 +113,12 @@ private:
                                                                         : "a variable";
         const auto offset = static_cast<std::int64_t>(access.address - array.start);
         constexpr const char* effect = ". The real program would mostly damage other data without a word";
+        // A negative size that has become a size_t is as large as a size can be.
+        const std::int64_t reach = offset + std::clamp<std::int64_t>(access.bytes, 0, INT64_MAX - std::max(offset, {}));
         if (access.isRange)
             end(FindingKind::OutOfBounds,
-                formatted("this call {} up to byte {} of {}, which has {}", access.verb(),
-                          withCommas(offset + access.bytes), name, counted(array.bytes, "byte")),
+                formatted("this call {} up to byte {} of {}, which has {}", access.verb(), withCommas(reach), name,
+                          counted(array.bytes, "byte")),
                 formatted("{}{}",
                           m_context.call.function.starts_with("cudaMemcpy2D")
                               ? "each side has its own pitch: that of a host array is the bytes of its row"

@@ -65,9 +65,10 @@ bool HostMemory::isMapped(Address address) const {
 
 std::optional<Address> HostMemory::firstForbidden(Address address, std::size_t bytes) const {
     const kpad::Letter answer = m_process.ask(Message::Check, {address, bytes});
-    if (answer.words[0] == static_cast<kpad::Word>(kpad::Reach::Usable))
-        return std::nullopt;
-    return answer.words[1];
+    if (answer.words[0] != static_cast<kpad::Word>(kpad::Reach::Usable))
+        return answer.words[1];
+    const bool isPossible = address < endOfHostMemory && bytes <= endOfHostMemory - address;
+    return isPossible ? std::nullopt : std::optional(address);
 }
 
 HostArray HostMemory::arrayAt(Address address) {

@@ -104,7 +104,7 @@ void Twins::fetchPiece(const Block& block, Address start, std::span<std::byte> b
     m_context.device.read(twin, bytes);
     if (block.holdsPointers)
         m_translate(bytes, false);
-    if (m_partlyUnset.contains(start) && !m_unset.markOnHost(twin, bytes)) {
+    if (m_partlyUnset.contains(start) && !m_unset.markOnHost(twin, bytes) && !m_context.process.hasEnded()) {
         m_partlyUnset.erase(start);
         m_context.process.ask(Message::SetUnset, {start, bytes.size(), false});
     }

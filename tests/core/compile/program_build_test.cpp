@@ -1,4 +1,5 @@
 // Which files a whole program is built from, and what is said when it cannot be.
+#include "compile/program/unset_variables.h"
 #include "support/kpad_process.h"
 
 #include <gmock/gmock.h>
@@ -111,6 +112,11 @@ done:
 })");
     const KpadResult result = run("a.cu");
     EXPECT_EQ(result.output, "40 end") << result.diagnostics;
+}
+
+TEST(UnsetVariables, AreNotLookedForBeyondASourceThatIsCutOff) {
+    for (const std::string cutOff : {"void f() { Point a", "void f() { struct Point a", "void f() { ; struct Point"})
+        EXPECT_EQ(withChecksOfUnsetVariables(cutOff), cutOff);
 }
 
 } // namespace

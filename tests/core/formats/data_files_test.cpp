@@ -2,6 +2,7 @@
 #include "formats/data/data_file.h"
 #include "formats/data/exif.h"
 #include "formats/data/image.h"
+#include "formats/data/jpeg_tables.h"
 #include "formats/data/npy.h"
 #include "support/input_error.h"
 #include "support/scratch_folder.h"
@@ -244,6 +245,14 @@ TEST(Image, IsTurnedAsItsExifDataSay) {
     EXPECT_TRUE(orientationOf(jpeg).transposes);
     for (std::size_t length = 0; length < jpeg.size() - 4; ++length)
         EXPECT_FALSE(orientationOf(jpeg.substr(0, length)).transposes);
+}
+
+TEST(Image, AJpegWithTooManyCodesIsRefused) {
+    const std::string table = "\xFF\xC4\0\x13\0"s + std::string(16, '\xF0');
+    EXPECT_THAT([&] { readImageHeader("\xFF\xD8" + table); }, isRefusedWith("a table of its codes is damaged"));
+    EXPECT_THAT([&] { readImage("\xFF\xD8" + table, 1); }, isRefusedWith("a table of its codes is damaged"));
+    // The same bytes mean nothing in a comment.
+    EXPECT_FALSE(hasOverlongHuffmanTable("\xFF\xD8\xFF\xFE\0\x17"s + table));
 }
 
 TEST(Image, PgmAndPpmAreReadAsBytesOrAsText) {
