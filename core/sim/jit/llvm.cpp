@@ -91,6 +91,7 @@ Llvm::Llvm(const std::string& name) {
     library.bind(api.disposePassOptions, "LLVMDisposePassBuilderOptions");
     library.bind(api.runPasses, "LLVMRunPasses");
     library.bind(api.textOfError, "LLVMGetErrorMessage");
+    library.bind(api.disposeText, "LLVMDisposeMessage");
     library.bind(api.addressOf, "LLVMGetFunctionAddress");
     m_api = std::make_shared<Api>(api);
 
@@ -99,7 +100,6 @@ Llvm::Llvm(const std::string& name) {
         library.bind(initialise, formatted("LLVMInitialize{}{}", architecture, part).c_str());
         initialise();
     }
-    library.bind(api.disposeText, "LLVMDisposeMessage");
     const auto ask = [&](const char* function) {
         char* (*answer)() = nullptr;
         library.bind(answer, function);
