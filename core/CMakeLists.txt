@@ -58,6 +58,11 @@ set(options_sim/vector -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math)
 set(options_expression -O3)
 set(options_run -O3)
 set(options_host/library -isystem ${EIGEN_INCLUDE} -DEIGEN_MPL2_ONLY)
+if(KERNELPAD_SANITIZE MATCHES undefined AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # That check reads the bytes before a called function, and the simulator's machine code has none.
+    list(APPEND options_sim -fno-sanitize=function)
+    list(APPEND options_sim/jit -fno-sanitize=function)
+endif()
 # These choose their own instruction sets, or hold a header-only library.
 set(alone_sim/vector avx2.cpp avx512.cpp portable.cpp)
 set(alone_platform format.cpp)

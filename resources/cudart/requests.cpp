@@ -58,6 +58,19 @@ void measureArrayAround(Word address, void*& start, std::size_t& bytes) {
     bytes = end - first < furthest ? end - first : 0;
 }
 
+/// The sanitizer gives a global variable the 64 bytes before it too, even where they are another's. This takes that
+/// other one if the address lies in it, or behind it and not just before the next.
+void preferEarlierGlobal(Word address, char* name, void*& start, std::size_t& bytes) {
+    constexpr Word claimedBytes = 64;
+    void* const before = (char*)start - claimedBytes;
+    void* earlier = nullptr;
+    std::size_t earlierBytes = 0;
+    __asan_locate_address(before, nullptr, 0, &earlier, &earlierBytes);
+    const Word earlierEnd = (Word)earlier + earlierBytes;
+    if (earlier && (address < earlierEnd || address - earlierEnd < 2 * ((Word)start - address)))
+        __asan_locate_address(before, name, 256, &start, &bytes);
+}
+
 void locate(Mailbox& mailbox, Word address) {
     char* const name = (char*)mailbox.data;
     *name = 0;
@@ -74,6 +87,8 @@ void locate(Mailbox& mailbox, Word address) {
         if (bytes == 0)
             measureArrayAround(usable, start, bytes);
     }
+    if (storage == Storage::Global && address < (Word)start)
+        preferEarlierGlobal(address, name, start, bytes);
     Letter& letter = mailbox.letter;
     void** const frames = (void**)letter.frames;
     const bool isFreed = storage == Storage::Heap && __asan_get_free_stack((void*)address, frames, 1, nullptr) > 0;
