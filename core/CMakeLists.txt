@@ -58,6 +58,11 @@ set(options_sim/vector -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math)
 set(options_expression -O3)
 set(options_run -O3)
 set(options_host/library -isystem ${EIGEN_INCLUDE} -DEIGEN_MPL2_ONLY)
+if(KERNELPAD_SANITIZE MATCHES undefined AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # That check reads the bytes before a called function, and the simulator's machine code has none.
+    list(APPEND options_sim -fno-sanitize=function)
+    list(APPEND options_sim/jit -fno-sanitize=function)
+endif()
 # These choose their own instruction sets, or hold a header-only library.
 set(alone_sim/vector avx2.cpp avx512.cpp portable.cpp)
 set(alone_platform format.cpp)
@@ -65,6 +70,11 @@ set(alone_formats/data image.cpp)
 set(alone_inspect canvas.cpp)
 set(alone_host/library matrix.cpp fourier.cpp)
 set(alone_worker encoding.cpp)
+if(KERNELPAD_SANITIZE MATCHES undefined)
+    # On a damaged picture, stb's sums wrap and it copies 0 bytes from null. Its accesses are still checked.
+    set_source_files_properties(formats/data/image.cpp PROPERTIES COMPILE_OPTIONS
+                                -fno-sanitize=signed-integer-overflow,shift,nonnull-attribute)
+endif()
 set_source_files_properties(inspect/canvas.cpp PROPERTIES COMPILE_DEFINITIONS KERNELPAD_FONT="${PLOT_FONT}")
 
 foreach(layer IN LISTS layers)
@@ -75,7 +85,7 @@ foreach(layer IN LISTS layers)
             list(APPEND options ${quickToBuild})
         endif()
         # Only what parses tells the fuzzers of its coverage, which would slow the simulator many times over.
-        if(KERNELPAD_FUZZ AND layer MATCHES "^(syntax|expression|formats|ptx|infer|paste|worker)$")
+        if(KERNELPAD_FUZZ AND layer MATCHES "^(syntax|expression|formats|ptx|compile|host|infer|paste|worker)$")
             list(APPEND options -fsanitize=fuzzer-no-link)
         endif()
         add_folder(kernelpad_core ${folder} ALONE ${alone_${folder}} OPTIONS ${options})

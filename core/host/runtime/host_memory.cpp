@@ -65,13 +65,17 @@ bool HostMemory::isMapped(Address address) const {
 
 std::optional<Address> HostMemory::firstForbidden(Address address, std::size_t bytes) const {
     const kpad::Letter answer = m_process.ask(Message::Check, {address, bytes});
-    if (answer.words[0] == static_cast<kpad::Word>(kpad::Reach::Usable))
-        return std::nullopt;
-    return answer.words[1];
+    if (answer.words[0] != static_cast<kpad::Word>(kpad::Reach::Usable))
+        return answer.words[1];
+    const bool isPossible = address < endOfHostMemory && bytes <= endOfHostMemory - address;
+    return isPossible ? std::nullopt : std::optional(address);
 }
 
 HostArray HostMemory::arrayAt(Address address) {
     const kpad::Letter answer = m_process.ask(Message::Locate, {address});
+    // What no array can be would overflow the sums of those who use it.
+    if (answer.words[1] >= endOfHostMemory || answer.words[2] >= endOfHostMemory)
+        return {};
     const std::string name = textOf(m_process.data(), 256);
     return {.storage = static_cast<kpad::Storage>(answer.words[0]),
             .start = answer.words[1],
