@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Kernelpad VERSION 0.1.0 LANGUAGES CXX)
+project(Kernelpad VERSION 0.2.0 LANGUAGES CXX)
 
 option(KERNELPAD_GUI "Build the desktop program, which needs Qt 6 and QScintilla" ON)
 option(KERNELPAD_TESTS "Build the tests, which need GoogleTest" ON)
