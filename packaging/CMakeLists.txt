@@ -45,3 +45,4 @@ write_basic_package_version_file(kernelpadConfigVersion.cmake COMPATIBILITY Same
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kernelpadConfigVersion.cmake DESTINATION ${package})
 
 include(cmake/cpack.cmake)
+add_subdirectory(one_file)

@@ -56,12 +56,19 @@ def bytes_under(folder: Path) -> int:
     return total
 
 
+def is_pip_too_old() -> bool:
+    """Before 20.3 it does not know the names that some of the wheels have."""
+    about = subprocess.run([sys.executable, "-m", "pip", "--version"], cwd="/", capture_output=True, check=False)
+    version = re.match(rb"pip (\d+)\.(\d+)", about.stdout)
+    return version is not None and (int(version[1]), int(version[2])) < (20, 3)
+
+
 def explain(log: str) -> str:
-    if "No module named pip" in log:
-        return "python3 has no pip. On Debian and Ubuntu, install the package python3-pip."
     last = (log.strip().splitlines() or ["nothing"])[-1].replace("ERROR: ", "").rstrip(".")
     if "Retrying" in log:
         return "pip could not reach its package index. Check the network, and the index that pip config names."
+    if "No matching distribution" in log and is_pip_too_old():
+        return "pip is older than 20.3. Type this in a terminal: python3 -m pip install --user --upgrade pip"
     return f'pip says "{last}". Check the network, and the index that pip config names.'
 
 

@@ -33,6 +33,7 @@ std::string describe(const Diagnosis& found) {
     if (found.nvcc)
         row("", found.nvccPath);
     row("g++", found.hostCompilerPath);
+    row("pip", found.lacksPip ? "" : "found");
     row("sandbox", found.whyNoConfinement.empty() ? "Landlock and seccomp" : "");
     row("nvdisasm", found.disassemblerPath);
     row("LLVM", found.llvmPath.empty() ? "" : found.llvmPath + ", so the simulator compiles hot kernels");
@@ -62,13 +63,15 @@ std::string describe(const Diagnosis& found) {
 /// False after Ctrl+C.
 bool fetchWithProgress(const Download& download) {
     const InterruptWatcher interrupt;
-    const auto show = [](double share) {
-        showStatusLine(share < 1 ? formatted("downloading: {:.0f}%", 100 * share) : "unpacking");
+    const auto show = [&download](double share) {
+        showStatusLine(
+            share < 1 ? formatted("{}: {:.0f} of {} MB", download.title, share * download.megabytes, download.megabytes)
+                      : download.title + ": unpacking");
     };
     try {
         const bool isDone = fetch(download, show, interrupt.token());
         showStatusLine("");
-        writeDiagnostic(formatted("{} {}.\n\n", download.title, isDone ? "is fetched" : "was not fetched"));
+        writeDiagnostic(formatted("{} {}.\n", download.title, isDone ? "is fetched" : "was not fetched"));
         return isDone;
     } catch (...) {
         showStatusLine("");
@@ -81,25 +84,26 @@ bool fetchWithProgress(const Download& download) {
 ExitStatus runDoctorCommand(const Arguments& arguments) {
     const bool isNamed = arguments.fetch && !arguments.fetch->empty();
     Diagnosis found = isNamed ? Diagnosis{} : diagnose();
-    const std::vector<const Download*> offers =
-        isNamed ? std::vector{&downloadNamed(*arguments.fetch)} : adviceFor(found).offers;
+    const Downloads offers = isNamed ? std::vector{&downloadNamed(*arguments.fetch)} : adviceFor(found).offers;
     const auto print = [&] { writeOutput((arguments.json ? diagnosisJson : describe)(found)); };
     if (!arguments.fetch)
         print();
 
-    bool hasFetched = false;
-    for (const Download* offer : offers) {
+    const auto asksAndAgrees = [&] {
+        return !arguments.json && !found.lacksPip &&
+               userAgrees(formatted("\n{}\nFetch {} now?", termsOf(offers), titlesOf(offers)));
+    };
+    const bool fetches = !offers.empty() && (arguments.fetch || asksAndAgrees());
+    if (fetches) {
         if (arguments.fetch)
-            writeDiagnostic(printable(formatted("Fetching {}. {}\n", offer->title, offer->terms())));
-        else if (arguments.json || !userAgrees(formatted("\n{}\nFetch {} now?", offer->terms(), offer->title)))
-            continue;
-        if (!fetchWithProgress(*offer))
-            return ExitStatus::Interrupted;
-        hasFetched = true;
-    }
-    if (hasFetched)
+            writeDiagnostic(printable(termsOf(offers)) + '\n');
+        for (const Download* offer : offers) {
+            if (!fetchWithProgress(*offer))
+                return ExitStatus::Interrupted;
+        }
         found = diagnoseThrough(runningProgram());
-    if (hasFetched || arguments.fetch)
+    }
+    if (fetches || arguments.fetch)
         print();
     return adviceFor(found).kernels.text.empty() ? ExitStatus::Clean : ExitStatus::Unavailable;
 }

@@ -1,3 +1,4 @@
+#include "compile/installing.h"
 #include "engine/services.h"
 #include "platform/system.h"
 #include "platform/termination.h"
@@ -26,6 +27,7 @@ int main(int argc, char** argv) {
     const bool canShow = hasDisplay();
     if (!canShow)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv(kp::windowVariable, "1");
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("kernelpad");
     QApplication::setApplicationName("kernelpad");
@@ -47,7 +49,8 @@ int main(int argc, char** argv) {
     if (files.size() > 1)
         arguments.showHelp(2);
     if (!canShow) {
-        std::fputs("kernelpad: there is no display for the window. In a terminal, use: kpad run FILE\n", stderr);
+        std::fprintf(stderr, "kernelpad: there is no display for the window. In a terminal, use: %s run FILE\n",
+                     kp::kpadCommand().c_str());
         return 3;
     }
 

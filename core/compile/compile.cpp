@@ -3,6 +3,7 @@
 #include "compile/diagnostics.h"
 #include "compile/headers.h"
 #include "compile/host_functions.h"
+#include "compile/installing.h"
 #include "compile/nvrtc.h"
 #include "compile/options.h"
 #include "compile/prelude.h"
@@ -29,12 +30,12 @@ int chooseArchitecture(const CompileRequest& request, std::string_view compiler,
     const int nearest = reach.nearestTo(wanted);
     if (!request.forGpu || reach.suitsCard(wanted))
         return nearest;
-    const std::string advice = wanted > nearest   ? "Install a newer CUDA toolkit, or run kpad doctor"
-                               : request.withHost ? "Install an older CUDA toolkit, such as 12.9"
-                               : wanted >= 50     ? formatted("Run {}, which reaches back to 5.0", fetchOlderNvrtc)
-                                                  : "No NVRTC that Kernelpad can use is that old";
+    const std::string advice = wanted > nearest   ? "It needs a newer CUDA toolkit."
+                               : request.withHost ? "Install an older CUDA toolkit, such as 12.9."
+                               : wanted >= 50     ? "NVRTC 12.9 reaches back to 5.0. " + howToFetch("12.9")
+                                                  : "No NVRTC that Kernelpad can use is that old.";
     throw Unavailable(formatted(
-        "This GPU has compute capability {}, but {} {} compiles for {} to {}. {}. The simulator works meanwhile.",
+        "This GPU has compute capability {}, but {} {} compiles for {} to {}. {} The simulator works meanwhile.",
         capabilityText(wanted), compiler, reach.versionText(), capabilityText(reach.architectures.front()),
         capabilityText(reach.architectures.back()), advice));
 }

@@ -1,5 +1,6 @@
 #include "compile/disassembler.h"
 
+#include "compile/installing.h"
 #include "compile/nvrtc.h"
 #include "model/finding.h"
 #include "platform/programs.h"
@@ -14,8 +15,7 @@ std::filesystem::path findDisassembler() {
         folder /= "bin";
     if (const std::optional<std::filesystem::path> program = findProgram("nvdisasm", folders))
         return *program;
-    throw Unavailable("SASS needs nvdisasm, NVIDIA's disassembler, which was not found. "
-                      "Run kpad doctor --fetch nvdisasm, which needs no GPU and no root.");
+    throw Unavailable("SASS needs nvdisasm, NVIDIA's disassembler, which was not found. " + howToFetch("nvdisasm"));
 }
 
 } // namespace kp

@@ -1,5 +1,6 @@
 #include "compile/nvcc.h"
 
+#include "compile/installing.h"
 #include "compile/nvrtc.h"
 #include "model/finding.h"
 #include "platform/child_process.h"
@@ -86,12 +87,16 @@ Nvcc Nvcc::find() {
         }
     }
     if (usable.empty())
-        throw Unavailable(formatted("A whole program is built with NVIDIA's nvcc, which was not found.{} Run kpad "
-                                    "doctor --fetch nvcc, which needs no GPU and no root.",
-                                    passedOver));
+        throw Unavailable(formatted("A whole program is built with NVIDIA's nvcc, which was not found.{} {}",
+                                    passedOver, howToFetch("nvcc")));
     if (usable.size() > 1)
         std::ranges::stable_partition(usable, isOfNvrtcsGeneration);
     return usable.front();
+}
+
+std::string howToGetHostCompiler() {
+    return "nvcc needs g++ to build a whole program, and there is none on the PATH. " +
+           howToInstall({SystemPackage::HostCompiler});
 }
 
 const Nvcc& Nvcc::instance() {
@@ -99,7 +104,7 @@ const Nvcc& Nvcc::instance() {
         Nvcc nvcc = find();
         const std::optional<fs::path> compiler = findProgram("g++");
         if (!compiler)
-            throw Unavailable(std::string(howToGetHostCompiler));
+            throw Unavailable(howToGetHostCompiler());
         nvcc.hostCompiler = *compiler;
         return nvcc;
     }();

@@ -20,8 +20,6 @@ struct Nvcc {
     static const Nvcc& instance();
 };
 
-constexpr std::string_view howToGetHostCompiler =
-    "nvcc needs g++ to build a whole program, and there is none on the PATH. On Debian and Ubuntu, run sudo apt-get "
-    "install g++; on Fedora, sudo dnf install gcc-c++.";
+std::string howToGetHostCompiler();
 
 } // namespace kp

@@ -1,5 +1,6 @@
 #include "compile/nvrtc.h"
 
+#include "compile/installing.h"
 #include "model/finding.h"
 #include "model/last_words.h"
 #include "model/wording.h"
@@ -138,11 +139,10 @@ const Nvrtc& Nvrtc::instance() {
                     broken = formatted(" {}", reason.what());
             }
         }
-        throw Unavailable(formatted("NVRTC, NVIDIA's compiler library (version 12.8 or later), was not found{}.{} "
-                                    "Run kpad doctor --fetch, which needs no GPU and no root, or set "
-                                    "KERNELPAD_CUDA_HOME to the folder of a CUDA toolkit.",
+        throw Unavailable(formatted("NVRTC, NVIDIA's compiler library (version 12.8 or later), was not found{}.{} {} "
+                                    "Or set KERNELPAD_CUDA_HOME to the folder of a CUDA toolkit.",
                                     chosen.empty() ? "" : formatted(" in {}, which KERNELPAD_CUDA_HOME names", chosen),
-                                    broken));
+                                    broken, howToFetch()));
     }();
     return found;
 }

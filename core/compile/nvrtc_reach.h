@@ -21,7 +21,4 @@ struct NvrtcReach {
 /// "7.5" for 75.
 std::string capabilityText(int computeCapability);
 
-/// What a message tells a user to run where a card or a driver is too old for NVRTC 13.
-constexpr std::string_view fetchOlderNvrtc = "kpad doctor --fetch 12.9";
-
 } // namespace kp

@@ -1,6 +1,7 @@
 #include "doctor/diagnosis.h"
 
 #include "compile/disassembler.h"
+#include "compile/installing.h"
 #include "compile/nvcc.h"
 #include "compile/nvrtc.h"
 #include "gpu/driver.h"
@@ -49,7 +50,7 @@ std::string folderThatHides(const Download& nvrtc) {
 
 std::string troubleOfKernels(const Diagnosis& diagnosis) {
     if (!diagnosis.nvrtc)
-        return "Kernelpad compiles with NVIDIA's NVRTC, which was not found.";
+        return "Kernelpad compiles with NVIDIA's NVRTC, which was not found. It is needed with or without a GPU.";
     for (const Diagnosis::Gpu& gpu : diagnosis.gpus) {
         if (std::string reason = whyUnsuited(*diagnosis.nvrtc, gpu, diagnosis.driverVersion); !reason.empty())
             return reason;
@@ -62,15 +63,16 @@ Trouble troubleOfPrograms(const Diagnosis& diagnosis) {
         return {.text = "Whole programs cannot run here.", .step = diagnosis.whyNoConfinement};
     if (!diagnosis.nvcc)
         return {.text = "A whole program is built with NVIDIA's nvcc, which was not found.",
-                .cure = &downloadNamed("nvcc")};
+                .cures = {&downloadNamed("nvcc")}};
     if (diagnosis.hostCompilerPath.empty())
-        return {.text = "A whole program cannot be built yet.", .step = std::string(howToGetHostCompiler)};
+        return {.text = "A whole program cannot be built yet."};
     return {};
 }
 
 void offer(Advice& advice, const Download& download, std::string_view purpose) {
     advice.offers.push_back(&download);
-    advice.steps.push_back(formatted("Fetch {} {}: kpad doctor --fetch {}", download.title, purpose, download.name));
+    advice.steps.push_back(
+        formatted("Fetch {} {}: {} doctor --fetch {}", download.title, purpose, kpadCommand(), download.name));
 }
 
 void adviseOnKernels(const Diagnosis& diagnosis, Advice& advice) {
@@ -83,7 +85,7 @@ void adviseOnKernels(const Diagnosis& diagnosis, Advice& advice) {
             "KERNELPAD_CUDA_HOME names {}, so no other NVRTC is looked for. Unset it, or name a toolkit with {}.",
             hiding, best.title));
     } else if (helps) {
-        advice.kernels.cure = &best;
+        advice.kernels.cures = {&best};
         offer(advice, best, diagnosis.nvrtc ? "for the GPU" : "to compile with");
     } else if (diagnosis.headersPath.empty() && hiding.empty()) {
         offer(advice, best, "with headers such as cuda_fp16.h");
@@ -93,7 +95,7 @@ void adviseOnKernels(const Diagnosis& diagnosis, Advice& advice) {
             advice.steps.push_back(formatted(
                 "No NVRTC that can be fetched serves {}. Use the simulator in its place: --device sim", gpu.id));
     }
-    if (!advice.kernels.text.empty() && !advice.kernels.cure && !advice.steps.empty())
+    if (!advice.kernels.text.empty() && advice.kernels.cures.empty() && !advice.steps.empty())
         advice.kernels.step = advice.steps.front();
 }
 
@@ -103,10 +105,8 @@ void adviseOnPrograms(const Diagnosis& diagnosis, Advice& advice) {
         advice.steps.push_back(diagnosis.whyNoConfinement);
         return; // No compiler would help.
     }
-    if (advice.programs.cure)
-        offer(advice, *advice.programs.cure, "to run whole programs");
-    if (diagnosis.hostCompilerPath.empty())
-        advice.steps.emplace_back(howToGetHostCompiler);
+    for (const Download* cure : advice.programs.cures)
+        offer(advice, *cure, "to run whole programs");
     for (const Diagnosis::Gpu& gpu : diagnosis.gpus) {
         // The one that can be fetched is of CUDA 13.0.
         const NvrtcReach& nvcc = diagnosis.nvcc ? *diagnosis.nvcc : *downloadNamed("13.0").reach;
@@ -114,6 +114,31 @@ void adviseOnPrograms(const Diagnosis& diagnosis, Advice& advice) {
             advice.steps.push_back(formatted("nvcc {} does not suit {} and its driver. To run whole programs there, "
                                              "install a CUDA toolkit that does; until then use --device sim.",
                                              nvcc.versionText(), gpu.id));
+    }
+}
+
+/// Names the system's packages that are missing, all in one command, so that a user goes to the terminal once.
+void adviseOnPackages(const Diagnosis& diagnosis, Advice& advice) {
+    const bool needsPip = diagnosis.lacksPip && !advice.offers.empty();
+    const bool needsHostCompiler = diagnosis.hostCompilerPath.empty() && diagnosis.whyNoConfinement.empty();
+    std::vector<SystemPackage> packages;
+    if (needsPip)
+        packages.push_back(SystemPackage::Pip);
+    if (needsHostCompiler)
+        packages.push_back(SystemPackage::HostCompiler);
+    if (packages.empty())
+        return;
+    const std::string_view need = !needsHostCompiler ? "Fetching needs Python's pip"
+                                  : needsPip         ? "Fetching needs Python's pip, and whole programs need g++"
+                                                     : "Whole programs need g++";
+    const std::string step = formatted("{}. {}", need, howToInstall(packages));
+    advice.steps.insert(needsPip ? advice.steps.begin() : advice.steps.end(), step);
+    for (Trouble* trouble : {&advice.kernels, &advice.programs}) {
+        if (!trouble->text.empty() && trouble->step.empty()) {
+            trouble->step = step;
+            trouble->command = installCommand(packages);
+            trouble->waitsForStep = needsPip || trouble->cures.empty();
+        }
     }
 }
 
@@ -137,6 +162,7 @@ Diagnosis diagnose() {
         found.nvccPath = nvcc.program;
     });
     found.hostCompilerPath = findProgram("g++").value_or("");
+    found.lacksPip = !hasPip();
     found.whyNoConfinement = whyCannotConfine();
     whyNot([&] { found.disassemblerPath = findDisassembler(); });
     if (const sim::jit::Llvm* llvm = sim::jit::Llvm::instance())
@@ -166,10 +192,14 @@ Advice adviceFor(const Diagnosis& diagnosis) {
     adviseOnPrograms(diagnosis, advice);
     if (diagnosis.llvmPath.empty())
         advice.steps.push_back(formatted("The simulator is several times faster with LLVM's library, version {} to {}. "
-                                         "On Debian and Ubuntu: sudo apt install libllvm19",
+                                         "Kernelpad's one file has it, and so has Debian's package libllvm19.",
                                          sim::jit::oldestLlvm, sim::jit::newestLlvm));
     if (diagnosis.disassemblerPath.empty())
         offer(advice, downloadNamed("nvdisasm"), "if you want to see SASS");
+    // This is a first start, which should ask only once.
+    if (!diagnosis.nvrtc && !advice.kernels.cures.empty())
+        advice.kernels.cures = advice.offers;
+    adviseOnPackages(diagnosis, advice);
     return advice;
 }
 

@@ -26,6 +26,7 @@ struct Diagnosis {
     int driverVersion = 0; ///< Of CUDA, as 12020 for 12.2; 0 where it is not known.
     std::vector<Gpu> gpus;
     std::string whyNoGpu;
+    bool lacksPip = false;
 
     /// "12.2"
     std::string driverText() const;
@@ -41,16 +42,18 @@ std::string whyUnsuited(const NvrtcReach& nvrtc, const Diagnosis::Gpu& gpu, int 
 
 /// Something that is missing or unsuitable.
 struct Trouble {
-    std::string text;               ///< A sentence; empty where there is none.
-    const Download* cure = nullptr; ///< What to fetch, if that would help.
-    std::string step;               ///< Else what to do.
+    std::string text;    ///< A sentence; empty where there is none.
+    Downloads cures;     ///< What to fetch, if that would help. Where there is no NVRTC, it is all that is missing.
+    std::string step;    ///< What else to do.
+    std::string command; ///< The command that `step` ends in, if any.
+    bool waitsForStep = false; ///< Nothing helps until the user has installed what `step` names.
 };
 
 struct Advice {
-    Trouble kernels;                     ///< None where NVRTC is there and suits every GPU.
-    Trouble programs;                    ///< The first thing that whole programs lack besides.
-    std::vector<const Download*> offers; ///< The cures, and whatever else is missing.
-    std::vector<std::string> steps;      ///< What to do.
+    Trouble kernels;                ///< None where NVRTC is there and suits every GPU.
+    Trouble programs;               ///< The first thing that whole programs lack besides.
+    Downloads offers;               ///< The cures, and whatever else is missing.
+    std::vector<std::string> steps; ///< What to do.
 };
 
 Advice adviceFor(const Diagnosis& diagnosis);

@@ -50,7 +50,8 @@ Diagnosis diagnosisOf(const Json& json) {
     Diagnosis found{.whyNoNvrtc = json.value("why_no_nvrtc", ""),
                     .whyNoNvcc = json.value("why_no_nvcc", ""),
                     .whyNoConfinement = json.value("why_no_confinement", ""),
-                    .whyNoGpu = json.value("why_no_gpu", "")};
+                    .whyNoGpu = json.value("why_no_gpu", ""),
+                    .lacksPip = !json.value("has_pip", true)};
     if (json.contains("nvrtc")) {
         found.nvrtc = reachOf(json.at("nvrtc"));
         found.nvrtcPath = json.at("nvrtc").value("path", "");
@@ -80,7 +81,8 @@ std::string diagnosisJson(const Diagnosis& diagnosis) {
     const Advice advice = adviceFor(diagnosis);
     Json json{{"version", KERNELPAD_VERSION},
               {"ready", advice.kernels.text.empty()},
-              {"runs_programs", diagnosis.runsPrograms()}};
+              {"runs_programs", diagnosis.runsPrograms()},
+              {"has_pip", !diagnosis.lacksPip}};
     if (diagnosis.nvrtc) {
         json["nvrtc"] = jsonOf(*diagnosis.nvrtc, diagnosis.nvrtcPath);
         if (!diagnosis.headersPath.empty())

@@ -1,5 +1,6 @@
 #include "doctor/downloads.h"
 
+#include "compile/installing.h"
 #include "model/finding.h"
 #include "model/wording.h"
 #include "platform/child_process.h"
@@ -42,10 +43,44 @@ bool follow(const ChildProcess& script, const Download& download, const std::fun
 
 std::filesystem::path Download::folder() const { return userDataFolder() / folderName; }
 
-std::string Download::terms() const {
-    return formatted(
-        "pip downloads {} MB, which take {} MB in {}. NVIDIA's own licence, the CUDA Toolkit EULA, applies.", megabytes,
-        megabytesOnDisk, folder().string());
+int megabytesOf(const Downloads& chosen) {
+    int sum = 0;
+    for (const Download* download : chosen)
+        sum += download->megabytes;
+    return sum;
+}
+
+std::string titlesOf(const Downloads& chosen) {
+    std::vector<std::string> titles;
+    for (const Download* download : chosen)
+        titles.push_back(download->title);
+    return listOf(titles, "and");
+}
+
+std::string termsOf(const Downloads& chosen) {
+    std::vector<std::string> parts;
+    int megabytesOnDisk = 0;
+    for (const Download* download : chosen) {
+        parts.push_back(formatted("{} ({} MB)", download->title, download->megabytes));
+        megabytesOnDisk += download->megabytesOnDisk;
+    }
+    return formatted("pip downloads {}. That takes {} MB in {}, and needs no root. NVIDIA's own licence, the CUDA "
+                     "Toolkit EULA, applies.",
+                     listOf(parts, "and"), megabytesOnDisk, userDataFolder().string());
+}
+
+bool hasPip() {
+    const std::optional<std::filesystem::path> python = findProgram("python3");
+    // Without -I, since pip may be the user's own. So the current folder, which may be a stranger's, is dropped by
+    // hand.
+    constexpr const char* question = "import sys; sys.path = [place for place in sys.path if place]; "
+                                     "import importlib.util; print(bool(importlib.util.find_spec('pip')))";
+    try {
+        return python &&
+               outputOf(ChildProcess(*python, {"-c", question}, {.keepsErrors = true}), {}).ends_with("True\n");
+    } catch (const std::system_error&) {
+        return false;
+    }
 }
 
 std::span<const Download> downloads() {
@@ -106,11 +141,9 @@ const Download& downloadNamed(std::string_view name) {
 
 bool fetch(const Download& download, const std::function<void(double)>& onProgress, const std::stop_token& stop) {
     const std::optional<std::filesystem::path> python = findProgram("python3");
-    if (!python)
-        throw Unavailable(
-            formatted("Fetching {} needs python3 with pip, and there is no python3 on the PATH. On Debian "
-                      "and Ubuntu, install the package python3-pip.",
-                      download.title));
+    if (!python || !hasPip())
+        throw Unavailable(formatted("{} was not fetched, since there is no python3 with pip. {}", download.title,
+                                    howToInstall({SystemPackage::Pip})));
     // -I keeps the current folder, which may be a stranger's, out of the places that Python imports from.
     std::vector<std::string> arguments{"-I",
                                        "-c",

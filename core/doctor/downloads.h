@@ -23,9 +23,18 @@ struct Download {
     int megabytesOnDisk = 0;
 
     std::filesystem::path folder() const;
-    /// A sentence or two for a user who is to decide: sizes, place and licence.
-    std::string terms() const;
 };
+
+using Downloads = std::vector<const Download*>;
+
+int megabytesOf(const Downloads& chosen);
+/// "NVRTC 13.0, nvcc 13.0 and nvdisasm"
+std::string titlesOf(const Downloads& chosen);
+/// A sentence or two for a user who is to decide: sizes, place and licence.
+std::string termsOf(const Downloads& chosen);
+
+/// Whether there is a python3 with pip, which fetch() needs.
+bool hasPip();
 
 /// The versions of NVRTC, with the preferred one first, and then nvcc and nvdisasm.
 std::span<const Download> downloads();

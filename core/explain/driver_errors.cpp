@@ -22,7 +22,7 @@ constexpr KnownError knownErrors[] = {
     {200, "the driver does not accept the compiled code", "the driver may be older than NVRTC; update it", false},
     {209, "the compiled code is for another GPU", "compile again for this device", false},
     {214, "the GPU's memory is faulty", "this is a hardware error; tell whoever runs the machine", false},
-    {222, "the driver is older than the compiler", "update the driver, or run kpad doctor", false},
+    {222, "the driver is older than the compiler", "update the driver, or fetch an older NVRTC", false},
     {700, "a thread read or wrote outside all memory",
      "usually an index runs far past a buffer, or a pointer is null or was never set", true},
     {701, "the launch needs more registers or memory than the GPU has", "use smaller blocks", false},

@@ -36,9 +36,9 @@ LoadedProgram::LoadedProgram(const Program& program, const DeviceInfo& device, b
     : m_program(program), m_prints(program.optimisedPtx.find("vprintf") != std::string::npos) {
     if (const int generation = compilerGeneration(program.optimisedPtx); generation > driver().version / 1000) {
         throw DriverTooOld(formatted("NVIDIA's driver is too old for NVRTC {0}: it runs CUDA {1}.{2}. Install a driver "
-                                     "for CUDA {0} (580 or newer for 13), or run {3} on the computer that compiles.",
-                                     generation, driver().version / 1000, driver().version % 1000 / 10,
-                                     fetchOlderNvrtc));
+                                     "for CUDA {0} (580 or newer for 13), or fetch NVRTC 12.9 on the computer that "
+                                     "compiles. The window offers that, and so does kpad doctor --fetch 12.9.",
+                                     generation, driver().version / 1000, driver().version % 1000 / 10));
     }
     // This fails, and need not succeed, once a kernel of this process has printed.
     if (m_prints)

@@ -67,8 +67,8 @@ void compareCell(std::span<const Leaf> leaves, std::int64_t index, const std::by
         if (leaf.isPointer || a.bits == b.bits || (std::isnan(a.real()) && std::isnan(b.real())))
             continue;
         if (!differs && result.next.size() < mostNextCells)
-            (result.first ? result.next.emplace_back() : result.first.emplace()) = {
-                index, leaf.path, {formatNumber(a, leaf.scalar), formatNumber(b, leaf.scalar)}};
+            (result.first ? result.next.emplace_back() : result.first.emplace()) =
+                DifferingCell{index, leaf.path, {formatNumber(a, leaf.scalar), formatNumber(b, leaf.scalar)}};
         differs = true;
         const double gap = gapBetween(a, b);
         isBeyond = isBeyond || std::isinf(gap) || gap > tolerances[&leaf - leaves.data()].allowedAround(b.real());

@@ -42,7 +42,12 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, const std::vect
     auto [nearEnd, farEnd] = socketPair();
     m_channel = std::move(nearEnd);
 
-    std::vector<char*> argv{const_cast<char*>(program.c_str())};
+    // posix_spawn() can change the folder only from glibc 2.29 on, and the one file is built for 2.28.
+    std::vector<std::string> command{program};
+    if (!options.folder.empty())
+        command = {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", std::filesystem::absolute(options.folder), program};
+    std::vector<char*> argv;
+    addPointers(argv, command);
     addPointers(argv, arguments);
     argv.push_back(nullptr);
 
@@ -54,8 +59,6 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, const std::vect
         m_errors = Descriptor(::memfd_create("errors", MFD_CLOEXEC));
         ::posix_spawn_file_actions_adddup2(&actions, m_errors.number(), STDERR_FILENO);
     }
-    if (!options.folder.empty())
-        ::posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
 
     posix_spawnattr_t attributes;
     ::posix_spawnattr_init(&attributes);
@@ -67,7 +70,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, const std::vect
         ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     }
 
-    const int error = ::posix_spawnp(&m_id, program.c_str(), &actions, &attributes, argv.data(),
+    const int error = ::posix_spawnp(&m_id, argv.front(), &actions, &attributes, argv.data(),
                                      environmentWith(options.environment).data());
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);

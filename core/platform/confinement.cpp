@@ -36,7 +36,7 @@ constexpr std::uint64_t rightsOfFiles =
     LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_EXECUTE | mayTruncate;
 constexpr rlim_t mostOpenFiles = 256;
 
-long landlockVersion() { return ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION); }
+long landlockVersion() { return ::syscall(__NR_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION); }
 
 [[noreturn]] void fail(const std::string& what, int error = errno) {
     throw std::system_error(error, std::generic_category(), what);
@@ -49,7 +49,7 @@ public:
         const long version = landlockVersion();
         m_known = (version >= 3 ? mayTruncate << 1 : version == 2 ? mayTruncate : mayMoveBetweenFolders) - 1;
         const landlock_ruleset_attr handled{.handled_access_fs = m_known};
-        m_rules = Descriptor(static_cast<int>(::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
+        m_rules = Descriptor(static_cast<int>(::syscall(__NR_landlock_create_ruleset, &handled, sizeof handled, 0)));
         if (!m_rules)
             fail("cannot use Landlock");
         for (const fs::path& path : confinement.readable)
@@ -69,9 +69,9 @@ public:
         const landlock_path_beneath_attr rule{.allowed_access = rights & m_known &
                                                                 (S_ISDIR(status.st_mode) ? m_known : rightsOfFiles),
                                               .parent_fd = place.number()};
-        ::syscall(SYS_landlock_add_rule, m_rules.number(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+        ::syscall(__NR_landlock_add_rule, m_rules.number(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
     }
-    bool enforce() const { return ::syscall(SYS_landlock_restrict_self, m_rules.number(), 0) == 0; }
+    bool enforce() const { return ::syscall(__NR_landlock_restrict_self, m_rules.number(), 0) == 0; }
 
 private:
     std::uint64_t m_known = 0;
@@ -119,7 +119,7 @@ bool arrangeDescriptors(std::span<const Descriptor> numbers) {
         if (::dup2(numbers[place].number(), place) < 0)
             return false;
     }
-    return ::syscall(SYS_close_range, numbers.size(), ~0U, closeAtExec) == 0;
+    return ::syscall(__NR_close_range, numbers.size(), ~0U, closeAtExec) == 0;
 }
 
 void resetSignals() {

@@ -22,6 +22,17 @@ std::optional<fs::path> findProgram(std::string_view name, std::vector<fs::path>
     return std::nullopt;
 }
 
+std::string asShellWord(std::string_view text) {
+    constexpr std::string_view special = " \t!\"#$&'()*;<=>?[\\]^`{|}~";
+    std::string word;
+    for (const char letter : text) {
+        if (special.find(letter) != std::string_view::npos)
+            word += '\\';
+        word += letter;
+    }
+    return word;
+}
+
 std::string outputOf(const ChildProcess& child, const std::stop_token& stop) {
     const std::stop_callback onStop(stop, [&child] { child.kill(); });
     std::string text;

@@ -14,6 +14,12 @@ class ChildProcess;
 std::optional<std::filesystem::path> findProgram(std::string_view name,
                                                  std::vector<std::filesystem::path> folders = {});
 
+/// With a backslash before each character that a shell would not take as it is.
+std::string asShellWord(std::string_view text);
+
+/// In this variable, the launcher of the one file tells its programs what to type to start kpad.
+constexpr const char* commandVariable = "KERNELPAD_COMMAND";
+
 /// All that it writes until it ends. A stop kills it.
 std::string outputOf(const ChildProcess& child, const std::stop_token& stop);
 

@@ -49,3 +49,9 @@ endfunction()
 
 # For code that runs once, or waits for its user. It compiles in half the time that -O2 takes.
 set(quickToBuild $<$<CONFIG:Release>:-Og>)
+# From GCC 13 on, -O2 turns these on, and a header that was precompiled with them fits no unit that lacks them.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-munroll-only-small-loops HAS_FLAGS_OF_O2)
+if(HAS_FLAGS_OF_O2)
+    list(APPEND quickToBuild -munroll-only-small-loops -mvzeroupper)
+endif()

@@ -1,3 +1,4 @@
+#include "compile/installing.h"
 #include "driver/tiny_wheels.h"
 #include "window_test.h"
 
@@ -58,9 +59,41 @@ TEST_F(CompilerOfferTest, AFailedFetchCanBeTriedAgainAndThenAPasteRuns) {
     waitForText("pasteSummary", "The paste could not be read");
     publish("13.0");
     click("fetchCompiler");
-    waitForNvrtc();
+    waitForText("compilerDetails", "nvcc 13.0 was not fetched");
+    waitForCompile();
     run();
     EXPECT_EQ(cell(0, 0), "7");
+
+    publish("nvcc");
+    publish("nvdisasm");
+    click("fetchCompiler");
+    waitForNvrtc();
+    EXPECT_TRUE(QDir(folder.filePath("kernelpad/nvcc")).exists("bin/nvcc"));
+}
+
+TEST_F(CompilerOfferTest, AFirstStartGivesOneCommandAndThenFetchesEverythingAtOnce) {
+    publish("13.0");
+    publish("nvcc");
+    publish("nvdisasm");
+    const std::string usualPath = qgetenv("PATH").toStdString();
+    setVariable("PATH", "/nowhere");
+    restart();
+    waitForOffer();
+    EXPECT_TRUE(contains(textOf("compilerStep"), "pip, and whole programs need g++"));
+    if (const std::string command = installCommand({SystemPackage::Pip, SystemPackage::HostCompiler});
+        !command.empty()) {
+        click("copyInstallCommand");
+        EXPECT_EQ(QGuiApplication::clipboard()->text().toStdString(), command);
+    }
+
+    setVariable("PATH", usualPath);
+    click("fetchCompiler");
+    waitUntil([this] { return isOffered() && !widget("compilerStep").isVisible(); }, "the offer without the command");
+    EXPECT_TRUE(contains(textOf("compilerDetails"), "NVRTC 13.0 (155 MB)"));
+    EXPECT_TRUE(contains(textOf("compilerDetails"), "nvcc 13.0 (165 MB)"));
+    click("fetchCompiler");
+    waitForNvrtc();
+    EXPECT_TRUE(QDir(folder.filePath("kernelpad/nvcc")).exists("bin/nvcc"));
 }
 
 TEST_F(CompilerOfferTest, TheWorkersTakeUpTheNvrtcThatSuitsTheDriver) {

@@ -129,7 +129,8 @@ void AssemblyPane::refresh() {
 void AssemblyPane::take(ListingText listing, const QString& failure, bool lacksTool) {
     m_isListing = false;
     m_view->display(std::move(listing));
-    const Trouble lack{"SASS needs nvdisasm, NVIDIA's disassembler, which was not found.", &downloadNamed("nvdisasm")};
+    const Trouble lack{"SASS needs nvdisasm, NVIDIA's disassembler, which was not found.",
+                       {&downloadNamed("nvdisasm")}};
     // Once, and not again with every compile.
     if (lacksTool && m_failure->text() != qt(lack.text))
         m_offerTool(lack);

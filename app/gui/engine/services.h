@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/device_catalogue.h"
+#include "engine/downloader.h"
 #include "engine/pinned_versions.h"
 #include "engine/worker_thread.h"
 
@@ -11,7 +12,9 @@ class Services : public QObject {
     Q_OBJECT
 
 public:
-    explicit Services(std::filesystem::path program) : kpad(std::move(program)) {}
+    explicit Services(std::filesystem::path program) : kpad(std::move(program)) {
+        connect(&downloader, &Downloader::arrived, this, &Services::replaceCompiler);
+    }
 
     /// Takes new workers, which look for NVRTC anew.
     void replaceCompiler() {
@@ -23,6 +26,7 @@ public:
     const std::filesystem::path kpad;
     DeviceCatalogue devices;
     PinnedVersions pins;
+    Downloader downloader;
     WorkerThread compiler{kpad};
     /// Reads pastes and studies sources. That is not left to the compiler, which is stopped whenever its source is
     /// outdated. Its process starts with the first paste.

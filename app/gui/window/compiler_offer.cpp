@@ -4,7 +4,9 @@
 #include "doctor/diagnosis_json.h"
 #include "engine/tab.h"
 
-#include <QGridLayout>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
@@ -18,7 +20,8 @@ constexpr int driverForCuda12 = 12000;
 } // namespace
 
 CompilerOffer::CompilerOffer(Tab& tab)
-    : m_tab(tab), m_headline(wrappingLabel()), m_details(wrappingLabel()), m_progress(new QProgressBar),
+    : m_tab(tab), m_downloader(tab.services.downloader), m_headline(wrappingLabel()), m_details(wrappingLabel()),
+      m_step(wrappingLabel()), m_progress(new QProgressBar), m_copy(new QPushButton("Cop&y command")),
       m_fetch(new QPushButton), m_decline(new QPushButton) {
     setObjectName("compilerOffer");
     setProperty("role", "notice");
@@ -29,18 +32,36 @@ CompilerOffer::CompilerOffer(Tab& tab)
     m_progress->setTextVisible(false);
     m_fetch->setObjectName("fetchCompiler");
     m_decline->setObjectName("declineCompiler");
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(12, 8, 8, 8);
-    grid->setVerticalSpacing(4);
-    grid->setColumnStretch(0, 1);
-    grid->addWidget(m_headline, 0, 0);
-    grid->addWidget(m_details, 1, 0);
-    grid->addWidget(m_progress, 2, 0);
-    grid->addWidget(m_fetch, 0, 1, 3, 1);
-    grid->addWidget(m_decline, 0, 2, 3, 1);
+    m_step->setObjectName("compilerStep");
+    m_copy->setObjectName("copyInstallCommand");
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_progress, 1);
+    buttons->addWidget(m_copy);
+    buttons->addWidget(m_fetch);
+    buttons->addWidget(m_decline);
+    buttons->addStretch();
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(12, 8, 8, 8);
+    column->setSpacing(6);
+    column->addWidget(m_headline);
+    column->addWidget(m_details);
+    column->addWidget(m_step);
+    column->addLayout(buttons);
     hide();
 
-    connect(m_fetch, &QPushButton::clicked, this, &CompilerOffer::startFetch);
+    connect(m_copy, &QPushButton::clicked, this,
+            [this] { QGuiApplication::clipboard()->setText(qt(trouble().command)); });
+    connect(m_fetch, &QPushButton::clicked, this, &CompilerOffer::cure);
+    connect(&m_downloader, &Downloader::changed, this, &CompilerOffer::consider);
+    connect(&tab.services, &Services::compilerReplaced, this, [this] {
+        // A diagnosis under way may have looked too early.
+        m_thread = {};
+        ++m_serial;
+        m_isDiagnosing = false;
+        m_diagnosis.reset();
+        m_lackOfTool = {};
+        refresh();
+    });
     connect(m_decline, &QPushButton::clicked, this, &CompilerOffer::decline);
     connect(&tab.liveCheck, &LiveCheck::compiled, this, &CompilerOffer::consider);
     connect(&tab.devices, &DeviceChoice::changed, this, &CompilerOffer::consider);
@@ -79,7 +100,7 @@ void CompilerOffer::consider() {
     const bool isUnknown =
         !m_diagnosis && (failed || hasProgramFailed() || m_tab.devices.current().kind == DeviceKind::Gpu);
     const bool hasAppeared = m_diagnosis && !m_diagnosis->nvrtc && !failed;
-    if ((isUnknown || hasAppeared) && !m_isDiagnosing && !m_fetching)
+    if ((isUnknown || hasAppeared) && !m_isDiagnosing && !m_downloader.isBusy())
         diagnose();
     refresh();
 }
@@ -87,14 +108,16 @@ void CompilerOffer::consider() {
 void CompilerOffer::diagnose() {
     m_diagnosis.reset();
     m_isDiagnosing = true;
-    m_thread = std::jthread([this](const std::stop_token& stop) {
+    m_thread = std::jthread([this, serial = m_serial](const std::stop_token& stop) {
         std::optional<Diagnosis> found;
         try {
             found = diagnoseThrough(WorkerClient::defaultProgram(), stop);
         } catch (const Unavailable&) {
             found.reset(); // Then kpad does not work at all, which the compiler's worker reports.
         }
-        const auto take = [this, found] {
+        const auto take = [this, found, serial] {
+            if (serial != m_serial)
+                return;
             m_isDiagnosing = false;
             m_diagnosis = found;
             refresh();
@@ -119,80 +142,80 @@ Trouble CompilerOffer::troubleOfKernels() const {
 Trouble CompilerOffer::trouble() const {
     if (Trouble ofKernels = troubleOfKernels(); !ofKernels.text.empty())
         return ofKernels;
-    const Trouble ofPrograms = m_diagnosis && hasProgramFailed() ? adviceFor(*m_diagnosis).programs : Trouble{};
-    return ofPrograms.text.empty() ? m_lackOfTool : ofPrograms;
+    Trouble ofPrograms = m_diagnosis && hasProgramFailed() ? adviceFor(*m_diagnosis).programs : Trouble{};
+    if (!ofPrograms.text.empty())
+        return ofPrograms;
+    if (m_lackOfTool.text.empty() && !m_downloader.failure().isEmpty())
+        return {.text = "Still missing: " + titlesOf(m_downloader.remaining()) + '.',
+                .cures = m_downloader.remaining()};
+    return m_lackOfTool;
 }
 
-void CompilerOffer::startFetch() {
-    m_fetching = trouble().cure;
-    m_failure.clear();
-    m_progress->setRange(0, 100);
-    m_progress->setValue(0);
-    m_thread = std::jthread([this, download = m_fetching](const std::stop_token& stop) {
-        const auto relay = [this](double share) {
-            const auto show = [this, share] {
-                m_progress->setValue(static_cast<int>(100 * share));
-                refresh();
-            };
-            QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
-        };
-        bool isDone = false;
-        QString failure;
-        try {
-            isDone = fetch(*download, relay, stop);
-        } catch (const std::exception& error) {
-            failure = qt(error.what());
-        }
-        QMetaObject::invokeMethod(this, [this, isDone, failure] { endFetch(isDone, failure); }, Qt::QueuedConnection);
-    });
-    m_decline->setFocus();
-    refresh();
-}
-
-void CompilerOffer::endFetch(bool isDone, const QString& failure) {
-    m_fetching = nullptr;
-    m_failure = failure;
-    if (isDone) {
-        m_diagnosis.reset();
-        m_lackOfTool = {};
+void CompilerOffer::cure() {
+    if (Trouble shown = trouble(); shown.waitsForStep) {
         m_tab.services.replaceCompiler();
+    } else {
+        m_decline->setFocus();
+        m_downloader.start(std::move(shown.cures));
     }
-    refresh();
 }
 
 void CompilerOffer::decline() {
-    if (m_fetching) {
-        m_thread.request_stop();
+    if (m_downloader.isBusy()) {
+        m_downloader.cancel();
         return;
     }
     m_declinedTrouble = trouble().text;
-    m_failure.clear();
-    refresh();
+    m_downloader.dismiss();
 }
 
 void CompilerOffer::refresh() {
-    const Trouble shown = trouble();
-    const bool isWanted = m_fetching || (!shown.text.empty() && shown.text != m_declinedTrouble);
+    const bool isBusy = m_downloader.isBusy();
+    const bool hasFailed = !m_downloader.failure().isEmpty();
+    const Trouble shown = isBusy ? Trouble{} : trouble();
+    const bool isWanted = isBusy || hasFailed || (!shown.text.empty() && shown.text != m_declinedTrouble);
     setVisible(isWanted);
     if (!isWanted)
         return;
-    m_progress->setVisible(m_fetching != nullptr);
-    m_fetch->setVisible(!m_fetching && shown.cure);
-    m_decline->setText(m_fetching ? "Cancel" : shown.cure ? "Not now" : "Close");
-    setStyleProperty(this, "severity", m_failure.isEmpty() ? "" : "error");
-    if (m_fetching) {
-        const int percent = m_progress->value();
-        m_headline->setText(qt("Fetching " + m_fetching->title + "…"));
-        m_details->setText(
-            percent == 100
-                ? "Unpacking"
-                : QString("%1 of %2 MB").arg(percent * m_fetching->megabytes / 100).arg(m_fetching->megabytes));
-    } else {
-        m_headline->setText(qt(shown.text));
-        m_details->setText(!m_failure.isEmpty() ? m_failure : qt(shown.cure ? shown.cure->terms() : shown.step));
-        if (shown.cure)
-            m_fetch->setText(m_failure.isEmpty() ? qt("Fe&tch " + shown.cure->title) : "&Try again");
-    }
+    setStyleProperty(this, "severity", hasFailed ? "error" : "");
+    if (isBusy)
+        showProgress();
+    else
+        showTrouble(shown);
+    m_details->setVisible(!m_details->text().isEmpty());
+    m_step->setVisible(!shown.step.empty());
+    m_progress->setVisible(isBusy);
+    m_copy->setVisible(!shown.command.empty());
+    m_fetch->setVisible(!shown.cures.empty() || shown.waitsForStep);
+}
+
+void CompilerOffer::showProgress() {
+    const Downloads& all = m_downloader.all();
+    const Downloads remaining = m_downloader.remaining();
+    const QString place = QString(" (%1 of %2)").arg(all.size() - remaining.size() + 1).arg(all.size());
+    m_headline->setText((m_downloader.isUnpacking() ? "Unpacking " : "Fetching ") + qt(remaining.front()->title) +
+                        (all.size() > 1 ? place : "") + "…");
+    m_progress->setRange(0, megabytesOf(all));
+    m_progress->setValue(m_downloader.megabytesReceived());
+    m_details->setText(QString("%1 of %2 MB").arg(m_progress->value()).arg(m_progress->maximum()));
+    m_decline->setText("Cancel");
+}
+
+void CompilerOffer::showTrouble(const Trouble& shown) {
+    const QString& failure = m_downloader.failure();
+    const bool canFetch = !shown.cures.empty();
+    m_headline->setText(qt(shown.text));
+    m_details->setText(failure.isEmpty() && canFetch ? qt(termsOf(shown.cures)) : failure);
+    m_step->setText(qt(shown.step));
+    m_decline->setText(canFetch ? "Not now" : "Close");
+    if (shown.waitsForStep)
+        m_fetch->setText("Check a&gain");
+    else if (!failure.isEmpty())
+        m_fetch->setText("&Try again");
+    else if (shown.cures.size() > 1)
+        m_fetch->setText(QString("Fe&tch all (%1 MB)").arg(megabytesOf(shown.cures)));
+    else if (canFetch)
+        m_fetch->setText(qt("Fe&tch " + shown.cures.front()->title));
 }
 
 } // namespace kp::gui

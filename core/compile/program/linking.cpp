@@ -169,7 +169,7 @@ std::vector<Finding> explainLinkErrors(std::string_view log) {
         } else if (line.find("cannot find") != std::string_view::npos && line.find("asan") != std::string_view::npos) {
             finding = {.kind = FindingKind::Unsupported,
                        .message = "g++ lacks libasan, which checks a program's host code",
-                       .hint = "on Fedora, run sudo dnf install libasan libasan-static"};
+                       .hint = "on Fedora and RHEL, run sudo dnf install libasan libasan-static"};
         } else if (const std::size_t at = line.find("multiple definition of"); at != std::string_view::npos) {
             finding.message = line.substr(at, line.find(';', at) - at);
         }

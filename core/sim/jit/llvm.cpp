@@ -2,6 +2,7 @@
 
 #include "platform/format.h"
 #include "platform/shared_library.h"
+#include "platform/system.h"
 
 #include <atomic>
 #include <optional>
@@ -24,7 +25,20 @@ constexpr const char* passes =
 
 std::atomic<bool> hasOpenedLlvm = false;
 
-/// LLVMMCJITCompilerOptions
+std::vector<std::string> namesOfLlvm() {
+    // The one file brings its own, which lies beside kpad.
+    std::vector<std::string> names{runningProgram().parent_path() / "libkernelpad_llvm.so"};
+    for (int version = oldestLlvm; version <= newestLlvm; ++version) {
+        // As Debian, Fedora and LLVM itself from 18 on name it.
+        names.insert(names.end(), {formatted("libLLVM-{}.so.1", version), formatted("libLLVM-{}.so", version),
+                                   formatted("libLLVM.so.{}.1", version)});
+    }
+    return names;
+}
+
+} // namespace
+
+/// LLVMMCJITCompilerOptions. In the unnamed namespace, it crashes g++ 14.
 struct EngineOptions {
     unsigned optimisation = 0;
     int codeModel = 0;
@@ -32,8 +46,6 @@ struct EngineOptions {
     int usesFastSelection = 0;
     Handle memoryManager = nullptr;
 };
-
-} // namespace
 
 struct Llvm::Api {
     Handle (*createContext)();
@@ -54,15 +66,11 @@ struct Llvm::Api {
 
 const Llvm* Llvm::instance() {
     static const std::optional<Llvm> found = []() -> std::optional<Llvm> {
-        for (int version = oldestLlvm; version <= newestLlvm; ++version) {
-            // As Debian, Fedora and LLVM itself from 18 on name it.
-            for (const std::string& name : {formatted("libLLVM-{}.so.1", version), formatted("libLLVM-{}.so", version),
-                                            formatted("libLLVM.so.{}.1", version)}) {
-                try {
-                    return Llvm(name);
-                } catch (const LibraryError&) {
-                    continue;
-                }
+        for (const std::string& name : namesOfLlvm()) {
+            try {
+                return Llvm(name);
+            } catch (const LibraryError&) {
+                continue;
             }
         }
         return std::nullopt;

@@ -1,3 +1,4 @@
+#include "compile/installing.h"
 #include "compile/nvcc.h"
 #include "doctor/diagnosis.h"
 #include "driver/tiny_wheels.h"
@@ -64,7 +65,7 @@ TEST(DoctorsAdvice, NamesTheNvrtcThatSuitsDriverAndCard) {
         EXPECT_EQ(advice.kernels.text.empty(), isReady);
         EXPECT_EQ(advice.steps.empty(), isReady);
         if (!std::getenv("KERNELPAD_CUDA_HOME")) {
-            EXPECT_EQ(advice.kernels.cure ? advice.kernels.cure->name : "", offer);
+            EXPECT_EQ(advice.kernels.cures.empty() ? "" : advice.kernels.cures.front()->name, offer);
         }
     }
 }
@@ -73,8 +74,8 @@ TEST(DoctorsAdvice, SaysWhatWholeProgramsLack) {
     const NvrtcReach thirteen = *downloadNamed("13.0").reach;
     Diagnosis found{.nvrtc = thirteen, .headersPath = "/h", .disassemblerPath = "/d", .llvmPath = "/l"};
     EXPECT_EQ(adviceFor(found).kernels.text, "");
-    EXPECT_EQ(adviceFor(found).programs.cure, &downloadNamed("nvcc"));
-    EXPECT_THAT(adviceFor(found).steps, ElementsAre(HasSubstr("--fetch nvcc"), HasSubstr("install g++")));
+    EXPECT_THAT(adviceFor(found).programs.cures, ElementsAre(&downloadNamed("nvcc")));
+    EXPECT_THAT(adviceFor(found).steps, ElementsAre(HasSubstr("--fetch nvcc"), HasSubstr("need g++")));
 
     found.whyNoConfinement = "This system has no Landlock.";
     EXPECT_THAT(adviceFor(found).steps, ElementsAre(found.whyNoConfinement));
@@ -90,6 +91,45 @@ TEST(DoctorsAdvice, SaysWhatWholeProgramsLack) {
              .gpus = {{"gpu:0", "Card", 86}}};
     EXPECT_TRUE(found.runsPrograms());
     EXPECT_THAT(adviceFor(found).steps, ElementsAre(HasSubstr("nvcc 13.0 does not suit gpu:0")));
+}
+
+TEST(DoctorsAdvice, AFirstStartGetsOneOfferAndOneCommand) {
+    if (std::getenv("KERNELPAD_CUDA_HOME"))
+        GTEST_SKIP() << "a fetched NVRTC would not be found";
+    const Trouble first = adviceFor({.lacksPip = true}).kernels;
+    EXPECT_EQ(titlesOf(first.cures), "NVRTC 13.0, nvcc 13.0 and nvdisasm");
+    EXPECT_THAT(termsOf(first.cures), AllOf(HasSubstr("nvcc 13.0 (165 MB)"), HasSubstr("takes 365 MB")));
+    EXPECT_EQ(first.command, installCommand({SystemPackage::Pip, SystemPackage::HostCompiler}));
+    EXPECT_TRUE(first.waitsForStep);
+
+    const Trouble withPip = adviceFor({}).kernels;
+    EXPECT_EQ(withPip.command, installCommand({SystemPackage::HostCompiler}));
+    EXPECT_FALSE(withPip.waitsForStep);
+    EXPECT_EQ(adviceFor({.hostCompilerPath = "/g"}).kernels.step, "");
+}
+
+TEST(DoctorsAdvice, TheInstallCommandSuitsTheSystem) {
+    const auto commandOn = [](std::string_view osRelease) {
+        return installCommand({SystemPackage::Pip, SystemPackage::HostCompiler}, osRelease);
+    };
+    EXPECT_EQ(commandOn("VERSION_ID=\"22\"\nID=linuxmint\nID_LIKE=\"ubuntu debian\"\n"),
+              "sudo apt update && sudo apt install python3-pip g++");
+    EXPECT_EQ(commandOn("ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\""),
+              "sudo dnf install python3-pip gcc-c++ libasan");
+    EXPECT_EQ(commandOn("ID=manjaro\nID_LIKE=arch\n"), "sudo pacman -S --needed python-pip gcc");
+    EXPECT_EQ(commandOn("ID='opensuse-leap'\nID_LIKE='suse opensuse'\n"), "sudo zypper install python3-pip gcc-c++");
+    EXPECT_EQ(commandOn("NAME=debian\nID=nixos\n"), "");
+}
+
+TEST_F(Doctor, NamesTheCommandThatStartsThisKpad) {
+    const std::string run = std::string("run ") + sample;
+    environment += "PATH=/nowhere ";
+    EXPECT_THAT(kpad(run).diagnostics, HasSubstr("/bin/kpad doctor --fetch"));
+    EXPECT_THAT(kpad("doctor --json").output, HasSubstr("\"has_pip\": false"));
+    environment += "PATH='" + fs::path(KPAD_PATH).parent_path().string() + "' ";
+    EXPECT_THAT(kpad(run).diagnostics, HasSubstr("Run kpad doctor --fetch"));
+    environment += std::string(windowVariable) + "=1 ";
+    EXPECT_THAT(kpad(run).diagnostics, AllOf(HasSubstr("The bar above"), Not(HasSubstr("doctor"))));
 }
 
 TEST(DoctorsReport, NamesWhatIsThere) {
@@ -180,7 +220,7 @@ TEST_F(Doctor, KernelsNeedNoNvccAndProgramsAskForIt) {
               fs::perms::none);
 
     environment += "PATH=/nowhere";
-    EXPECT_THAT(kpad("doctor").output, AllOf(HasSubstr("do not run yet"), HasSubstr("install g++")));
+    EXPECT_THAT(kpad("doctor").output, AllOf(HasSubstr("do not run yet"), HasSubstr("need g++")));
 }
 
 TEST_F(Doctor, PassesOverAnNvccThatIsTooOld) {
@@ -216,7 +256,7 @@ TEST_F(Doctor, AFailureNamesItsCauseAndKeepsWhatWasThere) {
 
     EXPECT_EQ(kpad("doctor --fetch 11").status, 2);
     environment += "PATH=/nowhere";
-    EXPECT_THAT(kpad("doctor --fetch 12.9").diagnostics, HasSubstr("python3-pip"));
+    EXPECT_THAT(kpad("doctor --fetch 12.9").diagnostics, HasSubstr(howToInstall({SystemPackage::Pip})));
 }
 
 } // namespace

@@ -1,0 +1,15 @@
+# The launcher is the front of the one file. Only packaging/download and the tests build it.
+find_library(ZSTD_LIBRARY libzstd.a)
+find_path(ZSTD_INCLUDE zstd.h)
+if(NOT ZSTD_LIBRARY OR NOT ZSTD_INCLUDE)
+    return()
+endif()
+
+add_executable(launcher EXCLUDE_FROM_ALL)
+add_folder(launcher . OPTIONS ${quickToBuild})
+target_include_directories(launcher SYSTEM PRIVATE ${ZSTD_INCLUDE})
+target_link_libraries(launcher PRIVATE kernelpad_core ${ZSTD_LIBRARY})
+target_link_options(launcher PRIVATE -static-libstdc++ -static-libgcc)
+if(KERNELPAD_GUI)
+    add_custom_target(one_file_parts DEPENDS launcher kpad kernelpad)
+endif()
