@@ -1,3 +1,4 @@
+#include <cstdint> // TEMP
 #include "arguments.h"
 
 #include "platform/format.h"

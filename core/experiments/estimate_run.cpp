@@ -60,7 +60,8 @@ Report sampleOnly(RunRequest request, const Plan& plan, const RunControl& contro
 } // namespace
 
 Report estimateAlone(RunRequest request, const RunControl& control) {
-    const DeviceInfo& device = profileNearest(chooseDevice(request.device));
+    const DeviceInfo chosen = chooseDevice(request.device);
+    const DeviceInfo& device = profileNearest(chosen);
     request.device = device.id;
     request.checks = request.isLive = false;
     request.estimates = true;

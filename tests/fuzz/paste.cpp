@@ -1,3 +1,4 @@
+#include <cstdint> // TEMP
 #include "paste/paste.h"
 
 #include "compile/complaints.h"

@@ -16,7 +16,7 @@ BufferLayout layoutOfVariable(const Array& array, const Image& image) {
     const auto elements = array.facts.bytes / static_cast<std::int64_t>(layout.type.size);
     // An extern array has the launch's size.
     if (layout.shape.empty() || layout.shape.size() > 3 || layout.elements() != elements)
-        layout.shape = {elements};
+        layout.shape = std::vector<std::int64_t>{elements};
     layout.pitch = layout.columns();
     return layout;
 }
