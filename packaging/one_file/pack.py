@@ -2,8 +2,8 @@
 """Appends the files of a folder to the launcher, once it has seen that every program and library will load on a system
 that has nothing but an old glibc.
 
-The result is the launcher, then each file as a zstd frame, then an index, and last "kernelpad index " with the offset of
-that index in 16 digits. The index has a line for each file: SHA256 OFFSET PACKED_SIZE SIZE "PATH".
+The result is the launcher, then each file as a zstd frame, then an index, and last "kernelpad index " with the offset
+of that index in 16 digits. The index has a line for each file: SHA256 OFFSET PACKED_SIZE SIZE "PATH".
 """
 import argparse
 import hashlib

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iomanip>
 #include <sstream>
+#include <unistd.h>
 #include <zstd.h>
 
 namespace kp {
@@ -19,6 +20,20 @@ constexpr std::size_t trailerSize = trailerMark.size() + 16;
 
 [[noreturn]] void refuseDamaged(const fs::path& file) {
     throw FileError(formatted("{} is incomplete or damaged. Download it again.", file.string()));
+}
+
+/// Syncing each file would take seconds on a slow disk, and one that a crash cuts short is written again anyway.
+void writeUnsynced(const fs::path& path, std::string_view bytes) {
+    const fs::path draft = formatted("{}.{}.part", path.string(), ::getpid());
+    std::ofstream file(draft, std::ios::binary);
+    file << bytes;
+    file.close();
+    if (!file) {
+        const std::error_code cause(errno, std::generic_category());
+        std::remove(draft.c_str());
+        throw fs::filesystem_error("cannot write", path, cause);
+    }
+    fs::rename(draft, path);
 }
 
 } // namespace
@@ -47,7 +62,7 @@ void Payload::unpackInto(const fs::path& folder) const {
         const fs::path path = folder / entry.path;
         if (std::error_code missing; fs::file_size(path, missing) != entry.size) {
             fs::create_directories(path.parent_path());
-            writeFileAtomically(path, contentsOf(entry));
+            writeUnsynced(path, contentsOf(entry));
         }
         if (entry.path.starts_with("bin/") && (fs::status(path).permissions() & executable) == fs::perms::none)
             fs::permissions(path, executable, fs::perm_options::add);

@@ -6,7 +6,8 @@
 
 namespace kp {
 
-/// The files that pack.py has appended to the launcher; that script describes the format. Failures are FileErrors.
+/// The files that pack.py has appended to the launcher; that script describes the format. It throws
+/// FileError for a damaged payload, and std::filesystem::filesystem_error for a folder that it cannot write.
 class Payload {
 public:
     explicit Payload(std::filesystem::path file);
