@@ -1,4 +1,3 @@
-#include <cstdint> // TEMP
 #include "arguments.h"
 
 #include "platform/format.h"

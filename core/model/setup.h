@@ -4,6 +4,7 @@
 #include "model/named.h"
 #include "model/source_file.h"
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>

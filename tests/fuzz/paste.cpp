@@ -1,4 +1,3 @@
-#include <cstdint> // TEMP
 #include "paste/paste.h"
 
 #include "compile/complaints.h"

@@ -31,7 +31,7 @@ TEST_F(Editor, ACompileErrorIsListedMarkedAndClickable) {
     waitForCompile();
     ASSERT_EQ(problems().size(), 1);
     EXPECT_TRUE(contains(problems().front(), "Line 8: "));
-    EXPECT_TRUE(contains(source().annotation(7), "nowhere"));
+    EXPECT_TRUE(contains(annotationOf(source(), 7), "nowhere"));
     EXPECT_TRUE(hasSquiggle("nowhere"));
     EXPECT_FALSE(hasSquiggle("blockDim"));
 
@@ -44,7 +44,7 @@ TEST_F(Editor, ACompileErrorIsListedMarkedAndClickable) {
     press("Ctrl+Z");
     waitForCompile();
     EXPECT_EQ(problems().join('\n'), "");
-    EXPECT_EQ(source().annotation(7), "");
+    EXPECT_EQ(annotationOf(source(), 7), "");
     EXPECT_FALSE(document().isModified());
 }
 

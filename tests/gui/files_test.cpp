@@ -133,7 +133,7 @@ TEST_F(Files, ASetUpThatDoesNotParseOpensAsTextAndSavesUnharmed) {
     const QString path = write("broken.cu", text.toStdString());
     ASSERT_TRUE(window->files().open(path));
     waitForCompile();
-    waitUntil([this] { return setupText().annotation(2).contains("not valid TOML"); }, "the mark");
+    waitUntil([this] { return annotationOf(setupText(), 2).contains("not valid TOML"); }, "the mark");
     retype(source(), "{}", "{ }");
     waitForCompile();
     press("Ctrl+S");

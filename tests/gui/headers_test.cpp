@@ -171,11 +171,11 @@ TEST_F(Headers, ShowTheLineOfAFindingAndLeadTheStepperThere) {
     run();
     ASSERT_EQ(problems().size(), 1);
     EXPECT_TRUE(contains(problems()[0], "fill.cuh, line 4: thread (2,0,0)"));
-    EXPECT_EQ(source().annotation(0), "");
+    EXPECT_EQ(annotationOf(source(), 0), "");
     clickProblem(0);
     EXPECT_TRUE(header().isVisible());
     EXPECT_EQ(cursorLine(), 4);
-    EXPECT_TRUE(contains(header().annotation(3), "writes a[4]"));
+    EXPECT_TRUE(contains(annotationOf(header(), 3), "writes a[4]"));
 
     press("Ctrl+F8");
     waitForLine(4);

@@ -128,7 +128,7 @@ TEST_F(Panel, AKernelTypedFromNothingGetsDefaultsThatShowAMissingGuard) {
     EXPECT_EQ(valueBeside("buffers.v.shape"), "60 × 100");
     ASSERT_FALSE(problems().isEmpty());
     EXPECT_TRUE(contains(problems().front(), "Line 2: "));
-    EXPECT_NE(source().annotation(1), "");
+    EXPECT_NE(annotationOf(source(), 1), "");
 }
 
 TEST_F(Panel, TextThatDoesNotParseIsKeptAndTurnsThePanelOff) {
@@ -137,7 +137,7 @@ TEST_F(Panel, TextThatDoesNotParseIsKeptAndTurnsThePanelOff) {
     EXPECT_FALSE(widget("launch.0.block.0").isEnabled());
     EXPECT_TRUE(contains(panelText(), "Set-up tab"));
     EXPECT_TRUE(contains(problems().join('\n'), "Set-up line 3: "));
-    EXPECT_NE(setupText().annotation(2), "");
+    EXPECT_NE(annotationOf(setupText(), 2), "");
     retype(setupText(), "= = 5", "= 5");
     EXPECT_TRUE(widget("launch.0.block.0").isEnabled());
     EXPECT_EQ(textOf("values.n"), "5");

@@ -81,7 +81,7 @@ TEST_F(Typing, InlineMessagesLeaveTheCaretWhereItIs) {
     ASSERT_TRUE(source().viewport()->rect().contains(before));
     document().editSetup("an option", [](kp::Setup& setup) { setup.defines = {{"fine55", "1"}, {"fine57", "1"}}; });
     waitForCompile();
-    ASSERT_NE(source().annotation(57), "");
+    ASSERT_NE(annotationOf(source(), 57), "");
     EXPECT_EQ(pointOf("// here"), before);
 }
 

@@ -31,6 +31,13 @@ void settle() {
 
 } // namespace
 
+QString annotationOf(const CodeEditor& editor, int line) {
+    const auto place = static_cast<unsigned long>(line);
+    QByteArray text(editor.SendScintilla(CodeEditor::SCI_ANNOTATIONGETTEXT, place, static_cast<void*>(nullptr)), '\0');
+    editor.SendScintilla(CodeEditor::SCI_ANNOTATIONGETTEXT, place, static_cast<void*>(text.data()));
+    return QString::fromUtf8(text);
+}
+
 testing::AssertionResult contains(const QString& text, const QString& part) {
     return testing::AssertionResult(text.contains(part)) << "the text is: " << text.toStdString();
 }

@@ -14,6 +14,8 @@ inline void PrintTo(const QString& text, std::ostream* out) { *out << text.toStd
 namespace kp::gui {
 
 testing::AssertionResult contains(const QString& text, const QString& part);
+/// The message under a line. QScintilla 2.14's own annotation() returns bytes that it never set.
+QString annotationOf(const CodeEditor& editor, int line);
 
 /// The real window with real workers, and the things that a user does to it. Widgets go by their object names, which
 /// in the panel are the set-up's fields. A step that cannot be taken throws, which fails the test.
