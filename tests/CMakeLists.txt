@@ -18,8 +18,12 @@ target_compile_definitions(core_tests PRIVATE KPAD_PATH="$<TARGET_FILE:kpad>" KE
 add_subdirectory(driver)
 target_compile_definitions(core_tests PRIVATE MOCK_DRIVER_PATH="$<TARGET_FILE:mock_driver>")
 add_dependencies(core_tests kpad mock_driver)
+set(secondsForEach 300)
+if(KERNELPAD_SANITIZE)
+    set(secondsForEach 1200)
+endif()
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                     PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+                     PROPERTIES TIMEOUT ${secondsForEach} ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 
 add_subdirectory(fuzz)
 if(NOT KERNELPAD_SANITIZE)
