@@ -23,6 +23,7 @@ void bindAll(const SharedLibrary& library, Driver& api) {
     library.bind(api.deviceTotalMem, "cuDeviceTotalMem_v2");
     library.bind(api.deviceGetAttribute, "cuDeviceGetAttribute");
     library.bind(api.primaryCtxRetain, "cuDevicePrimaryCtxRetain");
+    library.bind(api.primaryCtxRelease, "cuDevicePrimaryCtxRelease_v2");
     library.bind(api.ctxSetCurrent, "cuCtxSetCurrent");
     library.bind(api.ctxSetLimit, "cuCtxSetLimit");
     library.bind(api.ctxGetLimit, "cuCtxGetLimit");

@@ -114,6 +114,7 @@ struct Driver {
     Status (*deviceTotalMem)(std::size_t*, int);
     Status (*deviceGetAttribute)(int*, int, int);
     Status (*primaryCtxRetain)(ContextTag**, int);
+    Status (*primaryCtxRelease)(int);
     Status (*ctxSetCurrent)(ContextTag*);
     Status (*ctxSetLimit)(int, std::size_t);
     Status (*ctxGetLimit)(std::size_t*, int);

@@ -1,7 +1,7 @@
 #include "gpu/batch_runner.h"
+#include "gpu/context.h"
 #include "gpu/gpu.h"
 #include "gpu/surveyor.h"
-#include "syntax/text.h"
 
 #include <deque>
 
@@ -11,25 +11,13 @@ namespace gpu {
 
 namespace {
 
-/// It is kept for the life of the process, since making one takes a quarter of a second.
-ContextTag* contextOf(const DeviceInfo& info) {
-    static std::map<std::string, ContextTag*> contexts;
-    ContextTag*& context = contexts[info.id];
-    if (!context) {
-        int device = 0;
-        check(driver().deviceGet(&device, static_cast<int>(parseInteger(info.id.substr(4)).value_or(0))),
-              "opening the GPU");
-        check(driver().primaryCtxRetain(&context, device), "opening the GPU");
-    }
-    check(driver().ctxSetCurrent(context), "opening the GPU");
-    return context;
-}
-
 class GpuDevice final : public Device {
 public:
     GpuDevice(const DeviceInfo& info, const Program& program, bool checks)
-        : m_info(info), m_wantsChecks(checks), m_context(contextOf(info)),
-          m_owned(std::make_unique<Owned>(info, program, checks)) {}
+        : m_info(info), m_wantsChecks(checks), m_owned(std::make_unique<Owned>(info, program, checks)) {
+        if (m_owned->program.usesHeap())
+            stopKeepingContextOf(info);
+    }
 
     ~GpuDevice() override {
         enter();
@@ -117,7 +105,8 @@ public:
     bool setHeapBytes(std::size_t bytes) override {
         enter();
         constexpr int heapLimit = 2;
-        // The context outlives a run, so an earlier run's kernels may have fixed the size.
+        stopKeepingContextOf(m_info);
+        // Once a kernel has used the heap, its size is fixed.
         std::size_t fixed = 0;
         return driver().ctxSetLimit(heapLimit, bytes) == success ||
                (driver().ctxGetLimit(&fixed, heapLimit) == success && fixed >= bytes);
@@ -126,6 +115,7 @@ public:
     void setStackBytes(std::size_t bytes) override {
         enter();
         constexpr int stackLimit = 0;
+        stopKeepingContextOf(m_info);
         check(driver().ctxSetLimit(stackLimit, bytes), "making room for the threads' stacks");
     }
 
@@ -157,9 +147,11 @@ public:
 private:
     struct Owned {
         Owned(const DeviceInfo& info, const Program& compiled, bool checks)
-            : program(compiled, info, checks), resources{create<Stream>("making a stream", driver().streamCreate, 0)},
+            : context(enterContextOf(info)), program(compiled, info, checks),
+              resources{create<Stream>("making a stream", driver().streamCreate, 0)},
               runner(info, program, resources, checks) {}
 
+        std::shared_ptr<ContextTag> context; ///< It must outlive the rest.
         LoadedProgram program;
         std::map<Address, Memory> memory;
         std::deque<std::pair<Memory, std::size_t>> heldBack; ///< Freed memory with its size, the oldest first.
@@ -219,7 +211,7 @@ private:
     }
 
     /// A context belongs to a thread, and calls may come from any.
-    void enter() const { m_driver.ctxSetCurrent(m_context); }
+    void enter() const { m_driver.ctxSetCurrent(m_owned->context.get()); }
     void enterToChange() {
         enter();
         m_isLost = m_isLost || !m_owned->runner.settle();
@@ -230,7 +222,6 @@ private:
     const Driver& m_driver = driver();
     DeviceInfo m_info;
     bool m_wantsChecks;
-    ContextTag* m_context;
     std::unique_ptr<Owned> m_owned;
     std::map<Address, Allocation> m_allocations;
     std::map<const Kernel*, int> m_sampledLaunches;

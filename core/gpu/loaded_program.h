@@ -26,8 +26,9 @@ public:
     std::vector<Range> writableVariables() const;
 
     bool prints() const { return m_prints; }
+    bool usesHeap() const { return m_program.optimisedPtx.find(" malloc") != std::string::npos; }
     /// Whether restoring memory undoes its launches: they neither print nor allocate.
-    bool canBeUndone() const { return !m_prints && m_program.optimisedPtx.find(" malloc") == std::string::npos; }
+    bool canBeUndone() const { return !m_prints && !usesHeap(); }
 
 private:
     const Program& m_program;

@@ -55,6 +55,16 @@ TEST_P(OnDevice, FillsAndCopiesParts) {
     EXPECT_TRUE(bench.download<int>(b, count) == expected);
 }
 
+TEST_P(OnDevice, EachRunHasAHeapOfItsOwn) {
+    for (const bool grows : {false, true, false}) {
+        DeviceBench bench(kernels, GetParam());
+        const Address got = bench.allocate<int>(1);
+        ASSERT_TRUE(!grows || bench.device->setHeapBytes(64 << 20));
+        bench.run(bench.launchOf("take", 1, 1, got, std::size_t{20} << 20));
+        EXPECT_THAT(bench.download<int>(got, 1), ElementsAre(grows ? 1 : 0));
+    }
+}
+
 TEST_P(OnDevice, TheHeapCanGrowBeforeItIsUsed) {
     DeviceBench bench(kernels, GetParam());
     const Address got = bench.allocate<int>(1);

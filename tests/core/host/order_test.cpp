@@ -80,7 +80,7 @@ constexpr const char* waitForAll = "cudaDeviceSynchronize();";
 constexpr Pair pairs[] = {
     // Streams that share their variable.
     {"for (int k = 0; k < 2; ++k) { cudaStream_t own; cudaStreamCreate(&own); put<<<1, 1, 0, own>>>(d + $, k + 1); }",
-     "0", "k", "put in stream own #2 writes d[0], which put in stream own writes"},
+     "0", "k", "put in stream own #2 writes d[0], which put in stream own writes", FindingKind::Race, true},
     // The host and pending work.
     {"put<<<1, 32>>>(m, 1); $ use(m[7]);", "", waitForAll, "the host reads m[7] while put of line"},
     {"put<<<1, 32>>>(m, 1); use(m[$]);", "31", "32", "call cudaDeviceSynchronize()"},
