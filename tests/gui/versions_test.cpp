@@ -1,5 +1,6 @@
 #include "appearance/widgets.h"
 #include "engine/pin_record.h"
+#include "platform/files.h"
 #include "versions/roofline_view.h"
 #include "window_test.h"
 
@@ -7,6 +8,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDir>
+#include <QJsonDocument>
 #include <QPlainTextEdit>
 #include <QTableWidget>
 #include <QUndoStack>
@@ -150,6 +152,17 @@ TEST_F(VersionsInWindow, APinKeepsItsFiguresOverARestart) {
     run();
     EXPECT_GT(at(1, SpeedUp).chopped(1).toDouble(), 1.2);
     EXPECT_EQ(gutter(6), "wavefronts ÷ 32");
+}
+
+TEST(PinRecord, OneWithFiguresIsReadForGood) {
+    const std::string kept = readFile(KERNELPAD_SOURCE_DIR "/tests/kept/pinned-1-figures.json", 2000);
+    const Snapshot pin = pinOfRecord(QByteArray::fromStdString(kept)).value();
+    ASSERT_EQ(pin.rows.size(), 1);
+    const VersionFigures figures = pin.rows[0].figures.value();
+    EXPECT_EQ(figures.milliseconds, 0.25);
+    EXPECT_EQ(figures.lines.at(0).globalSectors, 4);
+    // Whatever it did not read, it could not write again.
+    EXPECT_EQ(QJsonDocument::fromJson(recordOfPin(pin)), QJsonDocument::fromJson(QByteArray::fromStdString(kept)));
 }
 
 TEST(PinRecord, KeepsItsTextWhereItsFiguresAreMissingOrDamaged) {

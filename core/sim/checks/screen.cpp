@@ -87,6 +87,7 @@ void Screen::mergeLines() {
 
 void Screen::arriveAtGridBarrier() {
     mergeLines();
+    m_waitsForGrid = true;
     if (m_pass->arriveAtGridBarrier(m_merged) && m_examiner)
         m_examiner->gridBarrier();
 }
@@ -109,6 +110,11 @@ void Screen::blockStalls() {
 }
 
 void Screen::barrier(Block& block) {
+    // The last block to come to a grid.sync() has changed the shadows under this lock. The kernel's own wait is made of
+    // plain loads, which order nothing on the host.
+    if (std::exchange(m_waitsForGrid, false)) {
+        const std::lock_guard lock(m_pass->mutex);
+    }
     endEpoch();
     ++m_lines.epoch;
     if (m_examiner)

@@ -112,6 +112,7 @@ private:
     bool m_takesShortCuts = false; ///< Nobody else needs to hear of each access at once, so some are logged or skipped.
     bool m_expectsExclusiveWrites = false;
     bool m_expectsSharedAlike = false;
+    bool m_waitsForGrid = false;      ///< From its arrival at a grid.sync() to the barrier that ends that.
     Hearing m_hearing = Hearing::All; ///< For the next block.
     BlockLines m_lines;
     AccessLog m_log;
