@@ -95,7 +95,8 @@ struct Traits {
 
     std::uint32_t paddingBytes = 0; ///< As in ptx::Statement.
 
-    bool readsOnlyPadding() const { return std::countr_one(paddingBytes) >= accessBytes(); }
+    /// A texture's fetch has no size here, and no padding.
+    bool readsOnlyPadding() const { return paddingBytes != 0 && std::countr_one(paddingBytes) >= accessBytes(); }
     int accessBytes() const { return componentBytes * components; }
 };
 

@@ -29,6 +29,23 @@ launch = [{ kernel = "k", grid = 1, block = 32, args = ["ofA", "ofB", "ofCells",
     EXPECT_EQ(run.numbers("out").at(52), 120);
 }
 
+TEST(PlainTexels, ThatNothingHasWrittenAreReported) {
+    const auto findingsOf = [](const std::string& index) {
+        return PlaygroundRun(playground("__global__ void begin(float* a) { a[threadIdx.x] = 1; }\n"
+                                        "__global__ void k(cudaTextureObject_t a, float* out) { "
+                                        "out[threadIdx.x] = tex1Dfetch<float>(a, " +
+                                            index + "); }",
+                                        R"(buffers.a = { type = "float", shape = 64 }
+buffers.out = { type = "float", shape = 32 }
+textures.ofA = { buffer = "a" }
+launch = [{ kernel = "begin", grid = 1, block = 32, args = ["a"] },
+          { kernel = "k", grid = 1, block = 32, args = ["ofA", "out"] }])"))
+            .findingsText();
+    };
+    EXPECT_THAT(findingsOf("threadIdx.x + 1"), testing::HasSubstr("error uninitialized-read"));
+    EXPECT_THAT(findingsOf("threadIdx.x"), testing::Not(testing::HasSubstr("error")));
+}
+
 // Without checks, no local array is watched, so each is a candidate for registers.
 TEST(Temporaries, StayInMemoryWhereAMoveWouldNotDo) {
     const std::string text = playground(
