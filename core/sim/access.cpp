@@ -106,6 +106,16 @@ bool locateInOneArray(const Op* op, Warp& warp, const LaneAddresses& addresses, 
     return true;
 }
 
+/// Another core may be polling these bytes, and must never see half of them. A copy of a constant size is one move.
+bool copyInOnePiece(void* to, const void* from, std::size_t bytes) {
+    switch (bytes) {
+    case 2: std::memcpy(to, from, 2); return true;
+    case 4: std::memcpy(to, from, 4); return true;
+    case 8: std::memcpy(to, from, 8); return true;
+    default: return false;
+    }
+}
+
 } // namespace
 
 std::byte* Place::byteAt(std::size_t offset) const {
@@ -114,6 +124,8 @@ std::byte* Place::byteAt(std::size_t offset) const {
 }
 
 void Place::read(void* to, std::size_t bytes) const {
+    if (!m_isInterleaved && copyInOnePiece(to, m_host, bytes))
+        return;
     for (std::size_t done = 0; done + 4 <= bytes; done += 4)
         std::memcpy(static_cast<std::byte*>(to) + done, byteAt(done), 4);
     for (std::size_t done = 0; bytes < 4 && done < bytes; ++done)
@@ -121,11 +133,8 @@ void Place::read(void* to, std::size_t bytes) const {
 }
 
 void Place::write(const void* from, std::size_t bytes) const {
-    // Another core may be polling this word, and must never see half of it.
-    if (bytes == 8 && !m_isInterleaved) {
-        std::memcpy(m_host, from, 8);
+    if (!m_isInterleaved && copyInOnePiece(m_host, from, bytes))
         return;
-    }
     for (std::size_t done = 0; done + 4 <= bytes; done += 4)
         std::memcpy(byteAt(done), static_cast<const std::byte*>(from) + done, 4);
     for (std::size_t done = 0; bytes < 4 && done < bytes; ++done)
@@ -235,10 +244,7 @@ const Op* loadCarefully(const Op* op, Registers registers, Warp& warp) {
     locate(op, warp, addressesOf(op, warp), places);
     for (const int lane : Lanes(warp.mask & warp.live)) {
         std::array<std::byte, 64> bytes;
-        if (const std::byte* host = places[lane].contiguous(); host && detail.accessBytes() == 8)
-            std::memcpy(bytes.data(), host, 8);
-        else
-            places[lane].read(bytes.data(), detail.accessBytes());
+        places[lane].read(bytes.data(), detail.accessBytes());
         for (int component = 0; component < detail.components; ++component) {
             std::uint64_t bits = 0;
             std::memcpy(&bits, &bytes[component * size], 8);

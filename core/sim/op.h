@@ -82,10 +82,13 @@ struct Traits {
     Scope scope = Scope::Device;
     bool skipsCache = false;   ///< A load that never takes what a multiprocessor has kept: .cg or .cv.
     bool isIncoherent = false; ///< A load through a cache that writes do not reach: .nc, a texture or a surface.
-    bool isAsync = false;      ///< Part of a copy, which is over only once it has been waited for.
-    bool compares = false;     ///< An atomic that compares and swaps.
-    bool counts = false;       ///< An atomic that adds, increments or decrements.
-    bool mayLock = false;      ///< An exchange, or a comparison with a constant, whose answer is used.
+    /// A vector that another core must never see in part. PTX does not promise that, but every GPU does it up to 16
+    /// bytes, and CUB's scans rely on it to publish a sum together with its status.
+    bool isOnePiece = false;
+    bool isAsync = false;  ///< Part of a copy, which is over only once it has been waited for.
+    bool compares = false; ///< An atomic that compares and swaps.
+    bool counts = false;   ///< An atomic that adds, increments or decrements.
+    bool mayLock = false;  ///< An exchange, or a comparison with a constant, whose answer is used.
     ValueUse use = ValueUse::Data;
     std::int16_t argument = -1;   ///< Where among the kernel's arguments the address came from, if that is known.
     bool overwrites = false;      ///< An atomic whose new value does not depend on the old.

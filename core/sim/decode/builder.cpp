@@ -1,5 +1,7 @@
 #include "sim/decode/builder.h"
 
+#include "sim/instructions/quad_word.h"
+
 namespace kp::sim {
 
 using ir::Register;
@@ -79,6 +81,7 @@ std::vector<Register> Builder::load(Register address, std::int64_t offset, Trait
     address = foldLargeOffset(address, offset);
     traits.access = AccessKind::Read;
     append({.kind = Kind::Load,
+            .handler = traits.isOnePiece ? loadInOnePiece : nullptr,
             .results = results,
             .operands = {address},
             .immediate = static_cast<std::int32_t>(offset),
@@ -92,6 +95,7 @@ void Builder::store(Register address, std::int64_t offset, Traits traits, const 
         operands.push_back(fit(value, traits.componentBytes == 8 ? Width::Wide : Width::Word));
     traits.access = AccessKind::Write;
     append({.kind = Kind::Store,
+            .handler = traits.isOnePiece ? storeInOnePiece : nullptr,
             .operands = std::move(operands),
             .immediate = static_cast<std::int32_t>(offset),
             .traits = traits});

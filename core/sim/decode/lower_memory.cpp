@@ -46,16 +46,20 @@ Traits traitsOf(const ptx::Statement& statement) {
         throw NotSupported();
     const bool releases = statement.has("release") || statement.has("acq_rel");
     const bool acquires = statement.has("acquire") || statement.has("acq_rel");
+    const bool isVolatile = statement.has("volatile");
+    const bool isRelaxed = releases || acquires || statement.has("relaxed");
+    const bool passesCache = statement.has("cg") || statement.has("cv");
     return {.componentBytes = static_cast<std::uint8_t>(size),
             .components = static_cast<std::uint8_t>(components),
             .isSigned = type.starts_with('s'),
-            .isVolatile = statement.has("volatile"),
-            .isRelaxed = releases || acquires || statement.has("relaxed"),
+            .isVolatile = isVolatile,
+            .isRelaxed = isRelaxed,
             .releases = releases,
             .acquires = acquires,
             .scope = scopeOf(statement),
-            .skipsCache = statement.opcode == "ld" && (statement.has("cg") || statement.has("cv")),
+            .skipsCache = statement.opcode == "ld" && passesCache,
             .isIncoherent = statement.has("nc"),
+            .isOnePiece = components > 1 && size * components <= 16 && (isVolatile || isRelaxed || passesCache),
             .paddingBytes = statement.paddingBytes};
 }
 

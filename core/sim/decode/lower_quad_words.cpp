@@ -40,7 +40,7 @@ void Lowering::onQuadWords(const Statement& statement) {
     Pointer pointer = pointerOf(operandAt(statement, !isStore), statement);
     pointer.base = m_build.foldLargeOffset(pointer.base, pointer.offset);
     ir::Instruction access{.kind = isStore ? Kind::Store : Kind::Load,
-                           .handler = isStore ? storeQuadWord : loadQuadWord,
+                           .handler = isStore ? storeInOnePiece : loadInOnePiece,
                            .operands = {pointer.base},
                            .immediate = static_cast<std::int32_t>(pointer.offset),
                            .traits = traitsOf(asVector)};

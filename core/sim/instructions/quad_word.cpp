@@ -13,15 +13,20 @@ using QuadWord = std::array<std::uint64_t, 2>;
 /// Not every processor has atomics of this size, and few kernels use them.
 std::mutex oneAtATime;
 
+/// Place moves up to 8 bytes in one piece by itself.
+std::unique_lock<std::mutex> lockFor(const Op* op) {
+    return op->detail->accessBytes() > 8 ? std::unique_lock(oneAtATime) : std::unique_lock<std::mutex>();
+}
+
 } // namespace
 
-const Op* loadQuadWord(const Op* op, Registers registers, Warp& warp) {
-    const std::lock_guard lock(oneAtATime);
+const Op* loadInOnePiece(const Op* op, Registers registers, Warp& warp) {
+    const auto lock = lockFor(op);
     return loadCarefully(op, registers, warp);
 }
 
-const Op* storeQuadWord(const Op* op, Registers registers, Warp& warp) {
-    const std::lock_guard lock(oneAtATime);
+const Op* storeInOnePiece(const Op* op, Registers registers, Warp& warp) {
+    const auto lock = lockFor(op);
     return storeCarefully(op, registers, warp);
 }
 

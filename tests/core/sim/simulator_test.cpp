@@ -90,6 +90,25 @@ TEST_P(Simulating, ABlockCanWaitForLaterOnes) {
     EXPECT_THAT(result.numbers("out"), Each(99));
 }
 
+TEST_P(Simulating, APolledVectorIsNeverSeenInPart) {
+    const PlaygroundRun result = runBody(R"(
+        int a = 0, b = 0, c = 0, d = 0;
+        for (int turn = 1; blockIdx.x == 1 && t == 0 && turn <= 200000; ++turn) {
+            asm volatile("st.relaxed.gpu.v2.u32 [%0], {%1, %1};" :: "l"(out + 4), "r"(turn));
+            asm volatile("st.relaxed.gpu.v4.u32 [%0], {%1, %1, %1, %1};" :: "l"(out), "r"(turn));
+        }
+        while (blockIdx.x == 0 && a < 200000) {
+            asm volatile("ld.relaxed.gpu.v2.u32 {%0, %1}, [%2];" : "=r"(a), "=r"(b) : "l"(out + 4));
+            if (a != b) atomicAdd(out + 8, 1);
+            asm volatile("ld.relaxed.gpu.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "l"(out));
+            if (a != d) atomicAdd(out + 9, 1);
+        })",
+                                         "grid = 2, block = 32");
+    EXPECT_EQ(result.findingsText(), "");
+    const std::vector<double> out = result.numbers("out");
+    EXPECT_THAT(std::span(out).first(10), ElementsAre(2e5, 2e5, 2e5, 2e5, 2e5, 2e5, 0, 0, 0, 0));
+}
+
 TEST_P(Simulating, ShufflesMeetAcrossBranches) {
     const PlaygroundRun result = runBody(R"(
         if (t % 2) out[t] = __shfl_xor_sync(~0u, t, 1);

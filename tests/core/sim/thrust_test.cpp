@@ -51,14 +51,20 @@ void algorithms(int n) { V keys = counting(n), values = keys, a(n), b(n), bins(1
     V scratch(bytes / 4 + 1);
     cub::DeviceHistogram::HistogramEven(scratch.data().get(), bytes, keys.data().get(), bins.data().get(), 1001, 0, 1000, n);
     thrust::unique(keys.begin(), keys.end()); }
+struct Tenth { __device__ int operator()(int v) const { return v / 10; } };
+void lookBack(int n) { V v = counting(n), ones(n, 1);
+    thrust::transform(v.begin(), v.end(), v.begin(), Tenth());
+    thrust::inclusive_scan(ones.begin(), ones.end(), ones.begin());
+    if (thrust::unique(v.begin(), v.end()) - v.begin() != n / 10 || ones.back() != n) printf("wrong "); }
 void forget(int n) { V v = counting(n); thrust::transform(v.begin(), v.end(), v.begin(), Forgets()); })";
 
-enum ThrustCase : std::uint8_t { Correct, RepeatedIndex, RepeatInOtherBlock, SmallFunctor, LargeFunctor };
+enum ThrustCase : std::uint8_t { Correct, RepeatedIndex, RepeatInOtherBlock, SmallFunctor, LargeFunctor, LookBack };
 
 PlaygroundRun runThrust(ThrustCase which) {
     static const ProgramOfCases cases(
         thrustCalls, {"algorithms(1000); algorithms(50000); mistakes(1000, false); mistakes(20000, false);",
-                      "mistakes(20000, true);", "scatterTwice(256);", "forget(1000);", "forget(20000);"});
+                      "mistakes(20000, true);", "scatterTwice(256);", "forget(1000);", "forget(20000);",
+                      "for (int i = 0; i < 40; ++i) lookBack(300000 + 10 * i);"});
     return cases.run(which);
 }
 
@@ -66,6 +72,13 @@ TEST(Thrust, CorrectCallsDrawNothing) {
     const PlaygroundRun run = runThrust(Correct);
     EXPECT_EQ(run.findingsText(), "");
     EXPECT_THAT(run.report.coverage.gaps, IsEmpty());
+}
+
+// A block reads the status and the sum of an earlier one in one access, while another core may be writing them.
+TEST(Thrust, BlocksThatLookBackGetTheRightSums) {
+    const PlaygroundRun run = runThrust(LookBack);
+    EXPECT_EQ(run.findingsText(), "");
+    EXPECT_EQ(run.report.output, "");
 }
 
 TEST(Thrust, AnIndexThatOccursTwiceIsARace) {
