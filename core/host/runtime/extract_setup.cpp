@@ -77,7 +77,7 @@ private:
         if (type.kind == Type::Kind::Texture)
             return {addTexture(formatted("texture{}", m_setup.textures.size() + 1), word)};
         const Block* block = m_allocations.find(word);
-        if (!block || block->isFreed)
+        if (!block || block->isFreed || !block->onDevice)
             return {"nullptr"};
         const std::size_t offset = (word - block->onDevice) / block->layout.type.size;
         return {bufferFor(*block) + (offset ? formatted(" + {}", offset) : "")};

@@ -84,6 +84,15 @@ std::optional<int> Launches::list(const Launch& launch) {
     return m_listed[key];
 }
 
+/// Its set-up is extracted from the device's side of pinned and managed memory, like that of a launch that runs.
+std::optional<int> Launches::listRefused(Launch launch) {
+    m_allocations.translate(launch.arguments, true);
+    m_allocations.twins().handToDevice();
+    const std::optional<int> number = list(launch);
+    m_allocations.twins().returnRegistered();
+    return number;
+}
+
 int Launches::check(const Launch& launch) {
     const DeviceInfo& info = m_context.info;
     const Kernel& kernel = *launch.kernel;
@@ -115,7 +124,7 @@ int Launches::check(const Launch& launch) {
     }
     if (refusals.empty())
         return 0;
-    const std::optional<int> number = list(launch);
+    const std::optional<int> number = listRefused(launch);
     for (Finding& finding : refusals) {
         finding.field.clear();
         finding.fix.reset();

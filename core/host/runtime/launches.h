@@ -38,6 +38,7 @@ private:
     void learnLayouts(const Launch& launch);
     /// Nothing once too many are listed.
     std::optional<int> list(const Launch& launch);
+    std::optional<int> listRefused(Launch launch);
     void execute(const Launch& launch, std::optional<int> number, std::int64_t iteration);
 
     Context& m_context;

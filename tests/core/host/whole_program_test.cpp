@@ -56,6 +56,25 @@ TEST_P(WholeProgram, AnExtractedSetupMakesTheFirstLaunchWithoutMain) {
     EXPECT_THAT(alone.numbers("plate_cells"), ElementsAre(1.5, 0.5, 2, 0.5, 2.5, 4.5));
 }
 
+TEST_P(WholeProgram, ARefusedLaunchIsExtractedWithItsPinnedAndManagedMemory) {
+    constexpr std::string_view source = R"(__global__ void add(int* sums, const int* terms) { sums[0] += terms[0]; }
+int main() {
+    int *sums, *terms;
+    cudaMallocManaged(&sums, 8);
+    cudaMallocHost(&terms, 8);
+    sums[0] = 10, sums[1] = 20, terms[0] = 1, terms[1] = 2;
+    add<<<1, 2048>>>(sums + 1, terms + 1);
+    printf("%d", sums[1] + terms[1]);
+})";
+    const PlaygroundRun run(wholeProgram(source), GetParam(), makeLive);
+    EXPECT_EQ(run.report.output, "22");
+    kp::Setup setup = run.report.program.recorded.at(0).setup;
+    setup.launches.at(0).block = {"1"};
+    const PlaygroundRun alone(joinPlayground(source, writeSetup(setup)), GetParam());
+    ASSERT_EQ(alone.findingsText(), "");
+    EXPECT_THAT(alone.numbers("sums"), ElementsAre(10, 22));
+}
+
 TEST_P(WholeProgram, PausesBetweenTheTurnsOfItsLoopAndCanBeEndedThere) {
     const auto stepTwice = [](const Report& paused) {
         return Resume{.iterations = 1, .endsRun = paused.loop.iterations == 3};
