@@ -275,7 +275,9 @@ void Allocations::addHostMemoryCalls(Calls& calls) {
         if (const Block* known = find(memory); known && !known->isFreed && memory < known->start() + known->bytes)
             m_context.fail(HostMemoryAlreadyRegistered, formatted("it lies in {}", known->variable));
         if (bytes <= 0 || m_context.host.firstForbidden(memory, bytes))
-            m_context.fail(InvalidValue, "the host has not that much memory there");
+            m_context.fail(InvalidValue,
+                           formatted("no array of the host has {} at this address", counted(bytes, "byte")),
+                           "pass the pointer itself and not its address, and the size in bytes");
         Block& block = add(Kind::Registered, formatted("memory of {}", m_context.describe(m_context.call.line)), bytes);
         enter(block.onHost = memory, block);
         m_hasSharedMemory = true;

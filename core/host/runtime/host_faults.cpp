@@ -80,6 +80,10 @@ public:
             array.name = written;
         if (array.isFreed)
             reportFreed(access, array.name);
+        // An index far past an array on the stack lands near another one, or near none.
+        if (const Finding* subscript = justReportedSubscript();
+            subscript && (array.bytes == 0 || (subscript->index >= 0 && access.address < array.start)))
+            throw ProgramEnded();
         if (array.bytes > 0)
             reportOverrun(access, array);
         m_context.end(FindingKind::OutOfBounds, formatted("the host {} outside its arrays", access.verb()),
@@ -87,6 +91,14 @@ public:
     }
 
 private:
+    /// What reportSubscript() has said of the access that now faults.
+    const Finding* justReportedSubscript() const {
+        const std::vector<Finding>& findings = m_context.report.findings;
+        const bool isOfThisAccess =
+            !findings.empty() && findings.back().hint == subscriptHint && findings.back().line == m_context.call.line;
+        return isOfThisAccess ? &findings.back() : nullptr;
+    }
+
     bool isFreeing() const {
         return m_context.source.mentions(m_context.call.line, "free") ||
                m_context.source.mentions(m_context.call.line, "delete");
@@ -104,10 +116,8 @@ private:
     }
 
     [[noreturn]] void reportOverrun(const Access& access, const HostArray& array) const {
-        // This says more than what reportSubscript() has just said of the same access.
-        if (std::vector<Finding>& findings = m_context.report.findings;
-            !findings.empty() && findings.back().hint == subscriptHint && findings.back().line == m_context.call.line)
-            findings.pop_back();
+        if (justReportedSubscript())
+            m_context.report.findings.pop_back(); // This says more.
         const std::string name = !array.name.empty()                    ? array.name
                                  : array.storage == kpad::Storage::Heap ? "a block from malloc or new"
                                                                         : "a variable";
@@ -227,19 +237,23 @@ void warn(Context& context, std::string message, std::string hint) {
                  .line = context.call.line});
 }
 
-/// `type` is that of the array or the row, in quotes: 'float [4][8]'.
+/// `type` is that of the array or the row, in quotes: 'float [4][8]'. A length known only at run time is `*`.
 void reportSubscript(Context& context, std::string_view type, std::int64_t index) {
     // Going on from the first row through all the others is a usual way to flatten an array.
     if (context.source.subscriptsFirstRow(context.call.line))
         return;
     const std::string name = context.source.subscriptedName(context.call.line);
-    context.add({.kind = FindingKind::OutOfBounds,
-                 .message = formatted("the host uses index {} in {}, outside the extent of its {}", index,
-                                      name.empty() ? "an array" : name, type),
-                 .hint = subscriptHint,
-                 .line = context.call.line,
-                 .buffer = name,
-                 .index = index});
+    const std::string where = type.find("[*]") == std::string_view::npos
+                                  ? formatted("outside the extent of its {}", type)
+                              : index < 0 ? "before its start"
+                                          : "past its end";
+    context.add(
+        {.kind = FindingKind::OutOfBounds,
+         .message = formatted("the host uses index {} in {}, {}", index, name.empty() ? "an array" : name, where),
+         .hint = subscriptHint,
+         .line = context.call.line,
+         .buffer = name,
+         .index = index});
 }
 
 } // namespace

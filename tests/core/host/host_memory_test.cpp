@@ -64,6 +64,8 @@ constexpr Pair memoryPairs[] = {
     {"use(wide[$]);", "n + 7][1", "1][n + 7", "index 8 in wide, outside the extent of its 'float [4][64]'",
      FindingKind::OutOfBounds},
     {"use(wide[$][n * 70]);", "n", "0", "index 70", FindingKind::OutOfBounds},
+    {"float sized[10 * n]; for (int i = 0; i < 10; ++i) sized[i] = i; use(sized[n * $]);", "20", "9",
+     "index 20 in sized, past its end", FindingKind::OutOfBounds},
     {"use(&flat[n * 64]); use(flat[n * $]);", "100", "63", "index 100", FindingKind::OutOfBounds},
     {"std::vector<int> v(64), w(64), u(64); use(w.data()); use(u.data()); use(v[n * $]);", "120", "63",
      "element 120 of v", FindingKind::OutOfBounds},
