@@ -96,14 +96,28 @@ TEST_F(VersionsInWindow, APinShowsWhatAnEditHasChanged) {
     EXPECT_EQ(at(1, Results), "not compared");
     compare();
     EXPECT_EQ(at(1, Results), "agree");
+    EXPECT_EQ(at(1, Name), "Now");
     edit("tile[x][y];", "tile[y][x];");
     EXPECT_EQ(gutter(6), "");
+    EXPECT_EQ(at(1, Name), "Last run");
     compare();
+    EXPECT_EQ(at(1, Name), "Now");
     EXPECT_TRUE(contains(at(1, Results), "out differs from that of Version 1"));
     trigger("copyVersionsAsMarkdown");
     EXPECT_TRUE(contains(QApplication::clipboard()->text(), "| Version 1 | about "));
     trigger("copyVersionsAsCsv");
     EXPECT_TRUE(contains(QApplication::clipboard()->text(), ",estimated,1,shared-memory,"));
+}
+
+TEST_F(VersionsInWindow, TheirWidePaneDoesNotWidenTheWindowWhenTheLayoutChanges) {
+    run();
+    const QSize before = window->size();
+    choose("Pin this version");
+    for (const char* keys : {"Alt+1", "Alt+3", "Alt+2", "Alt+3", "F4", "F4", "Alt+1"}) {
+        press(keys);
+        QApplication::processEvents();
+        EXPECT_EQ(window->size(), before) << keys;
+    }
 }
 
 TEST_F(VersionsInWindow, APinOutlastsTheWindowAndCanBeRestored) {

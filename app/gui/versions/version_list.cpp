@@ -17,11 +17,12 @@ namespace {
 
 constexpr const char* nameOfPresent = "Now";
 
-void appendRows(const Snapshot& snapshot, std::size_t number, bool isAlone, std::vector<Version>& rows) {
+void appendRows(const Snapshot& snapshot, const std::string& name, std::size_t number, bool isAlone,
+                std::vector<Version>& rows) {
     for (Version row : snapshot.rows) {
         // The row of a rival has the name of its kernel.
         const bool isRival = snapshot.rows.size() > 1;
-        row.name = !isRival ? snapshot.name : isAlone ? row.name : formatted("{}: {}", snapshot.name, row.name);
+        row.name = !isRival ? name : isAlone ? row.name : formatted("{}: {}", name, row.name);
         row.playground = number;
         rows.push_back(std::move(row));
     }
@@ -37,6 +38,11 @@ std::vector<SourceFile> withoutMainSource(std::vector<SourceFile> files) {
 VersionList::VersionList(Tab& tab) : m_tab(tab), m_pins(tab.services.pins) {
     connect(&m_pins, &PinnedVersions::changed, this, &VersionList::changed);
     connect(&tab.runner, &Runner::outcomeChanged, this, &VersionList::takeOutcome);
+    connect(this, &VersionList::changed, this, [this] { m_isShownAsEdited = isEditedSinceRun(); });
+    connect(&tab.document, &Document::changed, this, [this] {
+        if (isEditedSinceRun() != m_isShownAsEdited)
+            Q_EMIT changed();
+    });
     connect(&tab.document, &Document::replaced, this, [this] {
         stop();
         m_present = {};
@@ -48,10 +54,14 @@ std::vector<Version> VersionList::rows() const {
     std::vector<Version> all;
     const std::vector<Snapshot>& pins = m_pins.all();
     for (std::size_t number = 0; number < pins.size(); ++number)
-        appendRows(pins[number], number, false, all);
+        appendRows(pins[number], pins[number].name, number, false, all);
     if (pins.empty() || !pins.back().hasTextOf(m_present))
-        appendRows(m_present, pins.size(), pins.empty(), all);
+        appendRows(m_present, isEditedSinceRun() ? "Last run" : nameOfPresent, pins.size(), pins.empty(), all);
     return all;
+}
+
+bool VersionList::isEditedSinceRun() const {
+    return m_present.source != m_tab.document.source() || m_present.setupText != m_tab.document.setupText();
 }
 
 const Snapshot* VersionList::pinOf(const Version& row) const {

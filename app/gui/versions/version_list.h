@@ -44,6 +44,7 @@ Q_SIGNALS:
     void changed();
 
 private:
+    bool isEditedSinceRun() const;
     void takeOutcome();
     void take(const std::vector<Snapshot>& compared, const std::vector<Version>& versions);
 
@@ -51,6 +52,7 @@ private:
     PinnedVersions& m_pins;
     Snapshot m_present;
     bool m_isComparing = false;
+    bool m_isShownAsEdited = true;
     QString m_failure;
     std::jthread m_thread; ///< Last, since it posts to this object until it has ended.
 };

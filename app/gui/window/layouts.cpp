@@ -5,8 +5,10 @@
 #include <QActionGroup>
 #include <QDockWidget>
 #include <QEvent>
+#include <QLayout>
 #include <QMainWindow>
 #include <QMenu>
+#include <QScopeGuard>
 #include <QTimer>
 #include <QToolBar>
 
@@ -96,6 +98,12 @@ bool Layouts::isOwn(const QDockWidget* dock) const {
 }
 
 void Layouts::apply() {
+    // Qt shows the new layout's panes before it hides the old one's, and would widen the window to hold them all.
+    m_window.layout()->setEnabled(false);
+    const QScopeGuard layOut([this] {
+        m_window.layout()->setEnabled(true);
+        m_window.layout()->invalidate();
+    });
     // Whatever shares the launch panel's place goes where that goes.
     QList<QDockWidget*> companions = std::exchange(m_behindLaunch, {});
     for (QDockWidget* dock : companions)
