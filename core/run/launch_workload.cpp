@@ -5,6 +5,7 @@
 #include "run/answers.h"
 #include "run/interventions.h"
 #include "run/launcher.h"
+#include "run/mismatch.h"
 #include "run/reference.h"
 #include "run/run_history.h"
 #include "run/workload.h"
@@ -163,8 +164,11 @@ private:
 
     void compareResults(Report& report) {
         for (int buffer = 0; buffer < std::ssize(report.buffers); ++buffer) {
-            if (std::optional<Finding> mismatch = m_contents.compare(buffer, report.buffers[buffer]))
+            if (std::optional<Finding> mismatch = m_contents.compare(buffer, report.buffers[buffer])) {
+                if (report.loop.converged && m_plan.loop.watch == buffer)
+                    mismatch->hint = hintAfterUntil;
                 report.findings.push_back(std::move(*mismatch));
+            }
             if (std::optional<Finding> mismatch = m_answers.compare(buffer, report.buffers[buffer]))
                 report.findings.push_back(std::move(*mismatch));
         }

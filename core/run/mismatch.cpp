@@ -25,9 +25,10 @@ std::string hintFor(const Mismatch& first) {
     const bool mayBeRounding = error < nearMiss * first.allowed && error < 0.05 * std::abs(first.expected.real());
     if (!isFloating(first.leaf->scalar) || !mayBeRounding)
         return {};
-    return formatted("it is off by only {:.2g}, where {:.2g} is allowed; if that is rounding, raise the buffer's "
+    const int digits = error < 1.1 * first.allowed ? 5 : 2;
+    return formatted("it is off by only {:.{}g}, where {:.{}g} is allowed; if that is rounding, raise the buffer's "
                      "tolerance",
-                     error, first.allowed);
+                     error, digits, first.allowed, digits);
 }
 
 } // namespace

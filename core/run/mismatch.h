@@ -24,6 +24,11 @@ struct Mismatch {
     bool isUnwritten = false;
 };
 
+/// For the watched buffer of a loop that has ended through `until`.
+constexpr const char* hintAfterUntil =
+    "the loop ended since an iteration changed little, but a slow solver is then still far from the answer. Lower "
+    "`until`; if the difference stays, it comes from the kernel or from rounding";
+
 Finding describeMismatch(const BufferLayout& layout, const Mismatch& first, const BufferResult& result);
 /// Of a buffer that had to stay as it was. What is `expected` is what it held.
 Finding describeChangedInput(const BufferLayout& layout, const Mismatch& first, std::int64_t changedCells);

@@ -3,7 +3,8 @@
 // Heat moves only a few cells in an iteration, so watch it cross the plate before the picture settles.
 // The best omega is now very close to 2.
 //
-// Try: lower omega to 1.9, which was nearly the best for the small plate.
+// Try: lower omega to 1.9, which was nearly the best for the small plate. Each iteration then
+// changes so little that the loop ends far from the answer, and the check says so.
 __global__ void relax(float* u, int n, int colour, float omega) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;

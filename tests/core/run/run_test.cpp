@@ -8,6 +8,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 
 class Running : public OnTarget {};
 
@@ -43,6 +44,21 @@ TEST_P(Running, SaysWhyALoopDidNotConverge) {
     const PlaygroundRun spoilt(halving("count = 10", "0.0 / 0"), GetParam());
     EXPECT_THAT(spoilt.findingsText(), HasSubstr("became NaN in iteration 0"));
     EXPECT_EQ(spoilt.report.loop.iterations, 1);
+}
+
+TEST_P(Running, AMismatchAfterUntilPointsToIt) {
+    const auto hintAfter = [](const std::string& end) {
+        const PlaygroundRun run(playground("__global__ void creep(float* u) { *u += 0.01f * (1 - *u); }",
+                                           "buffers.u = { type = 'float', shape = 1, init = 0, expect = 1 }\n"
+                                           "launch = [{ kernel = 'creep', grid = 1, block = 1, args = ['u'] }]\n"
+                                           "loop = { watch = 'u', " +
+                                               end + " }"),
+                                GetParam());
+        return run.report.findings.empty() ? "no finding" : run.report.findings[0].hint;
+    };
+    EXPECT_THAT(hintAfter("count = 2000, until = 1e-3"), HasSubstr("Lower `until`"));
+    EXPECT_THAT(hintAfter("count = 2000, until = 1e-9"), "no finding");
+    EXPECT_THAT(hintAfter("count = 230"), Not(HasSubstr("until")));
 }
 
 TEST_P(Running, KeepsPhasesRepeatsAndOutputInOrder) {
