@@ -17,6 +17,7 @@ Explainer::Explainer(const Incident& incident, const IncidentContext& context)
     }
     m_finding.otherLine = incident.other ? incident.other->line : 0;
     m_finding.affected = incident.affected;
+    m_finding.affected.isPartial = incident.isCountPartial;
 }
 
 Finding Explainer::explain() {

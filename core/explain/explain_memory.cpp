@@ -84,8 +84,9 @@ std::string Explainer::likelyCauseOfOverrun(std::int64_t index, std::int64_t ele
                          "or a + 1 at the last edge",
                          withCommas(elements - 1));
     if (buffer && threads > elements && furthest < threads && furthest + 2 >= threads)
-        return formatted("{} threads run for {}: guard the access with if (i < n)", withCommas(threads),
-                         counted(elements, "element"));
+        return formatted("{} threads run for {}: guard the access with {}", withCommas(threads),
+                         counted(elements, "element"),
+                         m_context.launch.block[1] > 1 ? "if (x < width && y < height)" : "if (i < n)");
     if (buffer && buffer->shape.size() == 2) {
         const std::int64_t longer = std::max(buffer->rows(), buffer->columns());
         if (buffer->rows() != buffer->columns() &&

@@ -57,6 +57,7 @@ struct GridMap {
     std::int64_t threadsAcross = 0; ///< 0 where there is no map.
     std::int64_t threadsDown = 0;
     std::vector<std::uint32_t> rows; ///< A bit for each cell, which holds its share of the threads.
+    bool isPartial = false;          ///< Only the beginning of the launch was looked at.
 
     int columns() const { return static_cast<int>(std::min<std::int64_t>(threadsAcross, side)); }
     void mark(const Dim3& grid, const Dim3& blockSize, const Dim3& block, const Dim3& thread);

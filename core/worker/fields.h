@@ -39,7 +39,7 @@ KERNELPAD_FIELDS(Field, name, offset, type, bitOffset, bitCount)
 KERNELPAD_FIELDS(SourceFile, name, text)
 KERNELPAD_FIELDS(Fix, label, grid, block, edits, values, loopCount)
 KERNELPAD_FIELDS(Complaint, kind, subject)
-KERNELPAD_FIELDS(GridMap, threadsAcross, threadsDown, rows)
+KERNELPAD_FIELDS(GridMap, threadsAcross, threadsDown, rows, isPartial)
 KERNELPAD_FIELDS(Finding, kind, severity, message, hint, line, column, otherLine, field, kernel, launch, iteration,
                  block, thread, buffer, index, row, count, cudaError, fix, affected, file, otherFile, projectedSeconds,
                  complaint)

@@ -55,6 +55,18 @@ TEST_F(Findings, AnOverrunLeadsToTheNearestCellAndShowsAStrip) {
     expectCell(FindingKind::OutOfBounds, "out[0]");
 }
 
+TEST_F(Findings, AMapOfOnlyTheFirstThreadsSaysSo) {
+    load(
+        R"(__global__ void work(int* out) { __shared__ int s[64]; s[threadIdx.x] = 1; out[blockIdx.x * 64 + threadIdx.x] = s[63 - threadIdx.x]; }
+//| format = 1
+//| buffers.out = { type = "int", shape = 6400000 }
+//| launch = [{ kernel = "work", grid = 100000, block = 64, args = ["out"] }]
+)");
+    run();
+    press("F8");
+    EXPECT_TRUE(contains(textOf("affectedThreads"), "later ones were not counted"));
+}
+
 TEST_F(Findings, AnOverrunOfARowTableLeadsToTheLastRow) {
     load(R"(__global__ void work(int** rows) { rows[threadIdx.x][0] = 1; }
 //| format = 1

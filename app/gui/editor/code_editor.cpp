@@ -445,6 +445,13 @@ void CodeEditor::applyColours() {
     fitMargin();
 }
 
+void CodeEditor::setProfileMarginWidth(int pixels) {
+    if (pixels == marginWidth(ProfileMargin))
+        return;
+    setMarginWidth(ProfileMargin, pixels);
+    drawFindings(); // Their messages are wrapped to the room that is left.
+}
+
 void CodeEditor::fitMargin() { setMarginWidth(LineNumberMargin, QString::number(std::max(lines(), 10))); }
 
 } // namespace kp::gui

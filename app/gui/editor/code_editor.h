@@ -51,6 +51,8 @@ public:
     /// What is edited from now on is a new step of the history.
     void beginGesture() { ++m_gesture; }
 
+    void setProfileMarginWidth(int pixels);
+
     /// Scintilla's numbers of the squiggles, and of the unseen mark on a closing bracket that the editor has added.
     enum Indicator { ErrorSquiggle = 8, WarningSquiggle, AddedCloser };
     /// Those of the margins and the markers, which the stepper and the profile share with the findings.

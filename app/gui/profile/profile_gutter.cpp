@@ -41,7 +41,7 @@ void writeGutter(CodeEditor& editor, const std::vector<std::tuple<int, QString, 
         widest =
             std::max(widest, editor.SendScintilla(CodeEditor::SCI_TEXTWIDTH, PlainGutter, text.toUtf8().constData()));
     }
-    editor.setMarginWidth(CodeEditor::ProfileMargin, static_cast<int>(widest));
+    editor.setProfileMarginWidth(static_cast<int>(widest));
 }
 
 } // namespace

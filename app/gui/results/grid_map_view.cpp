@@ -37,10 +37,11 @@ QString captionOf(const GridMap& map) {
     }
     if (map.threadsAcross == 0 || columns == 0)
         return {};
-    std::string text = "Affected threads lie in x " + spanOf(columns, map.columns(), map.threadsAcross);
+    std::string text = formatted("{} threads lie in x {}", map.isPartial ? "The first affected" : "Affected",
+                                 spanOf(columns, map.columns(), map.threadsAcross));
     if (map.threadsDown > 1)
         text += ", y " + spanOf(rows, std::ssize(map.rows), map.threadsDown);
-    return qt(text);
+    return qt(map.isPartial ? text + "; later ones were not counted" : text);
 }
 
 } // namespace
