@@ -54,10 +54,16 @@ struct Symbols {
         }
         for (const Declaration& declaration : outlineOf(tokens)) {
             const bool isFunction = declaration.kind == Declaration::Kind::Function;
-            if (declaration.names.empty() || (!isFunction && declaration.kind != Declaration::Kind::Other))
+            // As in `struct Entry table[8];`.
+            const bool mayHaveVariables = declaration.kind == Declaration::Kind::Other ||
+                                          (declaration.kind == Declaration::Kind::Type &&
+                                           !declaration.says("typedef") && !declaration.says("using"));
+            if (declaration.names.empty() || (!isFunction && !mayHaveVariables))
                 continue;
             if (isFunction ? declaration.body.empty() : declaration.says("extern")) {
                 for (const std::string_view name : declaration.names) {
+                    if (!isFunction && scopes.contains(name))
+                        continue;
                     declared.emplace(name);
                     --uses[std::string(name)];
                 }

@@ -43,6 +43,15 @@ void launch(int value) { show<<<1, 1>>>(value); cudaDeviceSynchronize(); }
     EXPECT_EQ(result.status, 0);
 }
 
+TEST_F(ProgramBuild, TakesTheSourceOfATableThatIsDeclaredAsInC) {
+    folder.write("table.h", "struct Entry { int value; };\nextern const struct Entry table[];\n");
+    folder.write("data.cpp", "#include \"table.h\"\nconst struct Entry table[] = {{3}, {4}};\n");
+    folder.write("another_user.cpp", "struct Entry { not taken };\n");
+    folder.write("main.cu", "#include \"table.h\"\nint main() { printf(\"%d\", Entry(table[1]).value); }\n");
+    const KpadResult result = run("main.cu");
+    EXPECT_EQ(result.output, "4") << result.diagnostics;
+}
+
 TEST_F(ProgramBuild, AHeaderThatChangesIsReadAgainAndNamedInFindings) {
     folder.write("a.cu", "#include \"k.cuh\"\nint main() { int* d; cudaMalloc(&d, 8); k<<<1, 2>>>(d); }\n");
     folder.write("k.cuh", "\n__global__ void k(int* p) { p[threadIdx.x] = 0; }\n");
