@@ -199,10 +199,15 @@ Magnitude Evaluator::call(const Formula& formula, const Scope& scope) {
     for (const Function* function : m_sketch.functionsNamed(formula.text)) {
         if (!function->result || function->parameters.size() != given.size())
             continue;
+        // A recursion would use up all steps, which are needed for the rest.
+        if (!m_entered.insert(function).second)
+            return {};
         std::map<std::string_view, Magnitude> named;
         for (std::size_t at = 0; at < given.size(); ++at)
             named[function->parameters[at].name] = given[at];
-        return evaluate(*function->result, {scope.place, &named});
+        Magnitude result = evaluate(*function->result, {scope.place, &named});
+        m_entered.erase(function);
+        return result;
     }
     if (given.empty())
         return {};

@@ -101,6 +101,7 @@ private:
     Lowered m_lowered;
     Notes m_notes;
     std::map<std::tuple<std::string_view, std::string_view, Place>, Magnitude> m_known;
+    std::set<const Function*> m_entered; ///< Those whose results are being worked out.
     std::int64_t* m_effort;
     std::int64_t m_stepsLeft = 1'000'000;
     int m_depth = 0;

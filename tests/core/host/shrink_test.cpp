@@ -177,6 +177,12 @@ TEST_F(Shrinking, SizesAreFoundWhereverTheyAreWritten) {
         HasSubstr("n = 1 << 21)"));
 }
 
+TEST_F(Shrinking, ARecursionDoesNotHideTheSize) {
+    const std::string source = "int fib(int k) { return k < 2 ? k : fib(k - 1) + fib(k - 2); }\n" +
+                               sourceAround("int n = 1 << 28;\nscale<<<(fib(40) % 2 + n) / 256, 256>>>(a, n); // HERE");
+    EXPECT_THAT(fixedAfterLaunch(source, 600), HasSubstr("n = 1 << 21;"));
+}
+
 TEST_F(Shrinking, AHeadersConstantIsEditedThroughTheSetup) {
     given(sourceAround("scale<<<BLOCKS(COUNT), THREADS>>>(a, COUNT); // HERE"),
           "#define THREADS 1024\n#define COUNT \\\n  (1 << 28)\n#define BLOCKS(n) (((n) + THREADS - 1) / THREADS)\n");
