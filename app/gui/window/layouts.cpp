@@ -5,10 +5,8 @@
 #include <QActionGroup>
 #include <QDockWidget>
 #include <QEvent>
-#include <QLayout>
 #include <QMainWindow>
 #include <QMenu>
-#include <QScopeGuard>
 #include <QTimer>
 #include <QToolBar>
 
@@ -98,12 +96,6 @@ bool Layouts::isOwn(const QDockWidget* dock) const {
 }
 
 void Layouts::apply() {
-    // Qt shows the new layout's panes before it hides the old one's, and would widen the window to hold them all.
-    m_window.layout()->setEnabled(false);
-    const QScopeGuard layOut([this] {
-        m_window.layout()->setEnabled(true);
-        m_window.layout()->invalidate();
-    });
     // Whatever shares the launch panel's place goes where that goes.
     QList<QDockWidget*> companions = std::exchange(m_behindLaunch, {});
     for (QDockWidget* dock : companions)
@@ -117,6 +109,8 @@ void Layouts::apply() {
         if (!isOwn(dock))
             others.emplace_back(dock, dock->isHidden() && dock->testAttribute(Qt::WA_WState_ExplicitShowHide));
     }
+    // Qt shows the new layout's panes before it hides the old one's, and would widen the window to hold this one too.
+    m_docks.versions->hide();
     // A saved state may lack a dock, which then needs its usual place.
     const bool isFirst = !std::exchange(m_known, m_saved.docks(m_current));
     if (isFirst)
