@@ -61,6 +61,15 @@ std::string inUnits(double number, std::span<const std::string_view> units) {
     return number == 0 ? "0" : formatted("{:.4g}{}", number, units[unit]);
 }
 
+/// Whether the rectangle around any of the line's segments overlaps the box.
+bool mayCross(std::span<const Surface::Point> line, const Plot::Frame& box) {
+    const auto overlaps = [&](const Surface::Point& from, const Surface::Point& to) {
+        return std::max(from.x, to.x) >= box.left && std::min(from.x, to.x) <= box.right &&
+               std::max(from.y, to.y) >= box.top && std::min(from.y, to.y) <= box.bottom;
+    };
+    return std::ranges::adjacent_find(line, overlaps) != line.end();
+}
+
 } // namespace
 
 std::optional<double> Abscissa::stepOf(const Curves& curves) const {
@@ -105,18 +114,37 @@ std::int64_t Plot::iterationsAt(const Curves& curves, double x) const {
 void Plot::draw(Surface& surface, const Colours& colours) const {
     drawAxes(surface, colours);
     drawTitles(surface, colours.text);
+    std::vector<Line> lines;
     for (const Run& run : m_runs) {
-        drawCurve(surface, *run.curves, run.curves->error, run.errorPen());
-        drawCurve(surface, *run.curves, run.curves->measure, run.measurePen());
+        surface.drawLine(lines.emplace_back(lineOf(*run.curves, run.curves->error)), run.errorPen());
+        surface.drawLine(lines.emplace_back(lineOf(*run.curves, run.curves->measure)), run.measurePen());
     }
-    if (const auto until = m_runs.empty() ? std::nullopt : m_runs.back().curves->until;
-        until && std::isfinite(*until)) {
-        const double y = yOf(*until);
-        surface.drawSegment({m_frame.left, y}, {m_frame.right, y}, {.colour = colours.text, .dash = 3});
-        const std::string label = formatted("until {:.3g}", *until);
-        const double x = m_across.isLog ? m_frame.right - 5 - surface.widthOf(label) : m_frame.left + 5;
-        surface.drawText({x, y + (m_across.isLog ? 0.6 : -0.5) * surface.textHeight()}, label, colours.text);
+    if (const auto until = m_runs.empty() ? std::nullopt : m_runs.back().curves->until; until && std::isfinite(*until))
+        drawUntil(surface, *until, lines, colours.text);
+}
+
+/// The label goes to the first place along the line that no curve crosses. It is above the line if it can be, because
+/// the frame is often close below.
+void Plot::drawUntil(Surface& surface, double until, std::span<const Line> lines, std::uint32_t colour) const {
+    const double y = yOf(until);
+    surface.drawSegment({m_frame.left, y}, {m_frame.right, y}, {.colour = colour, .dash = 3});
+    const std::string label = formatted("until {:.3g}", until);
+    const double width = surface.widthOf(label);
+    const double height = surface.textHeight();
+    std::vector<Frame> places;
+    for (const double top : {y - height, y}) {
+        for (const double share : {0.0, 1.0, 0.5, 0.25, 0.75}) {
+            const double left = std::lerp(m_frame.left + 5, m_frame.right - 5 - width, share);
+            places.push_back({left, top, left + width, top + height});
+        }
     }
+    const auto isFree = [&](const Frame& place) {
+        const auto mayCrossIt = [&](const Line& line) { return mayCross(line, place); };
+        return place.top >= m_frame.top && place.bottom <= m_frame.bottom && std::ranges::none_of(lines, mayCrossIt);
+    };
+    const auto free = std::ranges::find_if(places, isFree);
+    const Frame& place = free == places.end() ? places.front() : *free;
+    surface.drawText({place.left, place.top + height / 2}, label, colour);
 }
 
 void Plot::drawAxes(Surface& surface, const Colours& colours) const {
@@ -163,10 +191,9 @@ void Plot::drawTitles(Surface& surface, std::uint32_t colour) const {
     surface.drawTextUpwards({0.6 * line, (top + bottom + surface.widthOf(up)) / 2}, up, colour);
 }
 
-void Plot::drawCurve(Surface& surface, const Curves& curves, std::span<const CurvePoint> curve,
-                     const Surface::Pen& pen) const {
+Plot::Line Plot::lineOf(const Curves& curves, std::span<const CurvePoint> curve) const {
     // The lowest and the highest value of each column of pixels draw what all the points would.
-    std::vector<Surface::Point> line;
+    Line line;
     // A log axis has no place for the start.
     auto first = m_across.isLog ? std::ranges::upper_bound(curve, 0, {}, &CurvePoint::iterations) : curve.begin();
     while (first != curve.end()) {
@@ -177,7 +204,7 @@ void Plot::drawCurve(Surface& surface, const Curves& curves, std::span<const Cur
             line.push_back({xOf(curves, point->iterations), yOf(point->value)});
         first = last;
     }
-    surface.drawLine(line, pen);
+    return line;
 }
 
 } // namespace kp

@@ -59,12 +59,14 @@ public:
     std::int64_t iterationsAt(const Curves& curves, double x) const;
 
 private:
+    using Line = std::vector<Surface::Point>;
+
     double yOf(double value) const;
     void drawAxes(Surface& surface, const Colours& colours) const;
     void drawTitles(Surface& surface, std::uint32_t colour) const;
     std::string labelOf(const Axis::Tick& tick) const;
-    void drawCurve(Surface& surface, const Curves& curves, std::span<const CurvePoint> curve,
-                   const Surface::Pen& pen) const;
+    Line lineOf(const Curves& curves, std::span<const CurvePoint> curve) const;
+    void drawUntil(Surface& surface, double until, std::span<const Line> lines, std::uint32_t colour) const;
 
     std::vector<Run> m_runs;
     Frame m_frame;
