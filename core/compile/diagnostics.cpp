@@ -156,6 +156,11 @@ std::string hintFor(const Finding& finding, std::span<const Token> tokens, bool 
                : guess;
 }
 
+void replaceName(std::string& message, std::string_view given, std::string_view known) {
+    for (std::size_t at = 0; (at = message.find(given, at)) != std::string::npos; at += known.size())
+        message.replace(at, given.size(), known);
+}
+
 /// The user's files, split and lexed only as far as a log leads to them.
 class UserFiles {
 public:
@@ -213,12 +218,9 @@ public:
     /// Puts the names that the user knows in the place of those that the compiler was given.
     void renameIn(std::string& message) const {
         // From the last, since "#1" is the start of "#12".
-        for (int file = static_cast<int>(m_files.size()) - 1; file > 0; --file) {
-            const std::string given = ptx::nameOfUserFile(file);
-            const std::string& known = m_files[file].name;
-            for (std::size_t at = 0; (at = message.find(given, at)) != std::string::npos; at += known.size())
-                message.replace(at, given.size(), known);
-        }
+        for (int file = static_cast<int>(m_files.size()) - 1; file > 0; --file)
+            replaceName(message, ptx::nameOfUserFile(file), m_files[file].name);
+        replaceName(message, "cudaDevicePropWithOldFields", "cudaDeviceProp"); // See kernelpad_old_cuda.h.
     }
 
 private:

@@ -52,6 +52,11 @@ TEST_F(ProgramBuild, TakesTheSourceOfATableThatIsDeclaredAsInC) {
     EXPECT_EQ(result.output, "4") << result.diagnostics;
 }
 
+TEST_F(ProgramBuild, AnErrorCallsTheDevicesPropertiesByTheirOwnName) {
+    folder.write("a.cu", "int main() { cudaDeviceProp properties; return properties.coreCount; }\n");
+    EXPECT_THAT(run("a.cu").diagnostics, HasSubstr("\"cudaDeviceProp\" has no member \"coreCount\""));
+}
+
 TEST_F(ProgramBuild, AHeaderThatChangesIsReadAgainAndNamedInFindings) {
     folder.write("a.cu", "#include \"k.cuh\"\nint main() { int* d; cudaMalloc(&d, 8); k<<<1, 2>>>(d); }\n");
     folder.write("k.cuh", "\n__global__ void k(int* p) { p[threadIdx.x] = 0; }\n");
